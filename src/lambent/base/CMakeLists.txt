@@ -1,0 +1,1 @@
+lambent_layer(base SOURCES names.cpp transform.cpp PUBLIC fmt::fmt)

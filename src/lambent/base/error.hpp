@@ -1,0 +1,30 @@
+// The exceptions that Lambent throws. A message is one line, fit to show to a user.
+#pragma once
+
+#include <functional>
+#include <stdexcept>
+#include <string>
+
+namespace lambent {
+
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The user can mend it: a bad file, option or scene.
+class InputError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The machine failed: a device, memory or a disk.
+class SystemError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Receives one line about something that does not stop the work.
+using WarningSink = std::function<void(const std::string&)>;
+
+}  // namespace lambent

@@ -1,0 +1,27 @@
+// Names that users type, and help when they mistype one.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lambent/base/portable.hpp"
+
+namespace lambent {
+
+/// The candidate that is the fewest edits away from `name`. There must be at least one.
+std::string_view nearest_name(std::string_view name, std::span<const std::string_view> candidates);
+
+/// `text` in double quotes, shortened and escaped so that a message stays one readable line.
+std::string in_quotes(std::string_view text);
+
+/// Such as `unknown key "colour"; did you mean "color"?`, where `what` is "key".
+std::string unknown_name_message(std::string_view what, std::string_view name,
+                                 std::span<const std::string_view> candidates);
+
+/// The position of `name` in `candidates`. Throws InputError with `unknown_name_message`.
+size_t find_name(std::string_view what, std::string_view name,
+                 std::span<const std::string_view> candidates);
+
+}  // namespace lambent

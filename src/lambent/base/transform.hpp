@@ -1,0 +1,43 @@
+// Affine transforms in double precision.
+#pragma once
+
+#include "lambent/base/bounds.hpp"
+
+namespace lambent {
+
+struct Quaternion {
+  double x = 0, y = 0, z = 0, w = 1;
+};
+
+/// A 3x4 matrix, given by its columns. The default is the identity.
+struct Transform {
+  Vec3d x_axis{1, 0, 0};
+  Vec3d y_axis{0, 1, 0};
+  Vec3d z_axis{0, 0, 1};
+  Vec3d origin{0, 0, 0};
+
+  static Transform translation(Vec3d offset);
+  static Transform scaling(Vec3d factors);
+  /// The quaternion need not be of unit length, but must not be zero.
+  static Transform rotation(Quaternion quaternion);
+  /// Counter-clockwise when `axis` points at the viewer.
+  static Transform rotation(Vec3d axis, double angle_degrees);
+
+  Vec3d vector(Vec3d v) const { return x_axis * v.x + y_axis * v.y + z_axis * v.z; }
+  Vec3d point(Vec3d p) const { return vector(p) + origin; }
+  WorldBounds bounds(const WorldBounds& box) const;
+
+  double determinant() const { return dot(x_axis, cross(y_axis, z_axis)); }
+  /// Requires a determinant other than zero.
+  Transform inverse() const;
+  /// Its `vector` maps normals, up to their length. Defined for a flattening transform too.
+  Transform for_normals() const;
+
+  /// Applies `inner` first.
+  friend Transform operator*(const Transform& outer, const Transform& inner);
+  friend bool operator==(const Transform&, const Transform&) = default;
+};
+
+bool is_finite(const Transform& transform);
+
+}  // namespace lambent

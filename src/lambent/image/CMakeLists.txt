@@ -1,0 +1,2 @@
+add_library(lambent_image INTERFACE)
+target_link_libraries(lambent_image INTERFACE lambent_base)

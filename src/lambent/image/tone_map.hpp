@@ -1,0 +1,22 @@
+// From linear light to the 8-bit sRGB that a display takes.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "lambent/image/image.hpp"
+
+namespace lambent {
+
+enum class ToneMap : uint8_t { agx, neutral, srgb };
+inline constexpr std::array<std::string_view, 3> tone_map_names{"agx", "neutral", "srgb"};
+
+struct Display {
+  float exposure = 0;  ///< In stops.
+  ToneMap tone_map = ToneMap::agx;
+};
+
+/// Exposes, tone maps and encodes. The result is opaque.
+Bitmap to_display(const Image& image, Display display);
+
+}  // namespace lambent

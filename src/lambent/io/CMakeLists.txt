@@ -1,0 +1,5 @@
+lambent_layer(io_file SOURCES file.cpp PUBLIC lambent_base)
+add_subdirectory(json)
+add_subdirectory(image)
+add_subdirectory(gltf)
+add_subdirectory(scene_json)

@@ -1,0 +1,26 @@
+// Pictures in files. On reading the content says the format; on writing, the extension.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "lambent/image/tone_map.hpp"
+
+namespace lambent {
+
+/// Decodes a PNG, JPEG or other texture. Throws InputError with the reason alone: the caller knows
+/// the name. Safe to call from several threads.
+Bitmap decode_bitmap(std::string_view bytes);
+
+/// Reads EXR, PFM or Radiance HDR as it stands, and decodes 8-bit formats from sRGB.
+Image read_image(const std::filesystem::path& path);
+
+/// Throws InputError unless `write_image` knows the extension, the format can hold `size`, and the
+/// file can be created. Call it before rendering. Leaves nothing behind.
+void check_image_output(const std::filesystem::path& path, Size size);
+
+/// Writes `.png` or `.ppm` through `display`, or `.exr` or `.pfm` linear. An existing file is
+/// replaced only by a whole new one. Throws SystemError if writing fails.
+void write_image(const std::filesystem::path& path, const Image& image, Display display);
+
+}  // namespace lambent

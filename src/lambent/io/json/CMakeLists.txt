@@ -1,0 +1,1 @@
+lambent_layer(io_json SOURCES json_value.cpp PUBLIC lambent_base nlohmann_json::nlohmann_json)

@@ -1,0 +1,162 @@
+#include "lambent/io/json/json_value.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "lambent/base/error.hpp"
+#include "lambent/base/names.hpp"
+
+namespace lambent {
+namespace {
+
+std::string describe(const nlohmann::json& value) {
+  if (value.is_object()) return "an object";
+  if (value.is_array()) return fmt::format("an array of {}", value.size());
+  if (value.is_string()) return "the string " + in_quotes(value.get_ref<const std::string&>());
+  return value.dump();
+}
+
+bool is_identifier(std::string_view key) {
+  return !key.empty() && std::ranges::all_of(key, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_';
+  });
+}
+
+}  // namespace
+
+JsonValue JsonValue::parse(std::string_view text) {
+  try {
+    return {std::make_shared<const nlohmann::json>(nlohmann::json::parse(text)), ""};
+  } catch (const nlohmann::json::exception& error) {
+    // The library's messages begin with a tag of its own, and may quote much of the input.
+    const std::string_view message = error.what();
+    throw InputError(
+        fmt::format("not valid JSON: {}", message.substr(message.find("] ") + 2, 240)));
+  }
+}
+
+void JsonValue::fail(std::string_view problem) const {
+  throw InputError(path_.empty() ? std::string(problem) : fmt::format("{}: {}", path_, problem));
+}
+
+void JsonValue::expect(bool holds, std::string_view expected) const {
+  if (!holds) fail(fmt::format("expected {}, found {}", expected, describe(*value_)));
+}
+
+void JsonValue::expect_size(size_t count) const {
+  if (is_array() && size() == count) return;
+  expect(false, fmt::format("an array of {} numbers", count));
+}
+
+bool JsonValue::is_object() const { return value_->is_object(); }
+bool JsonValue::is_array() const { return value_->is_array(); }
+bool JsonValue::is_string() const { return value_->is_string(); }
+bool JsonValue::is_number() const { return value_->is_number(); }
+
+bool JsonValue::boolean() const {
+  expect(value_->is_boolean(), "true or false");
+  return value_->get<bool>();
+}
+
+const std::string& JsonValue::string() const {
+  expect(is_string(), "a string");
+  return value_->get_ref<const std::string&>();
+}
+
+double JsonValue::number() const {
+  expect(is_number(), "a number");
+  const auto value = value_->get<double>();
+  expect(std::abs(value) <= std::numeric_limits<float>::max(), "a number that fits a 32-bit float");
+  return value;
+}
+
+double JsonValue::number(double low, double high) const {
+  const double value = number();
+  if (value < low || value > high) {
+    expect(false, std::isinf(high) ? fmt::format("a number of at least {:g}", low)
+                                   : fmt::format("a number from {:g} to {:g}", low, high));
+  }
+  return value;
+}
+
+uint64_t JsonValue::integer(uint64_t low, uint64_t high) const {
+  const double real = is_number() ? value_->get<double>() : -1;
+  expect(value_->is_number_unsigned() || (real >= 0 && real <= 0x1p53 && real == std::floor(real)),
+         "a whole number that is not negative");
+  const auto value = value_->get<uint64_t>();
+  if (value < low || value > high) {
+    expect(false, fmt::format("a whole number from {} to {}", low, high));
+  }
+  return value;
+}
+
+size_t JsonValue::index(size_t count, std::string_view things) const {
+  const uint64_t value = integer();
+  if (value >= count) {
+    fail(fmt::format("index {} is out of range: the number of {} is {}", value, things, count));
+  }
+  return value;
+}
+
+size_t JsonValue::choice(std::string_view what, std::span<const std::string_view> names) const {
+  const auto found = std::ranges::find(names, string());
+  if (found == names.end()) fail(unknown_name_message(what, string(), names));
+  return found - names.begin();
+}
+
+size_t JsonValue::size() const {
+  expect(is_array(), "an array");
+  return value_->size();
+}
+
+JsonValue JsonValue::operator[](size_t index) const {
+  if (index >= size()) fail(fmt::format("has no element {}", index));
+  return {{value_, &(*value_)[index]}, fmt::format("{}[{}]", path_, index)};
+}
+
+std::vector<JsonValue> JsonValue::elements() const {
+  std::vector<JsonValue> result;
+  result.reserve(size());
+  for (size_t i = 0; i < size(); ++i) result.push_back((*this)[i]);
+  return result;
+}
+
+JsonValue JsonValue::member(std::string_view key, const nlohmann::json& value) const {
+  return {{value_, &value},
+          is_identifier(key) ? fmt::format("{}{}{}", path_, path_.empty() ? "" : ".", key)
+                             : fmt::format("{}[{}]", path_, in_quotes(key))};
+}
+
+std::optional<JsonValue> JsonValue::find(std::string_view key) const {
+  expect(is_object(), "an object");
+  const auto found = value_->find(std::string(key));
+  if (found == value_->end()) return std::nullopt;
+  return member(key, *found);
+}
+
+JsonValue JsonValue::at(std::string_view key) const {
+  std::optional<JsonValue> found = find(key);
+  if (!found) fail(fmt::format("the key {} is missing", in_quotes(key)));
+  return *std::move(found);
+}
+
+std::vector<std::pair<std::string, JsonValue>> JsonValue::members() const {
+  expect(is_object(), "an object");
+  std::vector<std::pair<std::string, JsonValue>> result;
+  for (const auto& [key, value] : value_->items()) result.emplace_back(key, member(key, value));
+  return result;
+}
+
+void JsonValue::allow_only(std::span<const std::string_view> keys) const {
+  for (const auto& [key, value] : members()) {
+    if (std::ranges::find(keys, key) == keys.end()) {
+      value.fail(unknown_name_message("key", key, keys));
+    }
+  }
+}
+
+}  // namespace lambent

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "lambent/base/bounds.hpp"
+
+namespace lambent {
+
+/// A pinhole, or a thin lens if it has an aperture.
+struct Camera {
+  std::string name;
+  Vec3d look_from{0, 0, 0};
+  Vec3d look_at{0, 0, -1};
+  Vec3d up{0, 1, 0};
+  double fov = 40;                       ///< Vertical, in degrees.
+  double aperture = 0;                   ///< The diameter of the lens.
+  std::optional<double> focus_distance;  ///< By default, the distance to `look_at`.
+  std::optional<double> aspect_ratio;    ///< Width over height; used when no size is given.
+};
+
+}  // namespace lambent

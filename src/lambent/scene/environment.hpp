@@ -1,0 +1,37 @@
+// Light from infinitely far away, which is also the background.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <variant>
+
+#include "lambent/image/image.hpp"
+
+namespace lambent {
+
+/// Linear in the direction's y. Equal ends make a constant environment.
+struct Gradient {
+  Rgb bottom{0, 0, 0};
+  Rgb top{0, 0, 0};
+};
+
+/// Equirectangular: the top row is +Y, the middle looks along -Z, and +X is a quarter to its right.
+struct EnvironmentMap {
+  std::shared_ptr<const Image> image;
+};
+
+/// The built-in soft boxes and backdrop.
+struct Studio {};
+
+struct Environment {
+  using Source = std::variant<Gradient, EnvironmentMap, Studio>;
+
+  Source source;
+  float rotation = 0;  ///< Degrees about +Y, counter-clockwise when seen from above.
+  float strength = 1;
+  /// Whether shadow rays are aimed at it. By default they are, unless it is so even that following
+  /// the materials finds it as well for less. The converged picture is the same either way.
+  std::optional<bool> shadow_rays;
+};
+
+}  // namespace lambent

@@ -1,0 +1,32 @@
+// The editable description of all that a picture depends on.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "lambent/scene/camera.hpp"
+#include "lambent/scene/environment.hpp"
+#include "lambent/scene/material.hpp"
+#include "lambent/scene/settings.hpp"
+#include "lambent/scene/shapes.hpp"
+
+namespace lambent {
+
+/// Plain values that refer to each other by index.
+struct Scene {
+  std::vector<Material> materials;
+  std::vector<Mesh> meshes;
+  std::vector<Instance> instances;
+  std::vector<Sphere> spheres;
+  std::vector<Camera> cameras;             ///< The first is the one that renders.
+  std::optional<Environment> environment;  ///< Absent if the file does not say; then black.
+  Settings settings;
+
+  /// Contains all shapes; may be loose around rotated meshes.
+  WorldBounds bounds() const;
+  /// Counts a mesh once for each of its instances.
+  uint64_t triangle_count() const;
+  bool has_emitter() const;
+};
+
+}  // namespace lambent

@@ -1,0 +1,65 @@
+// How a scene is rendered. Each setting is declared here once, for scene files and all front ends.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "lambent/image/tone_map.hpp"
+#include "lambent/kernel/options.hpp"
+
+namespace lambent {
+
+using kernel::PixelFilter;
+using kernel::SamplerKind;
+
+inline constexpr uint32_t default_samples_per_pixel = 64;
+
+struct Settings {
+  std::optional<Size> size;
+  /// Rendering stops at whichever of the two comes first; with neither, at the default count.
+  std::optional<uint32_t> spp;
+  std::optional<double> time;
+  uint32_t max_depth = 64;
+  uint64_t seed = 0;
+  SamplerKind sampler = SamplerKind::sobol;
+  PixelFilter filter = PixelFilter::gaussian;
+  bool clay = false;
+  Display display;
+};
+
+/// The values that a number, or each side of a size, may take. Both ends are included.
+template <class T>
+struct Range {
+  T low, high;
+};
+
+inline constexpr Range<uint32_t> image_side_range{1, 65536};
+inline constexpr std::array<std::string_view, 2> sampler_names{"sobol", "random"};
+inline constexpr std::array<std::string_view, 3> filter_names{"box", "tent", "gaussian"};
+
+/// Calls `visit(name, help, field, domain)` for each setting. The domain of an enumeration is the
+/// array of its names, in order; that of any other field is a Range. On the command line a name's
+/// underscores are hyphens.
+template <class SettingsType, class Visitor>
+void for_each_setting(SettingsType& settings, Visitor&& visit) {
+  visit("size", "Width and height in pixels (default: 1024 on the longer side)", settings.size,
+        image_side_range);
+  visit("spp", "Samples per pixel (default: 64, or no limit when a time is given)", settings.spp,
+        Range<uint32_t>{1, 1U << 31});
+  visit("time", "Stop after about this many seconds of rendering", settings.time,
+        Range<double>{1e-3, 1e9});
+  visit("max_depth", "Most scattering events on a path: 0 shows emitters, 1 adds direct light",
+        settings.max_depth, Range<uint32_t>{0, 4096});
+  visit("seed", "Picks the random numbers", settings.seed, Range<uint64_t>{0, UINT64_MAX});
+  visit("sampler", "Where sample points come from", settings.sampler, sampler_names);
+  visit("filter", "The pixel filter", settings.filter, filter_names);
+  visit("clay", "Make all that emits nothing opaque Lambertian grey", settings.clay,
+        Range<bool>{false, true});
+  visit("exposure", "Brighten PNG and PPM output by this many stops", settings.display.exposure,
+        Range<float>{-64, 64});
+  visit("tonemap", "How PNG and PPM output fits light into a display's range",
+        settings.display.tone_map, tone_map_names);
+}
+
+}  // namespace lambent

@@ -1,0 +1,47 @@
+// Geometry.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "lambent/base/transform.hpp"
+
+namespace lambent {
+
+/// Vertex indices, counter-clockwise when seen from the front.
+using Triangle = std::array<uint32_t, 3>;
+
+/// Indexed triangles of one material. It is seen only through instances. Each attribute is either
+/// empty or has one entry for each position.
+struct Mesh {
+  std::string name;
+  std::vector<Vec3> positions;
+  std::vector<Vec3> normals;  ///< Of any length. Without them, or where zero, shading is flat.
+  std::vector<Vec2> uvs;
+  std::vector<Triangle> triangles;
+  uint32_t material = 0;
+
+  Bounds bounds() const;
+};
+
+/// A parallelogram with one corner at the origin. Its front faces `cross(edge_u, edge_v)`, and a
+/// texture stands upright on it when `edge_u` points right and `edge_v` up.
+Mesh make_quad(Vec3 edge_u, Vec3 edge_v, uint32_t material);
+
+/// A mesh placed in the world. A mirroring transform keeps the mesh's front its front.
+struct Instance {
+  std::string name;
+  uint32_t mesh = 0;
+  Transform transform;
+};
+
+/// An exact sphere. Textures wrap it by longitude and latitude, with their middle towards +Z.
+struct Sphere {
+  std::string name;
+  Vec3d centre{0, 0, 0};
+  float radius = 1;
+  uint32_t material = 0;
+};
+
+}  // namespace lambent

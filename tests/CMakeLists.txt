@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_library(lambent_test_support STATIC support/files.cpp)
+target_include_directories(lambent_test_support PUBLIC .)
+target_link_libraries(lambent_test_support PUBLIC lambent_base GTest::gmock GTest::gtest_main)
+target_compile_definitions(lambent_test_support PRIVATE LAMBENT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# lambent_test(NAME SOURCES file... LIBRARIES library...) builds build/tests/NAME_test.
+function(lambent_test name)
+  cmake_parse_arguments(test "" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(${name}_test ${test_SOURCES})
+  target_link_libraries(${name}_test PRIVATE lambent_test_support ${test_LIBRARIES})
+  # Tests spend their time in the library, and optimising their own code only slows the build.
+  target_compile_options(${name}_test PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O1>")
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+endfunction()
+
+add_subdirectory(image)
+add_subdirectory(io)

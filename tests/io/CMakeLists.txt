@@ -1,0 +1,3 @@
+add_subdirectory(image)
+add_subdirectory(gltf)
+add_subdirectory(scene_json)
