@@ -1,2 +1,4 @@
-add_library(lambent_image INTERFACE)
-target_link_libraries(lambent_image INTERFACE lambent_base)
+lambent_layer(image
+  SOURCES agx.cpp compare.cpp srgb.cpp tone_map.cpp
+  PUBLIC lambent_base
+  PRIVATE TBB::tbb)

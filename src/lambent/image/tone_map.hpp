@@ -16,7 +16,7 @@ struct Display {
   ToneMap tone_map = ToneMap::agx;
 };
 
-/// Exposes, tone maps and encodes. The result is opaque.
+/// Exposes, tone maps and encodes. The result is opaque. NaN and negative channels count as 0.
 Bitmap to_display(const Image& image, Display display);
 
 }  // namespace lambent
