@@ -1,0 +1,125 @@
+#include "lambent/io/output_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <random>
+#include <string>
+#include <utility>
+
+#include "lambent/base/error.hpp"
+
+namespace lambent {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string cannot_write(const fs::path& path, std::string_view reason) {
+  return fmt::format("cannot write {}: {}", path.string(), reason);
+}
+
+[[noreturn]] void fail_to_write(const fs::path& path, int error) {
+  throw SystemError(cannot_write(path, std::generic_category().message(error)));
+}
+
+[[noreturn]] void fail_to_open(const fs::path& path, int error) {
+  for (const int machine_fault : {ENOSPC, EDQUOT, EIO, EMFILE, ENFILE, ENOMEM}) {
+    if (error == machine_fault) fail_to_write(path, error);
+  }
+  throw InputError(cannot_write(path, error == ENOENT ? "its folder does not exist"
+                                                      : std::generic_category().message(error)));
+}
+
+// Such as /dev/fd/1, to which /dev/stdout leads.
+bool names_descriptor(const fs::path& path) {
+  std::error_code missing;
+  return fs::is_symlink(path, missing) && fs::equivalent(path.parent_path(), "/dev/fd", missing);
+}
+
+// Unlike fs::canonical, this follows a link to a file that does not exist yet.
+fs::path find_destination(const fs::path& path) {
+  if (path.empty()) throw InputError("the name of an output file is empty");
+  // The system finds loops of links here, so the walk below ends.
+  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) fail_to_open(path, errno);
+  if (fs::is_directory(path)) throw InputError(cannot_write(path, "it is a folder"));
+  fs::path destination = path;
+  while (fs::is_symlink(destination) && !names_descriptor(destination)) {
+    destination = destination.parent_path() / fs::read_symlink(destination);
+  }
+  return destination;
+}
+
+bool is_replaceable(const fs::path& destination) {
+  return !names_descriptor(destination) && !fs::is_other(destination);
+}
+
+int open_directly(const fs::path& destination) {
+  // Opening it anew would lose the position in a file that the shell has redirected to.
+  if (names_descriptor(destination)) {
+    return fcntl(std::stoi(destination.filename()), F_DUPFD_CLOEXEC, 0);
+  }
+  return open(destination.c_str(), O_WRONLY | O_CLOEXEC);
+}
+
+}  // namespace
+
+OutputFile::OutputFile(fs::path path)
+    : path_(std::move(path)), destination_(find_destination(path_)) {
+  if (is_replaceable(destination_)) {
+    // Not made from the destination's name, which may already be as long as a name can be.
+    temporary_ =
+        destination_.parent_path() / fmt::format(".lambent-{:08x}.tmp", std::random_device{}());
+    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  } else {
+    descriptor_ = open_directly(destination_);
+  }
+  if (descriptor_ < 0) fail_to_open(path_, errno);
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(written);
+    } else if (errno != EINTR) {
+      fail_to_write(path_, errno);
+    }
+  }
+}
+
+void OutputFile::commit() {
+  if (temporary_.empty()) return;
+  // There may be no earlier file, and some file systems have no permissions to carry over.
+  std::error_code error;
+  const fs::file_status earlier = fs::status(destination_, error);
+  if (!error) fs::permissions(temporary_, earlier.permissions() & fs::perms::all, error);
+
+  // Without fsync, a crash could leave the new name on a file whose bytes never reached the disk.
+  if (fsync(descriptor_) != 0 || close(std::exchange(descriptor_, -1)) != 0 ||
+      rename(temporary_.c_str(), destination_.c_str()) != 0) {
+    fail_to_write(path_, errno);
+  }
+  temporary_.clear();
+}
+
+void check_writable(const fs::path& path) {
+  // Only a trial shows that a folder takes new files. A pipe's reader would take one for the end.
+  if (is_replaceable(find_destination(path))) {
+    const OutputFile trial(path);
+  }
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+}  // namespace lambent

@@ -1,0 +1,38 @@
+// Files that appear whole or not at all.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace lambent {
+
+/// Writes to a temporary file beside the destination, which `commit` renames. Until then an earlier
+/// file stays as it was. A symbolic link is followed. Devices, pipes and /dev/stdout cannot be
+/// replaced, so they are written directly.
+class OutputFile {
+ public:
+  /// Throws InputError if the path is at fault, SystemError if the machine is.
+  explicit OutputFile(std::filesystem::path path);
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  /// Unbuffered, so pass large pieces. Throws SystemError.
+  void write(std::string_view bytes);
+  /// Call it once, last. Throws SystemError.
+  void commit();
+
+ private:
+  std::filesystem::path path_;         // As the user spelt it, for messages.
+  std::filesystem::path destination_;  // After following links.
+  std::filesystem::path temporary_;    // Empty when there is none to rename or remove.
+  int descriptor_ = -1;
+};
+
+/// Throws as OutputFile's constructor would: for a missing folder, a folder in the file's place, or
+/// no permission. Call it before long work. Leaves nothing behind.
+void check_writable(const std::filesystem::path& path);
+
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace lambent
