@@ -1,0 +1,52 @@
+// Reads the formats that are a header of text followed by binary pixels.
+#pragma once
+
+#include <charconv>
+#include <string>
+#include <string_view>
+
+#include "lambent/base/error.hpp"
+#include "lambent/base/names.hpp"
+
+namespace lambent {
+
+/// Every method throws InputError where the bytes end too soon.
+class ByteReader {
+ public:
+  explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
+
+  std::string_view rest() const { return rest_; }
+
+  std::string_view take(size_t count) {
+    if (count > rest_.size()) throw InputError("the file is truncated");
+    const std::string_view taken = rest_.substr(0, count);
+    rest_.remove_prefix(count);
+    return taken;
+  }
+
+  uint8_t byte() { return static_cast<uint8_t>(take(1).front()); }
+
+  /// Without its line feed or CR LF.
+  std::string_view line();
+
+  /// Skips white space and `#` comments before the word, and nothing after it.
+  std::string_view word();
+
+  /// The next word, which a message calls `what`.
+  template <class T>
+  T number(std::string_view what) {
+    const std::string_view text = word();
+    const char* const end = text.data() + text.size();
+    T value{};
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    if (error != std::errc{} || stop != end) {
+      throw InputError(in_quotes(text) + " is not a valid " + std::string(what));
+    }
+    return value;
+  }
+
+ private:
+  std::string_view rest_;
+};
+
+}  // namespace lambent

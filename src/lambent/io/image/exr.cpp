@@ -1,0 +1,148 @@
+#include "lambent/io/image/exr.hpp"
+
+#include <Iex.h>
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfInputFile.h>
+#include <ImfOutputFile.h>
+#include <ImfRgbaFile.h>
+#include <ImfStdIO.h>
+#include <ImfThreading.h>
+#include <ImfVersion.h>
+#include <ImfXdr.h>
+#include <tbb/global_control.h>
+
+#include <algorithm>
+#include <array>
+
+#include "lambent/base/error.hpp"
+#include "lambent/base/names.hpp"
+#include "lambent/io/image/limits.hpp"
+
+namespace lambent {
+namespace {
+
+// DWA keeps one half for a flat block of 8x8 pixels, and then deflates those.
+constexpr Packing tightest_packing{.pixels = 64 * best_deflate_ratio, .bytes = 2};
+
+// OpenEXR has a pool of its own, which starts with no threads.
+void use_allowed_threads() {
+  using Control = tbb::global_control;
+  const size_t count = Control::active_value(Control::max_allowed_parallelism);
+  Imf::setGlobalThreadCount(count > 1 ? static_cast<int>(count) : 0);
+}
+
+// Maps the named channels to x, y and z of `image`, whose top left pixel is `origin` in the file.
+Imf::FrameBuffer frame_buffer(const Image& image, Imath::V2i origin,
+                              std::span<const char* const> channels) {
+  const Rgb& first = image.at(0, 0);
+  const std::array components{&first.x, &first.y, &first.z};
+  Imf::FrameBuffer buffer;
+  for (size_t i = 0; i < channels.size(); ++i) {
+    buffer.insert(channels[i], Imf::Slice::Make(Imf::FLOAT, components[i], origin, image.width(),
+                                                image.height(), sizeof(Rgb)));
+  }
+  return buffer;
+}
+
+constexpr std::array rgb_channels{"R", "G", "B"};
+
+// Opening a file already takes memory in proportion to its size, so the header is read alone first.
+Imf::Header peek_header(Imf::IStream& stream) {
+  int version = 0;
+  stream.seekg(sizeof(Imf::MAGIC));
+  Imf::Xdr::read<Imf::StreamIO>(stream, version);
+  Imf::Header header;
+  header.readFrom(stream, version);
+  stream.seekg(0);
+  return header;
+}
+
+Image read_channels(Imf::IStream& stream, Size size, std::span<const char* const> channels) {
+  Imf::InputFile file(stream);
+  const Imath::Box2i window = file.header().dataWindow();
+  const auto read_last_rows = [&](uint32_t count) {
+    const int top = window.max.y - static_cast<int>(count) + 1;
+    Image image({size.width, count});
+    file.setFrameBuffer(frame_buffer(image, {window.min.x, top}, channels));
+    file.readPixels(top, window.max.y);
+    return image;
+  };
+  read_last_rows(1);  // Most truncated files fail here, before the picture is allocated.
+  return read_last_rows(size.height);
+}
+
+Image read_luminance(Imf::IStream& stream, Size size) {
+  Image image = read_channels(stream, size, std::array{"Y"});
+  for (Rgb& pixel : image.pixels()) pixel = Rgb::all(pixel.x);
+  return image;
+}
+
+// Only the interface for halves can rebuild colour from subsampled chroma.
+Image read_luminance_and_chroma(Imf::IStream& stream, Size size) {
+  Imf::RgbaInputFile file(stream);
+  const Imath::Box2i window = file.dataWindow();
+  std::vector<Imf::Rgba> halves(size.area());
+  file.setFrameBuffer(Imf::ComputeBasePointer(halves.data(), window), 1, size.width);
+  file.readPixels(window.min.y, window.max.y);
+  Image image(size);
+  std::ranges::transform(halves, image.pixels().begin(), [](const Imf::Rgba& pixel) {
+    return Rgb{pixel.r, pixel.g, pixel.b};
+  });
+  return image;
+}
+
+Image read_picture(Imf::IStream& stream, size_t byte_count) {
+  const Imf::Header header = peek_header(stream);
+  const Imath::Box2i window = header.dataWindow();
+  const Size size =
+      check_claimed_size(int64_t{window.max.x} - window.min.x + 1,
+                         int64_t{window.max.y} - window.min.y + 1, byte_count, tightest_packing);
+  const auto has = [&](const char* name) { return header.channels().findChannel(name) != nullptr; };
+  if (std::ranges::any_of(rgb_channels, has)) return read_channels(stream, size, rgb_channels);
+  if (!has("Y")) throw InputError("there is no channel named R, G, B or Y");
+  return has("RY") ? read_luminance_and_chroma(stream, size) : read_luminance(stream, size);
+}
+
+// OpenEXR starts its messages with the stream's name, which means nothing to a user.
+std::string_view reason_in(std::string_view message, const Imf::IStream& stream) {
+  const std::string name = std::string(stream.fileName()) + "\". ";
+  const size_t start = message.rfind(name);
+  return start == std::string_view::npos ? message : message.substr(start + name.size());
+}
+
+}  // namespace
+
+bool is_exr(std::string_view bytes) {
+  return bytes.size() >= sizeof(Imf::MAGIC) && Imf::isImfMagic(bytes.data());
+}
+
+Image decode_exr(std::string_view bytes) {
+  use_allowed_threads();
+  Imf::StdISStream stream;
+  stream.str(std::string(bytes));
+  try {
+    return read_picture(stream, bytes.size());
+  } catch (const Iex::BaseExc& error) {
+    throw InputError("the image is truncated, damaged or of an unsupported kind: " +
+                     in_quotes(reason_in(error.what(), stream)));
+  }
+}
+
+std::string encode_exr(const Image& image) {
+  use_allowed_threads();
+  Imf::Header header(static_cast<int>(image.width()), static_cast<int>(image.height()));
+  header.compression() = Imf::ZIP_COMPRESSION;
+  for (const char* name : rgb_channels) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
+  Imf::StdOSStream stream;
+  {
+    // Its destructor writes the table of rows.
+    Imf::OutputFile file(stream, header);
+    file.setFrameBuffer(frame_buffer(image, {0, 0}, rgb_channels));
+    file.writePixels(static_cast<int>(image.height()));
+  }
+  return stream.str();
+}
+
+}  // namespace lambent

@@ -1,0 +1,58 @@
+#include "lambent/io/image/pfm.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "lambent/io/image/byte_reader.hpp"
+#include "lambent/io/image/limits.hpp"
+
+namespace lambent {
+namespace {
+
+float read_float(ByteReader& reader, std::endian order) {
+  std::array<char, sizeof(float)> bytes{};
+  reader.take(bytes.size()).copy(bytes.data(), bytes.size());
+  if (order != std::endian::native) std::ranges::reverse(bytes);
+  return std::bit_cast<float>(bytes);
+}
+
+}  // namespace
+
+bool is_pfm(std::string_view bytes) { return bytes.starts_with("PF") || bytes.starts_with("Pf"); }
+
+Image decode_pfm(std::string_view bytes) {
+  ByteReader reader(bytes);
+  const bool grey = reader.take(2) == "Pf";
+  const auto width = reader.number<int64_t>("width");
+  const auto height = reader.number<int64_t>("height");
+  // The scale's magnitude only names the samples' unit; its sign gives their byte order.
+  const auto scale = reader.number<double>("scale");
+  if (scale == 0 || !std::isfinite(scale)) throw InputError("the scale must be finite and not 0");
+  const std::endian order = scale < 0 ? std::endian::little : std::endian::big;
+  reader.take(reader.rest().starts_with("\r\n") ? 2 : 1);
+
+  const auto sample = [&] { return read_float(reader, order); };
+  const Packing packing{.bytes = grey ? sizeof(float) : sizeof(Rgb)};
+  Image image(check_claimed_size(width, height, reader.rest().size(), packing));
+  for (uint32_t y = image.height(); y-- > 0;) {
+    for (uint32_t x = 0; x < image.width(); ++x) {
+      image.at(x, y) = grey ? Rgb::all(sample()) : Rgb{sample(), sample(), sample()};
+    }
+  }
+  return image;
+}
+
+std::string encode_pfm(const Image& image) {
+  std::string bytes = fmt::format("PF\n{} {}\n{}\n", image.width(), image.height(),
+                                  std::endian::native == std::endian::little ? "-1.0" : "1.0");
+  bytes.reserve(bytes.size() + image.pixels().size_bytes());
+  for (uint32_t y = image.height(); y-- > 0;) {
+    bytes.append(reinterpret_cast<const char*>(&image.at(0, y)), image.width() * sizeof(Rgb));
+  }
+  return bytes;
+}
+
+}  // namespace lambent

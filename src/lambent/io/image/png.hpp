@@ -1,0 +1,14 @@
+// Writes PNG; stb_bitmap.hpp reads it.
+#pragma once
+
+#include <string>
+
+#include "lambent/image/image.hpp"
+
+namespace lambent {
+
+/// Throws InputError for a picture that is too large for `encode_png`.
+void check_png_size(Size size);
+std::string encode_png(const Bitmap& bitmap);
+
+}  // namespace lambent

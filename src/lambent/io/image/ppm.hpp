@@ -1,0 +1,15 @@
+// Binary PPM and PGM. stb_image would ignore the maximum value and accept a truncated file.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "lambent/image/image.hpp"
+
+namespace lambent {
+
+bool is_ppm(std::string_view bytes);
+Bitmap decode_ppm(std::string_view bytes);
+std::string encode_ppm(const Bitmap& bitmap);
+
+}  // namespace lambent

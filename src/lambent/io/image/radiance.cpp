@@ -1,0 +1,86 @@
+#include "lambent/io/image/radiance.hpp"
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "lambent/io/image/byte_reader.hpp"
+#include "lambent/io/image/limits.hpp"
+
+namespace lambent {
+namespace {
+
+// Three mantissas and the exponent that they share.
+using Rgbe = std::array<uint8_t, 4>;
+
+// A run takes two bytes in each of the four channels.
+constexpr Packing longest_runs{.pixels = 127, .bytes = 8};
+
+Size read_header(ByteReader& reader) {
+  for (std::string_view line = reader.line(); !line.empty(); line = reader.line()) {
+    if (line.starts_with("FORMAT=") && line.find("32-bit_rle_rgbe") == std::string_view::npos) {
+      throw InputError("only RGBE pixels are supported, not " + in_quotes(line));
+    }
+  }
+  const auto side = [&](std::string_view axis, std::string_view what) {
+    if (reader.word() != axis) throw InputError("only the pixel order -Y +X is supported");
+    return reader.number<int64_t>(what);
+  };
+  const int64_t height = side("-Y", "height");
+  const int64_t width = side("+X", "width");
+  reader.line();
+  return check_claimed_size(width, height, reader.rest().size(), longest_runs);
+}
+
+Rgbe read_pixel(ByteReader& reader) {
+  return {reader.byte(), reader.byte(), reader.byte(), reader.byte()};
+}
+
+void read_runs(ByteReader& reader, std::span<Rgbe> row, size_t channel) {
+  while (!row.empty()) {
+    const uint8_t code = reader.byte();
+    const bool repeats = code > 128;
+    const size_t count = repeats ? code - 128 : code;
+    if (count == 0 || count > row.size()) throw InputError("a run of pixels has a bad length");
+    const uint8_t repeated = repeats ? reader.byte() : 0;
+    for (Rgbe& pixel : row.first(count)) pixel[channel] = repeats ? repeated : reader.byte();
+    row = row.subspan(count);
+  }
+}
+
+void read_row(ByteReader& reader, std::span<Rgbe> row) {
+  // A compressed row starts with a mark that no pixel can be: its largest mantissa is below 128.
+  const Rgbe first = read_pixel(reader);
+  const bool may_be_compressed = row.size() >= 8 && row.size() < 32768;
+  if (may_be_compressed && first[0] == 2 && first[1] == 2 && first[2] < 128) {
+    if (first[2] * size_t{256} + first[3] != row.size()) throw InputError("a row has a bad length");
+    for (size_t channel = 0; channel < first.size(); ++channel) read_runs(reader, row, channel);
+  } else {
+    row.front() = first;
+    for (Rgbe& pixel : row.subspan(1)) pixel = read_pixel(reader);
+  }
+}
+
+// Radiance itself adds a half to each mantissa. Without it, 1 reads back as 1 and 0 as 0.
+Rgb to_rgb(Rgbe pixel) {
+  const auto [red, green, blue, exponent] = pixel;
+  const double unit = exponent == 0 ? 0 : std::ldexp(1.0, exponent - 128 - 8);
+  return to_float({red * unit, green * unit, blue * unit});
+}
+
+}  // namespace
+
+bool is_radiance(std::string_view bytes) { return bytes.starts_with("#?"); }
+
+Image decode_radiance(std::string_view bytes) {
+  ByteReader reader(bytes);
+  Image image(read_header(reader));
+  std::vector<Rgbe> row(image.width());
+  for (uint32_t y = 0; y < image.height(); ++y) {
+    read_row(reader, row);
+    for (uint32_t x = 0; x < image.width(); ++x) image.at(x, y) = to_rgb(row[x]);
+  }
+  return image;
+}
+
+}  // namespace lambent
