@@ -1,0 +1,18 @@
+// Finding a file that another file names.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "lambent/base/error.hpp"
+
+namespace lambent {
+
+/// The existing file that `referrer` means by `name`, which is relative to the referrer's folder
+/// unless it is absolute. Models are often made on Windows, so a backslash is a separator, and a
+/// unique match in another ASCII letter case is taken with a warning. Throws InputError with the
+/// name and the folder.
+std::filesystem::path asset_path(const std::filesystem::path& referrer, std::string_view name,
+                                 const WarningSink& warn);
+
+}  // namespace lambent
