@@ -1,0 +1,109 @@
+#include "lambent/io/gltf/accessors.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace lambent::gltf {
+namespace {
+
+// MAT2 and MAT3 are left out because nothing in glTF refers to one.
+constexpr std::array<std::string_view, 5> element_types{"SCALAR", "VEC2", "VEC3", "VEC4", "MAT4"};
+constexpr std::array<uint32_t, 5> component_counts{1, 2, 3, 4, 16};
+constexpr std::array<char, 16 * sizeof(float)> zero_element{};
+
+}  // namespace
+
+Accessor::Accessor(const JsonValue& accessor, Buffers& buffers)
+    : type_(&read_component_type(accessor.at("componentType"))),
+      component_count_(component_counts[accessor.at("type").choice("type", element_types)]),
+      count_(accessor.at("count").integer(0, UINT32_MAX)),
+      normalized_(boolean_or(accessor, "normalized", false)) {
+  if (accessor.find("bufferView")) {
+    dense_ = locate(accessor, count_, component_count_ * type_->size, buffers);
+  }
+  if (const auto sparse = accessor.find("sparse")) read_sparse(*sparse, buffers);
+}
+
+Accessor::Elements Accessor::locate(const JsonValue& owner, uint32_t count, uint32_t element_size,
+                                    Buffers& buffers) {
+  const BufferView& view = buffers.view(owner.at("bufferView"));
+  const uint64_t stride = view.stride.value_or(element_size);
+  if (stride < element_size) {
+    owner.fail(fmt::format("elements of {} bytes overlap at a stride of {}", element_size, stride));
+  }
+  // A 32-bit count times an 8-bit stride cannot overflow; the offset could, so it is never added.
+  const uint64_t length = count == 0 ? 0 : (count - 1) * stride + element_size;
+  const uint64_t offset = integer_or(owner, "byteOffset", 0);
+  if (offset > view.bytes.size() || length > view.bytes.size() - offset) {
+    owner.fail(fmt::format("{} bytes at offset {} do not fit in a buffer view of {}", length,
+                           offset, view.bytes.size()));
+  }
+  return {view.bytes.data() + offset, stride};
+}
+
+void Accessor::read_sparse(const JsonValue& sparse, Buffers& buffers) {
+  const auto count = static_cast<uint32_t>(sparse.at("count").integer(0, count_));
+  const JsonValue indices = sparse.at("indices");
+  const ComponentType& index_type = read_component_type(indices.at("componentType"));
+  if (!index_type.can_index) indices.fail("indices must be unsigned integers");
+  const Elements stored = locate(indices, count, index_type.size, buffers);
+  sparse_ = locate(sparse.at("values"), count, component_count_ * type_->size, buffers);
+
+  replaced_.reserve(count);
+  for (uint32_t i = 0; i < count; ++i) {
+    const auto element = static_cast<uint32_t>(index_type.read(stored[i]));
+    if (element >= count_) {
+      indices.fail(
+          fmt::format("index {} is out of range: the number of elements is {}", element, count_));
+    }
+    if (i > 0 && element <= replaced_.back()) indices.fail("indices must be in increasing order");
+    replaced_.push_back(element);
+  }
+}
+
+const char* Accessor::bytes_of(uint32_t element) const {
+  const auto found = std::ranges::lower_bound(replaced_, element);
+  if (found != replaced_.end() && *found == element) return sparse_[found - replaced_.begin()];
+  return dense_.first != nullptr ? dense_[element] : zero_element.data();
+}
+
+float Accessor::component(const char* element_bytes, size_t which) const {
+  const char* bytes = element_bytes + which * type_->size;
+  return static_cast<float>(normalized_ ? type_->read_normalized(bytes) : type_->read(bytes));
+}
+
+uint32_t Accessor::index(uint32_t element) const {
+  return static_cast<uint32_t>(type_->read(bytes_of(element)));
+}
+
+Vec2 Accessor::vec2(uint32_t element) const {
+  const char* bytes = bytes_of(element);
+  return {component(bytes, 0), component(bytes, 1)};
+}
+
+Vec3 Accessor::vec3(uint32_t element) const {
+  const char* bytes = bytes_of(element);
+  return {component(bytes, 0), component(bytes, 1), component(bytes, 2)};
+}
+
+Accessors::Accessors(const Document& document, Buffers& buffers)
+    : buffers_(buffers), accessors_(document, "accessors") {}
+
+const Accessor& Accessors::vectors(const JsonValue& reference, uint32_t component_count) {
+  const Accessor& accessor =
+      accessors_.get(reference, [&](const JsonValue& json) { return Accessor(json, buffers_); });
+  if (accessor.component_count() != component_count) {
+    reference.fail(fmt::format("the accessor's elements have {} components instead of {}",
+                               accessor.component_count(), component_count));
+  }
+  return accessor;
+}
+
+const Accessor& Accessors::indices(const JsonValue& reference) {
+  const Accessor& accessor = vectors(reference, 1);
+  if (!accessor.can_index()) reference.fail("indices must be unsigned integers");
+  return accessor;
+}
+
+}  // namespace lambent::gltf

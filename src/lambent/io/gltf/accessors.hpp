@@ -1,0 +1,62 @@
+// Typed arrays within buffers.
+#pragma once
+
+#include "lambent/base/vector.hpp"
+#include "lambent/io/gltf/buffers.hpp"
+#include "lambent/io/gltf/components.hpp"
+
+namespace lambent::gltf {
+
+/// Reads elements where they lie, so that nothing is allocated on the word of a count. All bounds
+/// are checked on construction; an `element` must then be below `count()`.
+class Accessor {
+ public:
+  Accessor(const JsonValue& accessor, Buffers& buffers);
+
+  uint32_t count() const { return count_; }
+  /// How many elements are zero for want of any data in the file.
+  size_t implied_count() const { return dense_.first != nullptr ? 0 : count_ - replaced_.size(); }
+  uint32_t component_count() const { return component_count_; }
+  bool can_index() const { return type_->can_index && !normalized_; }
+
+  uint32_t index(uint32_t element) const;
+  Vec2 vec2(uint32_t element) const;
+  Vec3 vec3(uint32_t element) const;
+
+ private:
+  struct Elements {
+    const char* first = nullptr;
+    size_t stride = 0;
+
+    const char* operator[](size_t element) const { return first + element * stride; }
+  };
+
+  static Elements locate(const JsonValue& owner, uint32_t count, uint32_t element_size,
+                         Buffers& buffers);
+  void read_sparse(const JsonValue& sparse, Buffers& buffers);
+  const char* bytes_of(uint32_t element) const;
+  float component(const char* element_bytes, size_t which) const;
+
+  const ComponentType* type_;
+  uint32_t component_count_;
+  uint32_t count_;
+  bool normalized_;
+  Elements dense_;
+  std::vector<uint32_t> replaced_;  ///< The elements that `sparse_` holds, in increasing order.
+  Elements sparse_;
+};
+
+class Accessors {
+ public:
+  Accessors(const Document& document, Buffers& buffers);
+
+  /// Of any component type, which is all that KHR_mesh_quantization asks for.
+  const Accessor& vectors(const JsonValue& reference, uint32_t component_count);
+  const Accessor& indices(const JsonValue& reference);
+
+ private:
+  Buffers& buffers_;
+  Collection<Accessor> accessors_;
+};
+
+}  // namespace lambent::gltf

@@ -1,0 +1,37 @@
+// The bytes behind URIs, buffers and buffer views.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "lambent/io/gltf/document.hpp"
+
+namespace lambent::gltf {
+
+struct BufferView {
+  std::string_view bytes;
+  std::optional<size_t> stride;  ///< Absent if the elements are tightly packed.
+};
+
+/// Owns the bytes that it loads: the views that it returns last as long as it does.
+class Buffers {
+ public:
+  explicit Buffers(Document& document);
+
+  const BufferView& view(const JsonValue& reference);
+  /// A file is read once, however many URIs name it.
+  std::string_view load(const JsonValue& uri);
+
+ private:
+  std::string_view load_file(const std::string& name);
+  std::string_view read_buffer(const JsonValue& buffer, bool is_first);
+  BufferView read_view(const JsonValue& view);
+
+  Document& document_;
+  std::map<std::filesystem::path, std::string> files_;
+  std::deque<std::string> embedded_;
+  Collection<std::string_view> buffers_;
+  Collection<BufferView> views_;
+};
+
+}  // namespace lambent::gltf

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "lambent/io/gltf/nodes.hpp"
+#include "lambent/scene/camera.hpp"
+
+namespace lambent::gltf {
+
+/// The node's camera, if it has one of a supported type. Without a name it takes the node's.
+std::optional<Camera> read_camera(const Node& node, Document& document);
+
+}  // namespace lambent::gltf

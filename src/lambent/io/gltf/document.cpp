@@ -1,0 +1,41 @@
+#include "lambent/io/gltf/document.hpp"
+
+#include <fmt/core.h>
+
+#include "lambent/base/names.hpp"
+
+namespace lambent::gltf {
+namespace {
+
+// A later minor version can be read as 2.0, unless the file says that it cannot.
+void check_version(const JsonValue& asset) {
+  const auto refuse = [](const JsonValue& version) {
+    version.fail(fmt::format("glTF {} is not supported, only 2.0", in_quotes(version.string())));
+  };
+  const JsonValue version = asset.at("version");
+  if (!version.string().starts_with("2.")) refuse(version);
+  const std::optional<JsonValue> needed = asset.find("minVersion");
+  if (needed && needed->string() != "2.0") refuse(*needed);
+}
+
+}  // namespace
+
+Document::Document(std::filesystem::path path, const Container& container, WarningSink warn)
+    : path_(std::move(path)),
+      root_(JsonValue::parse(container.json)),
+      binary_chunk_(container.binary),
+      warn_(std::move(warn)) {
+  check_version(root_.at("asset"));
+}
+
+JsonValue Document::follow(const JsonValue& reference, std::string_view collection) const {
+  const std::optional<JsonValue> elements = root_.find(collection);
+  const size_t index = reference.index(elements ? elements->size() : 0, collection);
+  return root_.at(collection)[index];
+}
+
+void Document::warn(const std::string& message) {
+  if (warnings_given_.insert(message).second) warn_(fmt::format("{}: {}", path_.string(), message));
+}
+
+}  // namespace lambent::gltf

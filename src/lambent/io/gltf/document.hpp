@@ -1,0 +1,58 @@
+// The file that is being read, and the references within it.
+#pragma once
+
+#include <filesystem>
+#include <unordered_set>
+
+#include "lambent/base/error.hpp"
+#include "lambent/io/gltf/container.hpp"
+#include "lambent/io/gltf/properties.hpp"
+
+namespace lambent::gltf {
+
+class Document {
+ public:
+  /// Keeps views of `container`'s bytes. Throws InputError unless it is glTF 2.0.
+  Document(std::filesystem::path path, const Container& container, WarningSink warn);
+
+  const std::filesystem::path& path() const { return path_; }
+  const JsonValue& root() const { return root_; }
+  std::optional<std::string_view> binary_chunk() const { return binary_chunk_; }
+
+  /// The element of the top-level array `collection` whose index is `reference`.
+  JsonValue follow(const JsonValue& reference, std::string_view collection) const;
+
+  /// Says each message once, however many objects give cause for it.
+  void warn(const std::string& message);
+
+ private:
+  std::filesystem::path path_;
+  JsonValue root_;
+  std::optional<std::string_view> binary_chunk_;
+  WarningSink warn_;
+  std::unordered_set<std::string> warnings_given_;
+};
+
+/// What the elements of a top-level array become. Each is read when first referred to, so that what
+/// is shared costs once and what the scene does not use costs nothing.
+template <class T>
+class Collection {
+ public:
+  Collection(const Document& document, std::string_view name)
+      : name_(name), elements_(elements_of(document.root(), name)), results_(elements_.size()) {}
+
+  /// The result of `read(element)` for the element whose index is `reference`.
+  template <class Read>
+  const T& get(const JsonValue& reference, const Read& read) {
+    const size_t index = reference.index(elements_.size(), name_);
+    std::optional<T>& result = results_[index];
+    return result ? *result : result.emplace(read(elements_[index]));
+  }
+
+ private:
+  std::string name_;
+  std::vector<JsonValue> elements_;
+  std::vector<std::optional<T>> results_;
+};
+
+}  // namespace lambent::gltf

@@ -1,0 +1,39 @@
+#include "lambent/io/gltf/extensions.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lambent/base/names.hpp"
+
+namespace lambent::gltf {
+namespace {
+
+constexpr auto supported_extensions = std::to_array<std::string_view>({
+    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
+    "KHR_materials_volume",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+});
+
+bool is_supported(const JsonValue& name) {
+  return std::ranges::find(supported_extensions, name.string()) != supported_extensions.end();
+}
+
+}  // namespace
+
+void check_extensions(Document& document) {
+  for (const JsonValue& name : elements_of(document.root(), "extensionsRequired")) {
+    if (is_supported(name)) continue;
+    name.fail(fmt::format("the required extension {} is not supported", in_quotes(name.string())));
+  }
+  for (const JsonValue& name : elements_of(document.root(), "extensionsUsed")) {
+    if (is_supported(name)) continue;
+    document.warn(fmt::format("the extension {} is ignored", in_quotes(name.string())));
+  }
+}
+
+}  // namespace lambent::gltf

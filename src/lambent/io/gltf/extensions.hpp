@@ -1,0 +1,10 @@
+#pragma once
+
+#include "lambent/io/gltf/document.hpp"
+
+namespace lambent::gltf {
+
+/// Fails if the file requires an extension that is not supported, and warns of any other it uses.
+void check_extensions(Document& document);
+
+}  // namespace lambent::gltf

@@ -1,0 +1,70 @@
+#include "lambent/io/gltf/images.hpp"
+
+#include <fmt/core.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include "lambent/base/names.hpp"
+#include "lambent/io/gltf/uri.hpp"
+#include "lambent/io/image/image_file.hpp"
+
+namespace lambent::gltf {
+namespace {
+
+std::string describe_material(const JsonValue& material) {
+  const std::string name = name_of(material);
+  return name.empty() ? material.path() : "material " + in_quotes(name);
+}
+
+std::string describe_image(const JsonValue& image) {
+  const std::optional<JsonValue> uri = image.find("uri");
+  return uri && !is_data_uri(uri->string()) ? in_quotes(uri->string()) : "the embedded image";
+}
+
+}  // namespace
+
+Images::Images(const Document& document, Buffers& buffers)
+    : buffers_(buffers), images_(document, "images") {}
+
+std::shared_ptr<const Bitmap> Images::request(const JsonValue& reference,
+                                              const JsonValue& material) {
+  return images_.get(reference, [&](const JsonValue& image) { return enqueue(image, material); });
+}
+
+std::string_view Images::encoded_bytes(const JsonValue& image, const JsonValue& material) {
+  try {
+    if (const auto uri = image.find("uri")) return buffers_.load(*uri);
+    return buffers_.view(image.at("bufferView")).bytes;
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("{} (a texture of {})", error.what(), describe_material(material)));
+  }
+}
+
+std::shared_ptr<const Bitmap> Images::enqueue(const JsonValue& image, const JsonValue& material) {
+  const std::string_view bytes = encoded_bytes(image, material);
+  std::shared_ptr<Bitmap>& bitmap = bitmaps_[{bytes.data(), bytes.size()}];
+  if (!bitmap) {
+    bitmap = std::make_shared<Bitmap>();
+    requests_.push_back({image, material, bytes, bitmap});
+  }
+  return bitmap;
+}
+
+void Images::decode() {
+  std::vector<std::string> failures(requests_.size());
+  tbb::parallel_for(size_t{0}, requests_.size(), [&](size_t i) {
+    const Request& request = requests_[i];
+    try {
+      *request.bitmap = decode_bitmap(request.bytes);
+    } catch (const InputError& error) {
+      failures[i] =
+          fmt::format("cannot decode {}: {} (a texture of {})", describe_image(request.image),
+                      error.what(), describe_material(request.material));
+    }
+  });
+  for (size_t i = 0; i < failures.size(); ++i) {
+    if (!failures[i].empty()) requests_[i].image.fail(failures[i]);
+  }
+}
+
+}  // namespace lambent::gltf

@@ -1,0 +1,35 @@
+#include "lambent/io/gltf/properties.hpp"
+
+namespace lambent::gltf {
+
+double number_or(const JsonValue& object, std::string_view key, double otherwise) {
+  const std::optional<JsonValue> value = object.find(key);
+  return value ? value->number() : otherwise;
+}
+
+uint64_t integer_or(const JsonValue& object, std::string_view key, uint64_t otherwise) {
+  const std::optional<JsonValue> value = object.find(key);
+  return value ? value->integer() : otherwise;
+}
+
+bool boolean_or(const JsonValue& object, std::string_view key, bool otherwise) {
+  const std::optional<JsonValue> value = object.find(key);
+  return value ? value->boolean() : otherwise;
+}
+
+std::vector<JsonValue> elements_of(const JsonValue& object, std::string_view key) {
+  const std::optional<JsonValue> value = object.find(key);
+  return value ? value->elements() : std::vector<JsonValue>{};
+}
+
+std::string name_of(const JsonValue& object) {
+  const std::optional<JsonValue> name = object.find("name");
+  return name ? name->string() : "";
+}
+
+std::optional<JsonValue> find_extension(const JsonValue& object, std::string_view name) {
+  const std::optional<JsonValue> extensions = object.find("extensions");
+  return extensions ? extensions->find(name) : std::nullopt;
+}
+
+}  // namespace lambent::gltf

@@ -1,0 +1,24 @@
+// Reading glTF's objects, nearly all of whose properties are optional.
+#pragma once
+
+#include "lambent/io/json/json_value.hpp"
+
+namespace lambent::gltf {
+
+double number_or(const JsonValue& object, std::string_view key, double otherwise);
+uint64_t integer_or(const JsonValue& object, std::string_view key, uint64_t otherwise);
+bool boolean_or(const JsonValue& object, std::string_view key, bool otherwise);
+
+template <size_t N>
+std::array<double, N> numbers_or(const JsonValue& object, std::string_view key,
+                                 const std::array<double, N>& otherwise) {
+  const std::optional<JsonValue> value = object.find(key);
+  return value ? value->numbers<N>() : otherwise;
+}
+
+/// An absent array has no elements.
+std::vector<JsonValue> elements_of(const JsonValue& object, std::string_view key);
+std::string name_of(const JsonValue& object);
+std::optional<JsonValue> find_extension(const JsonValue& object, std::string_view name);
+
+}  // namespace lambent::gltf

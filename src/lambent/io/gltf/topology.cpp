@@ -1,0 +1,95 @@
+#include "lambent/io/gltf/topology.hpp"
+
+#include <fmt/core.h>
+
+#include <numeric>
+#include <unordered_map>
+
+namespace lambent::gltf {
+namespace {
+
+enum class Mode : uint8_t { points, lines, line_loop, line_strip, triangles, strip, fan };
+
+// Corners that the file has no data for all coincide, so no real mesh has many. Without a limit,
+// one large count would claim gigabytes.
+constexpr size_t most_implied_corners = 1 << 16;
+
+Mode read_mode(const JsonValue& primitive) {
+  const std::optional<JsonValue> mode = primitive.find("mode");
+  return mode ? static_cast<Mode>(mode->integer(0, static_cast<uint64_t>(Mode::fan)))
+              : Mode::triangles;
+}
+
+std::vector<uint32_t> count_up_to(uint32_t count) {
+  std::vector<uint32_t> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0U);
+  return numbers;
+}
+
+// The vertex at each corner, in drawing order.
+std::vector<uint32_t> read_corners(const JsonValue& primitive, const Accessor& positions,
+                                   Accessors& accessors) {
+  const std::optional<JsonValue> indices = primitive.find("indices");
+  const Accessor& source = indices ? accessors.indices(*indices) : positions;
+  if (source.implied_count() > most_implied_corners) {
+    primitive.fail(fmt::format("{} of its corners have no data", source.implied_count()));
+  }
+  if (!indices) return count_up_to(source.count());
+
+  std::vector<uint32_t> corners(source.count());
+  for (uint32_t i = 0; i < source.count(); ++i) {
+    corners[i] = source.index(i);
+    if (corners[i] >= positions.count()) {
+      indices->fail(fmt::format("index {} is out of range: the number of vertices is {}",
+                                corners[i], positions.count()));
+    }
+  }
+  return corners;
+}
+
+// Renumbers the corners to count only the vertices that they use, and returns those.
+std::vector<uint32_t> drop_unused_vertices(std::vector<uint32_t>& corners) {
+  std::vector<uint32_t> used;
+  std::unordered_map<uint32_t, uint32_t> new_numbers;
+  for (uint32_t& corner : corners) {
+    const auto [entry, is_new] = new_numbers.try_emplace(corner, used.size());
+    if (is_new) used.push_back(corner);
+    corner = entry->second;
+  }
+  return used;
+}
+
+std::vector<Triangle> assemble(Mode mode, std::span<const uint32_t> corners) {
+  const size_t step = mode == Mode::triangles ? 3 : 1;
+  std::vector<Triangle> triangles;
+  triangles.reserve(corners.size() / step);
+  for (size_t i = 0; i + 2 < corners.size(); i += step) {
+    Triangle triangle{corners[mode == Mode::fan ? 0 : i], corners[i + 1], corners[i + 2]};
+    // A strip zigzags, so every other triangle would face backwards.
+    if (mode == Mode::strip && i % 2 == 1) std::swap(triangle[1], triangle[2]);
+    triangles.push_back(triangle);
+  }
+  return triangles;
+}
+
+}  // namespace
+
+Topology read_topology(const JsonValue& primitive, const Accessor& positions, Accessors& accessors,
+                       Document& document) {
+  const Mode mode = read_mode(primitive);
+  if (mode < Mode::triangles) {
+    document.warn("points and lines are skipped");
+    return {};
+  }
+  std::vector<uint32_t> corners = read_corners(primitive, positions, accessors);
+  if (mode == Mode::triangles && corners.size() % 3 != 0) {
+    document.warn("incomplete triangles are skipped");
+  }
+  // Some exporters give all primitives one vertex array; a copy for each would be quadratic.
+  std::vector<uint32_t> vertices = positions.count() > corners.size()
+                                       ? drop_unused_vertices(corners)
+                                       : count_up_to(positions.count());
+  return {std::move(vertices), assemble(mode, corners)};
+}
+
+}  // namespace lambent::gltf
