@@ -1,3 +1,4 @@
+add_subdirectory(json)
 add_subdirectory(image)
 add_subdirectory(gltf)
 add_subdirectory(scene_json)
