@@ -6,6 +6,7 @@
 #include <cctype>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "lambent/base/error.hpp"
 #include "lambent/base/names.hpp"
@@ -26,6 +27,73 @@ bool is_identifier(std::string_view key) {
   });
 }
 
+void append_key(std::string& path, std::string_view key) {
+  path += is_identifier(key) ? fmt::format("{}{}", path.empty() ? "" : ".", key)
+                             : fmt::format("[{}]", in_quotes(key));
+}
+
+// Listens to the parser, and throws at a key that its object already has. The library's simpler
+// hook, a parser callback, takes quadratic time on a long array of objects.
+class UniqueKeyCheck : public nlohmann::json::json_sax_t {
+ public:
+  bool null() override { return end_value(); }
+  bool boolean(bool /*value*/) override { return end_value(); }
+  bool number_integer(int64_t /*value*/) override { return end_value(); }
+  bool number_unsigned(uint64_t /*value*/) override { return end_value(); }
+  bool number_float(double /*value*/, const std::string& /*text*/) override { return end_value(); }
+  bool string(std::string& /*value*/) override { return end_value(); }
+  bool binary(binary_t& /*value*/) override { return end_value(); }
+  bool start_object(size_t /*size*/) override { return start_container(); }
+  bool start_array(size_t /*size*/) override { return start_container(); }
+  bool end_object() override { return end_container(); }
+  bool end_array() override { return end_container(); }
+  bool parse_error(size_t /*position*/, const std::string& /*token*/,
+                   const nlohmann::json::exception& /*error*/) override {
+    return false;
+  }
+
+  bool key(std::string& name) override {
+    open_.back().key = name;
+    if (!open_.back().keys.insert(name).second)
+      throw InputError(path() + ": the key appears twice");
+    return true;
+  }
+
+ private:
+  struct Container {
+    std::set<std::string> keys;
+    std::optional<std::string> key;  ///< The latest. An array has none.
+    size_t finished_values = 0;
+  };
+
+  bool start_container() {
+    open_.emplace_back();
+    return true;
+  }
+  bool end_container() {
+    open_.pop_back();
+    return end_value();
+  }
+  bool end_value() {
+    if (!open_.empty()) ++open_.back().finished_values;
+    return true;
+  }
+
+  std::string path() const {
+    std::string result;
+    for (const Container& container : open_) {
+      if (container.key) {
+        append_key(result, *container.key);
+      } else {
+        result += fmt::format("[{}]", container.finished_values);
+      }
+    }
+    return result;
+  }
+
+  std::vector<Container> open_;
+};
+
 }  // namespace
 
 JsonValue JsonValue::parse(std::string_view text) {
@@ -37,6 +105,13 @@ JsonValue JsonValue::parse(std::string_view text) {
     throw InputError(
         fmt::format("not valid JSON: {}", message.substr(message.find("] ") + 2, 240)));
   }
+}
+
+JsonValue JsonValue::parse_with_unique_keys(std::string_view text) {
+  JsonValue root = parse(text);
+  UniqueKeyCheck check;
+  nlohmann::json::sax_parse(text, &check);
+  return root;
 }
 
 void JsonValue::fail(std::string_view problem) const {
@@ -126,9 +201,9 @@ std::vector<JsonValue> JsonValue::elements() const {
 }
 
 JsonValue JsonValue::member(std::string_view key, const nlohmann::json& value) const {
-  return {{value_, &value},
-          is_identifier(key) ? fmt::format("{}{}{}", path_, path_.empty() ? "" : ".", key)
-                             : fmt::format("{}[{}]", path_, in_quotes(key))};
+  std::string path = path_;
+  append_key(path, key);
+  return {{value_, &value}, std::move(path)};
 }
 
 std::optional<JsonValue> JsonValue::find(std::string_view key) const {

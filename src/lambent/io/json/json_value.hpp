@@ -22,6 +22,8 @@ class JsonValue {
  public:
   /// Throws InputError with the line and column of a syntax error.
   static JsonValue parse(std::string_view text);
+  /// Also throws if an object has a key twice. `parse` keeps the last, as glTF asks.
+  static JsonValue parse_with_unique_keys(std::string_view text);
 
   const std::string& path() const { return path_; }
   [[noreturn]] void fail(std::string_view problem) const;
