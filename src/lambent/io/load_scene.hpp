@@ -1,0 +1,16 @@
+// The way in to every scene format.
+#pragma once
+
+#include <filesystem>
+
+#include "lambent/io/environment_map.hpp"
+#include "lambent/io/load_options.hpp"
+#include "lambent/scene/scene.hpp"
+
+namespace lambent {
+
+/// Reads a `.json`, `.gltf` or `.glb` file; the extension, in any letter case, picks the reader.
+/// The scene is as the file has it, and so may lack a camera or a light. Throws InputError.
+Scene load_scene(const std::filesystem::path& path, const LoadOptions& options = {});
+
+}  // namespace lambent

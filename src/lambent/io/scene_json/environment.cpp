@@ -1,0 +1,51 @@
+#include "lambent/io/scene_json/environment.hpp"
+
+#include "lambent/io/environment_map.hpp"
+#include "lambent/io/scene_json/values.hpp"
+#include "lambent/io/scene_json/vocabulary.hpp"
+
+namespace lambent::scene_json {
+namespace {
+
+Gradient read_constant(const JsonValue& object) {
+  object.allow_only(constant_keys);
+  const Rgb color = read_color(object.at("color"), infinity);
+  return {color, color};
+}
+
+Gradient read_gradient(const JsonValue& object) {
+  object.allow_only(gradient_keys);
+  return {read_color(object.at("bottom"), infinity), read_color(object.at("top"), infinity)};
+}
+
+EnvironmentMap read_map(const JsonValue& object, const NamedFiles& files) {
+  object.allow_only(map_keys);
+  return files.load(object.at("file"), load_environment_map);
+}
+
+Environment::Source read_source(const JsonValue& object, const NamedFiles& files) {
+  switch (read_enum<EnvironmentType>(object.at("type"), "environment type", environment_types)) {
+    case EnvironmentType::constant: return read_constant(object);
+    case EnvironmentType::gradient: return read_gradient(object);
+    case EnvironmentType::map: return read_map(object, files);
+    case EnvironmentType::studio: object.allow_only(environment_keys()); return Studio{};
+    case EnvironmentType::none: object.allow_only(environment_keys()); break;
+  }
+  return Gradient{};
+}
+
+}  // namespace
+
+Environment read_environment(const JsonValue& object, const NamedFiles& files) {
+  Environment environment{.source = read_source(object, files)};
+  if (const auto rotation = object.find("rotation")) {
+    environment.rotation = static_cast<float>(rotation->number());
+  }
+  if (const auto strength = object.find("strength")) {
+    environment.strength = static_cast<float>(strength->number(0, infinity));
+  }
+  if (const auto rays = object.find("shadow_rays")) environment.shadow_rays = rays->boolean();
+  return environment;
+}
+
+}  // namespace lambent::scene_json

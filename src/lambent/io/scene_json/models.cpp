@@ -1,0 +1,71 @@
+#include "lambent/io/scene_json/models.hpp"
+
+#include "lambent/base/checked.hpp"
+#include "lambent/io/scene_json/transform.hpp"
+#include "lambent/io/scene_json/vocabulary.hpp"
+
+namespace lambent::scene_json {
+namespace {
+
+/// The material that takes the place of all of a model's own, if one does.
+using Replacement = std::optional<uint32_t>;
+
+struct Model {
+  Scene contents;
+  /// Where its meshes start in the scene. A mesh has one material, so only placements that agree
+  /// on the replacement can share them.
+  std::map<Replacement, uint32_t> first_mesh;
+};
+
+// For each of the model's materials, the one that stands for it in the scene.
+std::vector<uint32_t> add_materials(const Scene& contents, Replacement replacement,
+                                    MaterialTable& materials) {
+  std::vector<uint32_t> indices;
+  indices.reserve(contents.materials.size());
+  for (const Material& material : contents.materials) {
+    indices.push_back(replacement ? *replacement : materials.add(material));
+  }
+  return indices;
+}
+
+uint32_t find_or_add_meshes(Model& model, Replacement replacement, MaterialTable& materials,
+                            Scene& scene) {
+  const auto [entry, is_new] = model.first_mesh.try_emplace(
+      replacement, checked_cast<uint32_t>(scene.meshes.size(), "the number of meshes"));
+  if (is_new) {
+    const std::vector<uint32_t> indices = add_materials(model.contents, replacement, materials);
+    for (const Mesh& mesh : model.contents.meshes) {
+      scene.meshes.emplace_back(mesh).material = indices[mesh.material];
+    }
+  }
+  return entry->second;
+}
+
+}  // namespace
+
+void add_models(const JsonValue& array, const NamedFiles& files, const ModelLoader& load_model,
+                MaterialTable& materials, Scene& scene) {
+  std::map<std::filesystem::path, Model> models;
+  const auto find_or_load = [&](const std::filesystem::path& path) {
+    const auto [entry, is_new] = models.try_emplace(std::filesystem::canonical(path));
+    if (is_new) entry->second.contents = load_model(path);
+    return &entry->second;
+  };
+
+  for (const JsonValue& object : array.elements()) {
+    object.allow_only(model_keys);
+    const Transform placement = read_transform_of(object);
+    Replacement replacement;
+    if (const auto material = object.find("material")) replacement = materials.resolve(*material);
+
+    Model& model = *files.load(object.at("file"), find_or_load);
+    const uint32_t first_mesh = find_or_add_meshes(model, replacement, materials, scene);
+    for (Instance instance : model.contents.instances) {
+      instance.mesh += first_mesh;
+      instance.transform = placement * instance.transform;
+      scene.instances.push_back(std::move(instance));
+    }
+  }
+}
+
+}  // namespace lambent::scene_json

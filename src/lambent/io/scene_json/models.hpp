@@ -1,0 +1,12 @@
+#pragma once
+
+#include "lambent/io/scene_json/material_table.hpp"
+#include "lambent/io/scene_json/scene_json.hpp"
+
+namespace lambent::scene_json {
+
+/// Places each element of `models` in the scene. A file is loaded once however often it is named.
+void add_models(const JsonValue& array, const NamedFiles& files, const ModelLoader& load_model,
+                MaterialTable& materials, Scene& scene);
+
+}  // namespace lambent::scene_json

@@ -1,0 +1,135 @@
+#include "lambent/io/scene_json/shapes.hpp"
+
+#include <fmt/core.h>
+
+#include "lambent/base/checked.hpp"
+#include "lambent/io/scene_json/transform.hpp"
+#include "lambent/io/scene_json/values.hpp"
+#include "lambent/io/scene_json/vocabulary.hpp"
+
+namespace lambent::scene_json {
+namespace {
+
+// Vertices are floats and transforms are doubles, so a shape's position is kept apart from its
+// vertices: far from the origin it would round them.
+struct OffsetMesh {
+  Mesh mesh;
+  Vec3d offset{0, 0, 0};
+};
+
+Vec3d read_center_of(const JsonValue& shape) {
+  const auto center = shape.find("center");
+  return center ? read_vector(*center) : Vec3d{0, 0, 0};
+}
+
+Sphere read_sphere(const JsonValue& object) {
+  object.allow_only(sphere_keys);
+  return {.centre = read_center_of(object),
+          .radius = static_cast<float>(read_positive(object.at("radius")))};
+}
+
+OffsetMesh read_quad(const JsonValue& object) {
+  object.allow_only(quad_keys);
+  const Vec3d corner = read_vector(object.at("corner"));
+  const Vec3d edge_u = read_vector(object.at("edge_u"));
+  const Vec3d edge_v = read_vector(object.at("edge_v"));
+  if (are_parallel(edge_u, edge_v)) object.fail("has no area: its edges are parallel, or one is 0");
+  return {make_quad(to_float(edge_u), to_float(edge_v), 0), corner};
+}
+
+// Each face has its own vertices, so that it carries a whole texture, upright on the four sides.
+Mesh make_box(Vec3 size) {
+  constexpr Vec3 x{1, 0, 0};
+  constexpr Vec3 y{0, 1, 0};
+  constexpr Vec3 z{0, 0, 1};
+  const std::array<std::pair<Vec3, Vec3>, 6> faces{
+      {{x, y}, {-z, y}, {-x, y}, {z, y}, {x, -z}, {x, z}}};
+  Mesh box;
+  for (const auto& [right, up] : faces) {
+    const Mesh face = make_quad(right, up, 0);
+    const Vec3 corner = (cross(right, up) - right - up) * 0.5f;
+    const auto first = static_cast<uint32_t>(box.positions.size());
+    for (const Vec3 position : face.positions) box.positions.push_back((corner + position) * size);
+    box.uvs.insert(box.uvs.end(), face.uvs.begin(), face.uvs.end());
+    for (const auto [a, b, c] : face.triangles) {
+      box.triangles.push_back({first + a, first + b, first + c});
+    }
+  }
+  return box;
+}
+
+OffsetMesh read_box(const JsonValue& object) {
+  object.allow_only(box_keys);
+  const std::vector<JsonValue> sides = one_or_several(object.at("size"), 3);
+  const Vec3d size{read_positive(sides[0]), read_positive(sides[1]), read_positive(sides[2])};
+  return {make_box(to_float(size)), read_center_of(object)};
+}
+
+Triangle read_triangle(const JsonValue& value, size_t vertex_count) {
+  if (!value.is_array() || value.size() != 3) value.fail("expected an array of 3 vertex indices");
+  const auto vertex = [&](size_t corner) {
+    return static_cast<uint32_t>(value[corner].index(vertex_count, "positions"));
+  };
+  return {vertex(0), vertex(1), vertex(2)};
+}
+
+// The elements of an optional array that has one for each vertex.
+std::vector<JsonValue> attribute(const JsonValue& mesh, std::string_view key, size_t vertex_count) {
+  const auto values = mesh.find(key);
+  if (!values) return {};
+  if (values->size() != vertex_count) {
+    values->fail(fmt::format("expected one for each of the {} positions, found {}", vertex_count,
+                             values->size()));
+  }
+  return values->elements();
+}
+
+OffsetMesh read_mesh(const JsonValue& object) {
+  object.allow_only(mesh_keys);
+  Mesh mesh;
+  for (const JsonValue& position : object.at("positions").elements()) {
+    mesh.positions.push_back(to_float(read_vector(position)));
+  }
+  const size_t vertex_count = mesh.positions.size();
+  for (const JsonValue& triangle : object.at("triangles").elements()) {
+    mesh.triangles.push_back(read_triangle(triangle, vertex_count));
+  }
+  for (const JsonValue& normal : attribute(object, "normals", vertex_count)) {
+    mesh.normals.push_back(to_float(read_vector(normal)));
+  }
+  for (const JsonValue& uv : attribute(object, "uvs", vertex_count)) {
+    mesh.uvs.push_back(read_pair(uv));
+  }
+  return {std::move(mesh)};
+}
+
+template <class Shape>
+Shape with_name_and_material(Shape shape, const JsonValue& object, MaterialTable& materials) {
+  if (const auto name = object.find("name")) shape.name = name->string();
+  const auto material = object.find("material");
+  shape.material = material ? materials.resolve(*material) : materials.default_material();
+  return shape;
+}
+
+}  // namespace
+
+void add_shape(const JsonValue& object, MaterialTable& materials, Scene& scene) {
+  const auto add_mesh = [&](OffsetMesh shape) {
+    const auto index = checked_cast<uint32_t>(scene.meshes.size(), "the number of meshes");
+    scene.meshes.push_back(with_name_and_material(std::move(shape.mesh), object, materials));
+    scene.instances.push_back(
+        {.name = scene.meshes.back().name,
+         .mesh = index,
+         .transform = read_transform_of(object) * Transform::translation(shape.offset)});
+  };
+  switch (read_enum<ShapeType>(object.at("type"), "shape type", shape_types)) {
+    case ShapeType::sphere:
+      scene.spheres.push_back(with_name_and_material(read_sphere(object), object, materials));
+      break;
+    case ShapeType::quad: add_mesh(read_quad(object)); break;
+    case ShapeType::box: add_mesh(read_box(object)); break;
+    case ShapeType::mesh: add_mesh(read_mesh(object)); break;
+  }
+}
+
+}  // namespace lambent::scene_json

@@ -1,0 +1,74 @@
+// Every word of the scene format, but for the settings, which scene/settings.hpp declares.
+// Users keep these files, so words are added and never removed or given a new meaning. A test
+// holds docs/scene.schema.json to these lists.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "lambent/base/portable.hpp"
+
+namespace lambent::scene_json {
+
+inline constexpr uint64_t newest_version = 1;
+
+constexpr auto words(auto... word) { return std::array{std::string_view(word)...}; }
+
+inline constexpr auto scene_keys = words("$schema", "description", "version", "camera",
+                                         "environment", "materials", "shapes", "models", "render");
+inline constexpr auto camera_keys = words("name", "look_from", "look_at", "up", "fov", "aperture",
+                                          "focus_distance", "aspect_ratio");
+inline constexpr auto transform_keys = words("translate", "rotate", "scale", "matrix");
+inline constexpr auto model_keys = words("file", "transform", "material");
+
+enum class EnvironmentType : uint8_t { constant, gradient, map, studio, none };
+inline constexpr auto environment_types = words("constant", "gradient", "map", "studio", "none");
+
+constexpr auto environment_keys(auto... own) {
+  return words("type", own..., "rotation", "strength", "shadow_rays");
+}
+inline constexpr auto constant_keys = environment_keys("color");
+inline constexpr auto gradient_keys = environment_keys("bottom", "top");
+inline constexpr auto map_keys = environment_keys("file");
+
+enum class MaterialType : uint8_t { diffuse, conductor, dielectric, emissive, pbr };
+inline constexpr auto material_types =
+    words("diffuse", "conductor", "dielectric", "emissive", "pbr");
+
+constexpr auto material_keys(auto... own) {
+  return words("type", own..., "emission", "strength", "double_sided", "opacity", "alpha_mode",
+               "alpha_cutoff");
+}
+inline constexpr auto diffuse_keys = material_keys("color");
+inline constexpr auto conductor_keys = material_keys("color", "roughness");
+inline constexpr auto dielectric_keys =
+    material_keys("color", "roughness", "ior", "thin_walled", "interior");
+inline constexpr auto emissive_keys = material_keys();
+inline constexpr auto pbr_keys =
+    material_keys("color", "metallic", "roughness", "ior", "specular", "specular_color",
+                  "transmission", "thin_walled", "interior");
+inline constexpr auto medium_keys = words("absorption");
+
+constexpr auto texture_keys(auto... own) {
+  return words("file", "factor", own..., "wrap", "filter", "uv_scale", "uv_offset");
+}
+inline constexpr auto color_texture_keys = texture_keys();
+inline constexpr auto number_texture_keys = texture_keys("channel");
+
+// Each in the order of the enumeration that it names.
+inline constexpr auto alpha_mode_names = words("opaque", "mask", "blend");
+inline constexpr auto wrap_names = words("repeat", "clamp", "mirror");
+inline constexpr auto texture_filter_names = words("linear", "nearest");
+inline constexpr auto channel_names = words("red", "green", "blue", "alpha");
+
+enum class ShapeType : uint8_t { sphere, quad, box, mesh };
+inline constexpr auto shape_types = words("sphere", "quad", "box", "mesh");
+
+constexpr auto shape_keys(auto... own) { return words("type", own..., "name", "material"); }
+inline constexpr auto sphere_keys = shape_keys("center", "radius");
+inline constexpr auto quad_keys = shape_keys("corner", "edge_u", "edge_v", "transform");
+inline constexpr auto box_keys = shape_keys("center", "size", "transform");
+inline constexpr auto mesh_keys =
+    shape_keys("positions", "triangles", "normals", "uvs", "transform");
+
+}  // namespace lambent::scene_json
