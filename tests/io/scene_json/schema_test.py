@@ -1,0 +1,47 @@
+"""Checks docs/scene.schema.json against the example scenes and the reader's list of mistakes."""
+
+import json
+import re
+import unittest
+from pathlib import Path
+
+from jsonschema import Draft7Validator
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[2]
+SCHEMA = json.loads((ROOT / "docs/scene.schema.json").read_bytes())
+VALIDATOR = Draft7Validator(SCHEMA)
+
+
+class SchemaTest(unittest.TestCase):
+    def test_is_a_schema(self) -> None:
+        Draft7Validator.check_schema(SCHEMA)
+
+    def test_accepts_the_example_scenes(self) -> None:
+        files = sorted(ROOT.glob("scenes/*.json"))
+        self.assertTrue(files)
+        for file in files:
+            with self.subTest(file.name):
+                VALIDATOR.validate(json.loads(file.read_bytes()))
+
+    def test_accepts_the_example_in_the_reference(self) -> None:
+        page = (ROOT / "docs/scene-format.md").read_text(encoding="utf-8")
+        (example,) = re.findall(r"```json\n(.*?)```", page, re.DOTALL)
+        VALIDATOR.validate(json.loads(example))
+
+    def test_refuses_what_the_reader_refuses(self) -> None:
+        text = (HERE / "mistakes.txt").read_text(encoding="utf-8")
+        mistakes = re.findall(r"^(.*) => ", text, re.MULTILINE)
+        self.assertTrue(mistakes)
+        for members in mistakes:
+            with self.subTest(members):
+                self.assertFalse(VALIDATOR.is_valid(json.loads(f'{{"version": 1, {members}}}')))
+
+    def test_requires_a_known_version(self) -> None:
+        self.assertTrue(VALIDATOR.is_valid({"version": 1}))
+        self.assertFalse(VALIDATOR.is_valid({"version": 2}))
+        self.assertFalse(VALIDATOR.is_valid({}))
+
+
+if __name__ == "__main__":
+    unittest.main()
