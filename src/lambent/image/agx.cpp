@@ -33,9 +33,8 @@ constexpr uint32_t sample_spacing = 1U << 15;
 constexpr uint32_t first_sample = std::bit_cast<uint32_t>(black) / sample_spacing;
 constexpr uint32_t last_sample = std::bit_cast<uint32_t>(white) / sample_spacing + 1;
 
-// NOLINTNEXTLINE(bugprone-incorrect-roundings): the value is not negative.
 uint8_t quantize(float value) {
-  return static_cast<uint8_t>(clamp(value, 0.0f, 1.0f) * 255.0 + 0.5);
+  return static_cast<uint8_t>(std::lrint(clamp(value, 0.0f, 1.0f) * 255));
 }
 
 }  // namespace

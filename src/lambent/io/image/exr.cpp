@@ -34,7 +34,7 @@ void use_allowed_threads() {
 }
 
 // Maps the named channels to x, y and z of `image`, whose top left pixel is `origin` in the file.
-Imf::FrameBuffer frame_buffer(const Image& image, Imath::V2i origin,
+Imf::FrameBuffer frame_buffer(const Image& image, const Imath::V2i& origin,
                               std::span<const char* const> channels) {
   const Rgb& first = image.at(0, 0);
   const std::array components{&first.x, &first.y, &first.z};
