@@ -1,0 +1,1 @@
+lambent_test(image SOURCES compare_test.cpp tone_map_test.cpp LIBRARIES lambent_image)
