@@ -63,6 +63,15 @@ TEST_F(SceneJson, ReadsTheCamera) {
   EXPECT_EQ(camera.aspect_ratio, 2);
 }
 
+TEST_F(SceneJson, CameraDefaultsAreThoseOfVersionOne) {
+  const Scene scene = load(R"("camera": {"look_from": [0, 0, 1], "look_at": [0, 0, 0]})");
+  const Camera& camera = scene.cameras.at(0);
+  EXPECT_THAT(camera.up, IsAt(0, 1, 0));
+  EXPECT_EQ(camera.fov, 40);
+  EXPECT_EQ(camera.aperture, 0);
+  EXPECT_FALSE(camera.focus_distance);
+}
+
 TEST_F(SceneJson, ReadsEveryKindOfSetting) {
   const Settings settings = load(R"("render": {"size": [640, 480], "spp": 1e3, "time": 2.5,
       "max_depth": 0, "seed": 18446744073709551615, "sampler": "random", "filter": "tent",

@@ -29,6 +29,21 @@ class SchemaTest(unittest.TestCase):
         (example,) = re.findall(r"```json\n(.*?)```", page, re.DOTALL)
         VALIDATOR.validate(json.loads(example))
 
+    def test_accepts_the_forms_that_no_example_uses(self) -> None:
+        opacity = {"file": "a.png", "factor": 0.5, "channel": "alpha", "wrap": ["clamp", "mirror"]}
+        emission = {"file": "a.png", "factor": [9, 9, 9], "uv_scale": [1, 2], "uv_offset": [0, 1]}
+        matrix = [[1, 0, 0, 5], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]
+        mesh = {
+            "type": "mesh",
+            "positions": [[0, 0, 0]],
+            "normals": [[0, 0, 1]],
+            "uvs": [[0, 0]],
+            "triangles": [[0, 0, 0]],
+            "transform": {"matrix": matrix},
+            "material": {"type": "emissive", "emission": emission, "opacity": opacity},
+        }
+        VALIDATOR.validate({"version": 1, "shapes": [mesh]})
+
     def test_refuses_what_the_reader_refuses(self) -> None:
         text = (HERE / "mistakes.txt").read_text(encoding="utf-8")
         mistakes = re.findall(r"^(.*) => ", text, re.MULTILINE)
