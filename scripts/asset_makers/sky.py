@@ -20,9 +20,9 @@ LUMINANCE = Vector(0.2126, 0.7152, 0.0722)
 
 SUN_ELEVATION = math.radians(35)
 SUN = Vector(0, math.sin(SUN_ELEVATION), -math.cos(SUN_ELEVATION))
-# Much wider than the real sun, so that it spans several texels and its shadows are soft.
-SUN_RADIUS = math.radians(4)
-SUN_RADIANCE = 230
+# Much wider than the real sun, so that its shadows are soft and its caustics converge.
+SUN_RADIUS = math.radians(6)
+SUN_RADIANCE = 90
 
 
 def _direction(x: int, y: int) -> Vector:
@@ -44,8 +44,8 @@ def _with_clouds(clear: Vector, direction: Vector) -> Vector:
 def _radiance(direction: Vector) -> Vector:
     if direction.y < 0:
         return GROUND.mix(HORIZON, math.exp(14 * direction.y))
-    clear = ZENITH.mix(LOW_SKY, math.exp(-3 * direction.y)).mix(
-        HORIZON, math.exp(-14 * direction.y)
+    clear = ZENITH.mix(LOW_SKY, math.exp(-4 * direction.y)).mix(
+        HORIZON, math.exp(-20 * direction.y)
     )
     from_sun = math.acos(min(direction.dot(SUN), 1))
     halo = 1.6 * math.exp(-7 * from_sun)
