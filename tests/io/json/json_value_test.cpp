@@ -70,6 +70,13 @@ TEST(JsonValue, MistypedNamesGetASuggestion) {
               throws_input_error(R"(unknown key "colour")", R"("color")"));
 }
 
+TEST(JsonValue, ARepeatedKeyWinsUnlessKeysMustBeUnique) {
+  const std::string_view text = R"({"a": [{"b": 0}, {"b": 1, "b": 2}]})";
+  EXPECT_EQ(parse(text).at("a")[1].at("b").integer(), 2U);
+  EXPECT_THAT([&] { JsonValue::parse_with_unique_keys(text); },
+              throws_input_error("a[1].b: the key appears twice"));
+}
+
 TEST(JsonValue, MembersAreSortedByKey) {
   const JsonValue object = parse(R"({"b": 1, "a": 2})");
   EXPECT_THAT(object.members(), ElementsAre(Key("a"), Key("b")));
