@@ -1,0 +1,53 @@
+// From a pixel to a ray.
+#pragma once
+
+#include "lambent/kernel/geometry/ray.hpp"
+#include "lambent/kernel/options.hpp"
+#include "lambent/kernel/sampling/frame.hpp"
+#include "lambent/kernel/sampling/mappings.hpp"
+
+namespace lambent::kernel {
+
+/// In pixels: about as sharp as a tent, with less ringing of the grid.
+inline constexpr float gaussian_sigma = 0.4f;
+inline constexpr float gaussian_radius = 3 * gaussian_sigma;
+
+/// An offset from a pixel's centre, distributed as the filter is, so that all samples weigh alike.
+LAMBENT_PORTABLE Vec2 sample_filter(PixelFilter filter, Vec2 u) {
+  if (filter == PixelFilter::box) return u - Vec2{0.5f, 0.5f};
+  if (filter == PixelFilter::tent) {
+    const auto tent = [](float v) {
+      return v < 0.5f ? std::sqrt(2 * v) - 1 : 1 - std::sqrt(2 - 2 * v);
+    };
+    return {tent(u.x), tent(u.y)};
+  }
+  const float within_radius = 1 - std::exp(-0.5f * square(gaussian_radius / gaussian_sigma));
+  return on_circle(gaussian_sigma * safe_sqrt(-2 * std::log(1 - u.x * within_radius)), u.y);
+}
+
+struct Camera {
+  Vec3 position;
+  Frame frame;       ///< Looks down -z.
+  Vec2 half_size;    ///< In pixels.
+  float pixel_size;  ///< At unit distance.
+  float lens_radius;
+  float focus_distance;
+  PixelFilter filter;
+
+  LAMBENT_PORTABLE Ray ray(uint32_t x, uint32_t y, Vec2 u_filter, Vec2 u_lens) const {
+    const Vec2 centre =
+        Vec2{static_cast<float>(x) + 0.5f, static_cast<float>(y) + 0.5f} - half_size;
+    const Vec2 film = (centre + sample_filter(filter, u_filter)) * pixel_size;
+    Vec3 direction{film.x, -film.y, -1};
+    Vec3 origin = position;
+    if (lens_radius > 0) {
+      const Vec2 disk = sample_disk(u_lens) * lens_radius;
+      const Vec3 on_lens{disk.x, disk.y, 0};
+      direction = direction - on_lens / focus_distance;
+      origin += frame.to_world(on_lens);
+    }
+    return {origin, normalize(frame.to_world(direction))};
+  }
+};
+
+}  // namespace lambent::kernel

@@ -1,0 +1,57 @@
+// The kernel is compiled for a few sets of features, so that a scene pays only for what it uses.
+#pragma once
+
+#include <array>
+#include <utility>
+
+#include "lambent/base/portable.hpp"
+
+namespace lambent::kernel {
+
+using Features = uint32_t;
+
+namespace feature {
+inline constexpr Features triangles = 1 << 0;
+inline constexpr Features spheres = 1 << 1;
+inline constexpr Features instances = 1 << 2;
+inline constexpr Features textures = 1 << 3;
+inline constexpr Features alpha = 1 << 4;
+inline constexpr Features conductor = 1 << 5;
+inline constexpr Features dielectric = 1 << 6;
+inline constexpr Features metallic_roughness = 1 << 7;
+inline constexpr Features solids = 1 << 8;  ///< Paths can be inside something.
+inline constexpr Features area_lights = 1 << 9;
+inline constexpr Features environment_light = 1 << 10;  ///< A map, or shadow rays to the sky.
+inline constexpr Features all = (1 << 11) - 1;
+}  // namespace feature
+
+LAMBENT_PORTABLE constexpr bool has(Features set, Features any_of) { return (set & any_of) != 0; }
+
+/// The compiled sets, cheapest first. Diffuse surfaces and a gradient sky are in all of them.
+inline constexpr std::array<Features, 5> variants{
+    feature::triangles | feature::area_lights,
+    feature::spheres | feature::conductor | feature::dielectric | feature::solids,
+    feature::all & ~(feature::spheres | feature::instances | feature::conductor |
+                     feature::dielectric | feature::environment_light),
+    feature::all &
+        ~(feature::spheres | feature::instances | feature::conductor | feature::dielectric),
+    feature::all,
+};
+
+/// The index of the first variant that has all of `needed`.
+constexpr size_t choose_variant(Features needed) {
+  size_t index = 0;
+  while ((needed & ~variants.at(index)) != 0) ++index;
+  return index;
+}
+
+/// An array of what the template `make` gives for each variant.
+template <class Make>
+constexpr auto for_each_variant(Make make) {
+  return [&]<size_t... Index>(std::index_sequence<Index...>) {
+    return std::array{make.template operator()<variants[Index]>()...};
+  }
+  (std::make_index_sequence<variants.size()>{});
+}
+
+}  // namespace lambent::kernel

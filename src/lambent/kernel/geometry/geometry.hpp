@@ -1,0 +1,69 @@
+// All shapes of a scene, as flat arrays.
+#pragma once
+
+#include "lambent/kernel/geometry/primitive.hpp"
+#include "lambent/kernel/geometry/wide_node.hpp"
+
+namespace lambent::kernel {
+
+/// A 3x3 matrix, given by its rows.
+struct Matrix3 {
+  Vec3 x, y, z;
+
+  LAMBENT_PORTABLE Vec3 times(Vec3 v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
+  LAMBENT_PORTABLE Vec3 transposed_times(Vec3 v) const { return x * v.x + y * v.y + z * v.z; }
+  /// The sizes of the terms that `times` adds up, which its rounding error is in proportion to.
+  LAMBENT_PORTABLE Vec3 magnitude(Vec3 v) const {
+    return Matrix3{abs(x), abs(y), abs(z)}.times(abs(v));
+  }
+};
+
+/// One placement of a mesh that has a tree of its own.
+struct alignas(16) InstanceRecord {
+  Matrix3 to_object;
+  Vec3 translation;
+  uint32_t root;
+  Matrix3 to_world;
+
+  LAMBENT_PORTABLE Ray ray_to_object(const Ray& ray) const {
+    return {to_object.times(ray.origin - translation), to_object.times(ray.direction)};
+  }
+};
+
+/// A mesh or a sphere. Each attribute is the index of its first vertex's value, or none.
+struct alignas(16) ShapeRecord {
+  uint32_t material;
+  uint32_t first_face;
+  uint32_t normals = no_index;
+  uint32_t uvs = no_index;
+};
+
+/// A triangle, or the one face of a sphere. Vertices are counted from the shape's first.
+struct alignas(16) Face {
+  std::array<uint32_t, 3> vertices;
+  uint32_t shape;
+};
+
+/// The arrays are `Array<T>`: vectors while they are baked, and spans in the kernel.
+template <template <class> class Array>
+struct GeometryArrays {
+  /// The first is the root of the world's tree, which holds triangles, spheres and instances.
+  Array<WideNode> nodes;
+  Array<Primitive> primitives;
+  Array<InstanceRecord> instances;
+  Array<ShapeRecord> shapes;
+  Array<Face> faces;
+  Array<Vec3> normals;
+  Array<Vec2> uvs;
+
+  /// The same arrays, each passed through `convert`.
+  template <template <class> class To, class Convert>
+  GeometryArrays<To> map(Convert&& convert) const {
+    return {convert(nodes), convert(primitives), convert(instances), convert(shapes),
+            convert(faces), convert(normals),    convert(uvs)};
+  }
+};
+
+using Geometry = GeometryArrays<View>;
+
+}  // namespace lambent::kernel

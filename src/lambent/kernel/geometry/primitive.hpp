@@ -1,0 +1,94 @@
+// What the leaves of a tree hold.
+#pragma once
+
+#include <array>
+
+#include "lambent/kernel/features.hpp"
+#include "lambent/kernel/geometry/ray.hpp"
+#include "lambent/kernel/intrinsics.hpp"
+
+namespace lambent::kernel {
+
+enum class PrimitiveKind : uint32_t { triangle, sphere, instance };
+
+/// Whether a shape is a sphere and not a triangle; a constant if the scene has only one kind.
+template <Features F>
+LAMBENT_PORTABLE bool is_sphere(PrimitiveKind kind) {
+  return has(F, feature::spheres) && (!has(F, feature::triangles) || kind == PrimitiveKind::sphere);
+}
+
+/// A primitive's kind and all else that traversal needs to know, in one word.
+struct PrimitiveTag {
+  static constexpr uint32_t id_limit = 1U << 28;
+  static constexpr uint32_t single_sided = 1U << 28;
+  static constexpr uint32_t has_alpha = 1U << 29;
+
+  uint32_t bits;
+
+  static constexpr PrimitiveTag make(PrimitiveKind kind, uint32_t id, uint32_t flags = 0) {
+    return {(static_cast<uint32_t>(kind) << 30) | flags | id};
+  }
+  LAMBENT_PORTABLE PrimitiveKind kind() const { return static_cast<PrimitiveKind>(bits >> 30); }
+  /// The index of the face, or of the instance.
+  LAMBENT_PORTABLE uint32_t id() const { return bits & (id_limit - 1); }
+  LAMBENT_PORTABLE bool is(uint32_t flag) const { return (bits & flag) != 0; }
+};
+
+/// One coordinate of three points.
+struct alignas(16) PrimitiveRow {
+  float a, b, c;
+  PrimitiveTag tag;
+};
+
+/// A tagged union, stored as one row for each axis. The watertight test wants the axes in an order
+/// that depends on the ray, and this way that costs only a choice of addresses. Each row repeats
+/// the tag, since any may be read first.
+///
+/// A triangle's points are its vertices. A sphere's first is its centre, and each coordinate of its
+/// second is the radius. An instance has only the tag.
+struct Primitive {
+  std::array<PrimitiveRow, 3> rows;
+
+  static constexpr Primitive make(PrimitiveTag tag, Vec3 a = {}, Vec3 b = {}, Vec3 c = {}) {
+    return {{{{a.x, b.x, c.x, tag}, {a.y, b.y, c.y, tag}, {a.z, b.z, c.z, tag}}}};
+  }
+  LAMBENT_PORTABLE PrimitiveTag tag() const { return rows[0].tag; }
+  LAMBENT_PORTABLE Vec3 a() const { return {rows[0].a, rows[1].a, rows[2].a}; }
+  LAMBENT_PORTABLE Vec3 b() const { return {rows[0].b, rows[1].b, rows[2].b}; }
+  LAMBENT_PORTABLE Vec3 c() const { return {rows[0].c, rows[1].c, rows[2].c}; }
+};
+
+/// A ray with its axes rotated so that it runs mostly along z, where its direction is
+/// (slope_x, slope_y, 1) / distance_per_z.
+struct ShearedRay {
+  Vec3 origin;
+  float slope_x, slope_y, distance_per_z;
+  uint32_t z_axis;
+
+  static LAMBENT_PORTABLE ShearedRay from(const Ray& ray) {
+    const Vec3 size = abs(ray.direction);
+    const uint32_t z_axis = size.x > max(size.y, size.z) ? 0 : (size.y > size.z ? 1 : 2);
+    const auto rotate = [&](Vec3 v) {
+      return z_axis == 0 ? Vec3{v.y, v.z, v.x} : (z_axis == 1 ? Vec3{v.z, v.x, v.y} : v);
+    };
+    const Vec3 direction = rotate(ray.direction);
+    const float per_z = 1 / direction.z;
+    return {rotate(ray.origin), direction.x * per_z, direction.y * per_z, per_z, z_axis};
+  }
+
+  /// The primitive with its axes rotated likewise.
+  LAMBENT_PORTABLE Primitive rotate(const Primitive& primitive) const {
+    const uint32_t x_axis = z_axis == 2 ? 0 : z_axis + 1;
+    const uint32_t y_axis = z_axis == 0 ? 2 : z_axis - 1;
+    return {{primitive.rows[x_axis], primitive.rows[y_axis], primitive.rows[z_axis]}};
+  }
+};
+
+/// Where a ray's line meets a surface. The distance may be negative, and is NaN if it does not.
+struct Crossing {
+  float distance = std::numeric_limits<float>::quiet_NaN();
+  Vec2 barycentric{};
+  bool from_front = false;
+};
+
+}  // namespace lambent::kernel

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "lambent/kernel/geometry/primitive.hpp"
+
+namespace lambent::kernel {
+
+struct Chord {
+  Crossing entry, exit;
+};
+
+/// Haines, Günther and Akenine-Möller 2019, "Precision Improvements for Ray/Sphere Intersection".
+LAMBENT_PORTABLE Chord cross_sphere(const ShearedRay& ray, const Primitive& rotated) {
+  const Vec3 direction{ray.slope_x, ray.slope_y, 1};
+  const Vec3 to_centre = rotated.a() - ray.origin;
+  const float per_length_squared = 1 / length_squared(direction);
+  const float middle = dot(to_centre, direction) * per_length_squared;
+  const float inside = square(rotated.b().x) - length_squared(direction * middle - to_centre);
+  if (inside <= 0) return {};
+
+  const float half = std::sqrt(inside * per_length_squared) * std::abs(ray.distance_per_z);
+  const float distance = middle * ray.distance_per_z;
+  return {{distance - half, {}, true}, {distance + half, {}, false}};
+}
+
+/// As `triangle_margin`, for `cross_sphere`.
+LAMBENT_PORTABLE float sphere_margin(Vec3 point, Vec3 normal, float radius) {
+  return unit_roundoff * (3 * dot(abs(normal), abs(point)) + 16 * radius);
+}
+
+/// Longitude and latitude of a unit normal, with +Z in the middle and +Y on top.
+LAMBENT_PORTABLE Vec2 sphere_uv(Vec3 normal) {
+  return {0.5f + std::atan2(normal.x, normal.z) * (0.5f / pi),
+          std::acos(clamp(normal.y, -1.0f, 1.0f)) * (1 / pi)};
+}
+
+}  // namespace lambent::kernel

@@ -1,0 +1,177 @@
+// Finding what a ray hits, one small step at a time.
+#pragma once
+
+#include "lambent/kernel/features.hpp"
+#include "lambent/kernel/geometry/geometry.hpp"
+#include "lambent/kernel/geometry/sphere.hpp"
+#include "lambent/kernel/geometry/triangle.hpp"
+
+namespace lambent::kernel {
+
+/// The children of one node that are still to be visited.
+struct alignas(8) NodeGroup {
+  uint32_t first;
+  /// Above `first_node_bit`, those children in the ray's order; in the low byte, all children.
+  uint32_t bits;
+
+  static LAMBENT_PORTABLE NodeGroup root(uint32_t node) { return {node, 1U << first_node_bit}; }
+  LAMBENT_PORTABLE bool empty() const { return bits <= primitive_bits; }
+  LAMBENT_PORTABLE uint32_t take_nearest(uint32_t octant) {
+    const uint32_t bit = highest_bit(bits);
+    bits ^= 1U << bit;
+    const uint32_t slot = (bit ^ octant) % node_width;
+    return first + count_bits(bits & ((1U << slot) - 1));
+  }
+};
+
+/// The primitives of one node that are still to be tested.
+struct PrimitiveGroup {
+  uint32_t first = 0;
+  uint32_t pending = 0;
+  uint32_t present = 0;
+
+  LAMBENT_PORTABLE bool empty() const { return pending == 0; }
+  LAMBENT_PORTABLE uint32_t take() {
+    const uint32_t below = (pending - 1) & ~pending;
+    pending &= pending - 1;
+    return first + count_bits(present & below);
+  }
+};
+
+/// The part of a traversal that is indexed at run time or seldom read, and so lives in memory.
+template <Features F>
+struct TraversalStack {
+  // Visiting a node adds at most one entry, so a tree needs no more than it has levels.
+  std::array<NodeGroup, max_tree_depth*(has(F, feature::instances) ? 2 : 1)> entries;
+  // What to go back to on leaving an instance.
+  Ray world_ray;
+  NodeGroup world_nodes;
+  PrimitiveGroup world_primitives;
+};
+
+/// The state of one ray, which can be put aside after any step. The steps that a ray takes depend
+/// on the ray and the tree alone, never on when they are taken.
+template <Features F>
+class Traversal {
+ public:
+  using Stack = TraversalStack<F>;
+
+  LAMBENT_PORTABLE void begin(const Ray& ray, float limit, RayKind kind, Stack& stack) {
+    *this = {};
+    aim(ray);
+    hit_.distance = limit;
+    kind_ = kind;
+    nodes_ = NodeGroup::root(0);
+    if constexpr (has(F, feature::instances)) stack.world_ray = ray;
+  }
+
+  LAMBENT_PORTABLE bool finished() const { return nodes_.empty() && primitives_.empty(); }
+  LAMBENT_PORTABLE const Hit& hit() const { return hit_; }
+
+  /// Tests at most one node and one primitive. `is_present(hit, tag)` decides for those with alpha.
+  template <class AlphaTest>
+  LAMBENT_PORTABLE void advance(const Geometry& geometry, Stack& stack, AlphaTest&& is_present) {
+    if (primitives_.empty()) visit_node(geometry, stack);
+    if (!primitives_.empty()) test_primitive(geometry, stack, is_present);
+    if (finished()) backtrack(stack);
+  }
+
+ private:
+  LAMBENT_PORTABLE void aim(const Ray& ray) {
+    box_ray_ = BoxRay::from(ray);
+    sheared_ray_ = ShearedRay::from(ray);
+  }
+
+  LAMBENT_PORTABLE void visit_node(const Geometry& geometry, Stack& stack) {
+    const WideNode node = geometry.nodes[nodes_.take_nearest(box_ray_.octant)];
+    if (!nodes_.empty()) stack.entries[depth_++] = nodes_;
+    const uint32_t crossed = cross_slots(node, box_ray_, hit_.distance);
+    nodes_ = {node.first_child, order_for_octant(crossed & ~primitive_bits, box_ray_.octant) |
+                                    (node.contents >> first_node_bit)};
+    primitives_ = {node.first_primitive, crossed & primitive_bits, node.contents};
+  }
+
+  template <class AlphaTest>
+  LAMBENT_PORTABLE void test_primitive(const Geometry& geometry, Stack& stack,
+                                       AlphaTest& is_present) {
+    const uint32_t index = primitives_.take();
+    const Primitive rotated = sheared_ray_.rotate(geometry.primitives[index]);
+    const PrimitiveTag tag = rotated.tag();
+    if (has(F, feature::instances) && tag.kind() == PrimitiveKind::instance) {
+      enter_instance(geometry, tag.id(), stack);
+    } else if (is_sphere<F>(tag.kind())) {
+      const Chord chord = cross_sphere(sheared_ray_, rotated);
+      if (!offer(geometry, chord.entry, index, tag, is_present)) {
+        offer(geometry, chord.exit, index, tag, is_present);
+      }
+    } else {
+      offer(geometry, cross_triangle(sheared_ray_, rotated), index, tag, is_present);
+    }
+  }
+
+  /// Makes the crossing the hit if it counts and is the nearest yet, and says whether it did.
+  template <class AlphaTest>
+  LAMBENT_PORTABLE bool offer(const Geometry& geometry, const Crossing& crossing,
+                              uint32_t primitive, PrimitiveTag tag, AlphaTest& is_present) {
+    if (!(crossing.distance > 0 && crossing.distance <= hit_.distance)) return false;
+    if (crossing.distance == hit_.distance && !wins_tie(geometry, tag)) return false;
+    if (kind_ == RayKind::camera && !crossing.from_front && tag.is(PrimitiveTag::single_sided)) {
+      return false;
+    }
+    const Hit candidate{crossing.distance, crossing.barycentric, primitive, instance_};
+    if constexpr (has(F, feature::alpha)) {
+      if (tag.is(PrimitiveTag::has_alpha) && !is_present(candidate, tag)) return false;
+    }
+    hit_ = candidate;
+    if (kind_ == RayKind::shadow) abandon();
+    return true;
+  }
+
+  // At equal distance the lowest instance and then the lowest face wins, whichever came first.
+  LAMBENT_PORTABLE bool wins_tie(const Geometry& geometry, PrimitiveTag tag) const {
+    if (!hit_.found()) return false;
+    if (has(F, feature::instances) && instance_ != hit_.instance) return instance_ < hit_.instance;
+    return tag.id() < geometry.primitives[hit_.primitive].tag().id();
+  }
+
+  LAMBENT_PORTABLE void enter_instance(const Geometry& geometry, uint32_t index, Stack& stack) {
+    const InstanceRecord& instance = geometry.instances[index];
+    stack.world_nodes = nodes_;
+    stack.world_primitives = primitives_;
+    world_depth_ = depth_;
+    instance_ = index;
+    aim(instance.ray_to_object(stack.world_ray));
+    nodes_ = NodeGroup::root(instance.root);
+    primitives_ = {};
+  }
+
+  LAMBENT_PORTABLE void backtrack(Stack& stack) {
+    if (has(F, feature::instances) && instance_ != no_index && depth_ == world_depth_) {
+      instance_ = no_index;
+      aim(stack.world_ray);
+      nodes_ = stack.world_nodes;
+      primitives_ = stack.world_primitives;
+      if (!finished()) return;
+    }
+    if (depth_ > 0) nodes_ = stack.entries[--depth_];
+  }
+
+  LAMBENT_PORTABLE void abandon() {
+    nodes_.bits = 0;
+    primitives_.pending = 0;
+    depth_ = 0;
+    instance_ = no_index;
+  }
+
+  BoxRay box_ray_{};
+  ShearedRay sheared_ray_{};
+  Hit hit_{};
+  NodeGroup nodes_{};
+  PrimitiveGroup primitives_;
+  RayKind kind_ = RayKind::bounce;
+  uint32_t depth_ = 0;
+  uint32_t instance_ = no_index;
+  uint32_t world_depth_ = 0;
+};
+
+}  // namespace lambent::kernel

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "lambent/kernel/geometry/primitive.hpp"
+
+namespace lambent::kernel {
+
+/// Woop, Benthin and Wald 2013, "Watertight Ray/Triangle Intersection".
+///
+/// A vertex lands on the same sheared point in every triangle that shares it, and the edge
+/// functions have exact signs, so no ray slips between neighbours.
+LAMBENT_PORTABLE Crossing cross_triangle(const ShearedRay& ray, const Primitive& rotated) {
+  const auto shear = [&](Vec3 vertex) {
+    const Vec3 p = vertex - ray.origin;
+    return Vec3{multiply_add(-ray.slope_x, p.z, p.x), multiply_add(-ray.slope_y, p.z, p.y), p.z};
+  };
+  const Vec3 a = shear(rotated.a());
+  const Vec3 b = shear(rotated.b());
+  const Vec3 c = shear(rotated.c());
+  const Vec3 weights{difference_of_products(c.x, b.y, c.y, b.x),
+                     difference_of_products(a.x, c.y, a.y, c.x),
+                     difference_of_products(b.x, a.y, b.y, a.x)};
+  if (min_component(weights) < 0 && max_component(weights) > 0) return {};
+
+  // A triangle seen edge-on has a sum of zero, and its distance becomes NaN.
+  const float sum = weights.x + weights.y + weights.z;
+  const Vec3 barycentric = weights / sum;
+  return {dot(barycentric, {a.z, b.z, c.z}) * ray.distance_per_z,
+          {barycentric.y, barycentric.z},
+          (sum > 0) == (ray.distance_per_z > 0)};
+}
+
+/// How far along the unit normal a ray must start from a computed point on a triangle, so that
+/// `cross_triangle` finds it on that side. One part covers rounding the point and the start; the
+/// other the test, whose errors grow with the distance to the vertices.
+LAMBENT_PORTABLE float triangle_margin(Vec3 point, Vec3 normal, Vec3 edge_1, Vec3 edge_2) {
+  const float extent = max_component(abs(edge_1) + abs(edge_2));
+  return unit_roundoff * (3 * dot(abs(normal), abs(point)) + 8 * extent);
+}
+
+/// The cross product of two edges, accurate for a sliver too. Its length is twice the area.
+LAMBENT_PORTABLE Vec3 area_vector(Vec3 edge_1, Vec3 edge_2) {
+  return {difference_of_products(edge_1.y, edge_2.z, edge_1.z, edge_2.y),
+          difference_of_products(edge_1.z, edge_2.x, edge_1.x, edge_2.z),
+          difference_of_products(edge_1.x, edge_2.y, edge_1.y, edge_2.x)};
+}
+
+/// Whether a triangle has a normal, on a device that flushes the tiniest floats to zero too.
+LAMBENT_PORTABLE bool has_area(Vec3 edge_1, Vec3 edge_2) {
+  return max_component(abs(area_vector(edge_1, edge_2))) > 1e-32f;
+}
+
+/// Of unit length, even where squaring the triangle's area would leave the range of floats.
+LAMBENT_PORTABLE Vec3 triangle_normal(Vec3 edge_1, Vec3 edge_2) {
+  const Vec3 normal = area_vector(edge_1, edge_2);
+  return normalize(normal / max_component(abs(normal)));
+}
+
+}  // namespace lambent::kernel

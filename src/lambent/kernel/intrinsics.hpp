@@ -1,0 +1,85 @@
+// Operations that a GPU has an instruction for, each with its equivalent for the host.
+#pragma once
+
+#include <bit>
+
+#include "lambent/base/scalar.hpp"
+
+namespace lambent::kernel {
+
+#ifdef __CUDA_ARCH__
+
+LAMBENT_PORTABLE uint32_t float_to_bits(float value) { return __float_as_uint(value); }
+LAMBENT_PORTABLE float bits_to_float(uint32_t bits) { return __uint_as_float(bits); }
+LAMBENT_PORTABLE uint32_t count_bits(uint32_t bits) { return __popc(bits); }
+LAMBENT_PORTABLE uint32_t highest_bit(uint32_t bits) { return 31 - __clz(bits); }
+LAMBENT_PORTABLE uint32_t reverse_bits(uint32_t bits) { return __brev(bits); }
+
+LAMBENT_PORTABLE int32_t min3(int32_t a, int32_t b, int32_t c) { return __vimin3_s32(a, b, c); }
+LAMBENT_PORTABLE int32_t max3_or_zero(int32_t a, int32_t b, int32_t c) {
+  return __vimax3_s32_relu(a, b, c);
+}
+
+// Two instructions can do it, and they run on different pipes: the caller spreads the load.
+template <bool OnMultiplier>
+LAMBENT_PORTABLE uint32_t insert_as_second_byte(uint32_t target, uint32_t word, uint32_t byte) {
+  if constexpr (OnMultiplier) {
+    const uint32_t weights = (byte & 1) != 0 ? 0x01000000U : 0x00000100U;
+    return byte < 2 ? __dp2a_lo(weights, word, target) : __dp2a_hi(weights, word, target);
+  } else {
+    return __byte_perm(word, target, 0x7604 | (byte << 4));
+  }
+}
+
+LAMBENT_PORTABLE float multiply_add(float a, float b, float c) { return __fmaf_rn(a, b, c); }
+
+// Kahan's algorithm: the product's rounding error is recovered exactly and added back.
+LAMBENT_PORTABLE float difference_of_products(float a, float b, float c, float d) {
+  const float product = __fmul_rn(c, d);
+  return __fadd_rn(__fmaf_rn(a, b, -product), __fmaf_rn(-c, d, product));
+}
+
+#else
+
+LAMBENT_PORTABLE uint32_t float_to_bits(float value) { return std::bit_cast<uint32_t>(value); }
+LAMBENT_PORTABLE float bits_to_float(uint32_t bits) { return std::bit_cast<float>(bits); }
+
+LAMBENT_PORTABLE uint32_t count_bits(uint32_t bits) {
+  // std::popcount is a library call where the instruction cannot be assumed.
+  bits -= (bits >> 1) & 0x55555555U;
+  bits = (bits & 0x33333333U) + ((bits >> 2) & 0x33333333U);
+  return (((bits + (bits >> 4)) & 0x0f0f0f0fU) * 0x01010101U) >> 24;
+}
+
+/// The position of the highest set bit; there must be one.
+LAMBENT_PORTABLE uint32_t highest_bit(uint32_t bits) { return 31 - __builtin_clz(bits); }
+
+LAMBENT_PORTABLE uint32_t reverse_bits(uint32_t bits) {
+  bits = ((bits >> 1) & 0x55555555U) | ((bits & 0x55555555U) << 1);
+  bits = ((bits >> 2) & 0x33333333U) | ((bits & 0x33333333U) << 2);
+  bits = ((bits >> 4) & 0x0f0f0f0fU) | ((bits & 0x0f0f0f0fU) << 4);
+  return __builtin_bswap32(bits);
+}
+
+LAMBENT_PORTABLE int32_t min3(int32_t a, int32_t b, int32_t c) { return min(min(a, b), c); }
+LAMBENT_PORTABLE int32_t max3_or_zero(int32_t a, int32_t b, int32_t c) {
+  return max(max(a, b), max(c, 0));
+}
+
+/// `target`, whose second byte is zero, with byte number `byte` of `word` in that place.
+template <bool OnMultiplier>
+LAMBENT_PORTABLE uint32_t insert_as_second_byte(uint32_t target, uint32_t word, uint32_t byte) {
+  return target | (((word >> (8 * byte)) & 0xff) << 8);
+}
+
+/// a * b + c, rounded in the same way at every place where it is written.
+LAMBENT_PORTABLE float multiply_add(float a, float b, float c) { return a * b + c; }
+
+/// a * b - c * d to within two roundings of the result, and so with the exact sign.
+LAMBENT_PORTABLE float difference_of_products(float a, float b, float c, float d) {
+  return static_cast<float>(double{a} * b - double{c} * d);
+}
+
+#endif
+
+}  // namespace lambent::kernel

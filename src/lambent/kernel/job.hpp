@@ -1,0 +1,61 @@
+// What a device hands to the kernel.
+#pragma once
+
+#include "lambent/kernel/camera.hpp"
+#include "lambent/kernel/film.hpp"
+#include "lambent/kernel/lights/lights.hpp"
+
+namespace lambent::kernel {
+
+struct SceneView {
+  Geometry geometry;
+  Appearance appearance;
+  Lights lights;
+};
+
+struct FrameSetup {
+  Camera camera;
+  uint32_t width;
+  uint32_t first_row;  ///< A device renders a band of rows, and numbers its pixels from there.
+  uint32_t max_depth;
+};
+
+/// All that the kernel reads.
+template <RandomStreams Streams>
+struct Job : SceneView {
+  FrameSetup frame;
+  Sampler<Streams> sampler;
+};
+
+/// Some samples of some pixels. An item is one sample of one pixel, and a pixel's items are
+/// adjacent, so that threads which start together trace nearly the same camera ray.
+struct Batch {
+  uint32_t first_pixel;
+  uint32_t pixel_count;
+  uint32_t first_sample;
+  uint32_t sample_count;
+
+  LAMBENT_PORTABLE uint32_t item_count() const { return pixel_count * sample_count; }
+  LAMBENT_PORTABLE uint32_t pixel_of(uint32_t item) const {
+    return first_pixel + item / sample_count;
+  }
+  LAMBENT_PORTABLE uint32_t sample_of(uint32_t item) const {
+    return first_sample + item % sample_count;
+  }
+  LAMBENT_PORTABLE uint32_t item_of(uint32_t pixel, uint32_t sample) const {
+    return (pixel - first_pixel) * sample_count + (sample - first_sample);
+  }
+
+  /// Adds one pixel's results to the film, in sample order.
+  LAMBENT_PORTABLE Tally accumulate(uint32_t pixel, View<SampleResult> results,
+                                    Span<FilmPixel> film) const {
+    FilmPixel sum = film[pixel];
+    Tally tally;
+    const uint32_t first = item_of(pixel, first_sample);
+    for (uint32_t i = 0; i < sample_count; ++i) sum.add(results[first + i], tally);
+    film[pixel] = sum;
+    return tally;
+  }
+};
+
+}  // namespace lambent::kernel

@@ -1,0 +1,120 @@
+// Emissive triangles and spheres.
+#pragma once
+
+#include "lambent/kernel/lights/light_sample.hpp"
+#include "lambent/kernel/materials/material.hpp"
+#include "lambent/kernel/sampling/frame.hpp"
+
+namespace lambent::kernel {
+
+/// A point picked on a light.
+struct LightPoint {
+  Vec3 position;
+  Vec3 normal;
+  Vec2 barycentric;
+};
+
+/// The density per solid angle, seen from `from`, of points that are uniform over an area.
+LAMBENT_PORTABLE float uniform_area_pdf(float area, Vec3 from, Vec3 position, Vec3 normal) {
+  const Vec3 offset = position - from;
+  const float distance_squared = length_squared(offset);
+  return distance_squared / area * (std::sqrt(distance_squared) / std::abs(dot(offset, normal)));
+}
+
+struct TriangleLight {
+  Vec3 corner, edge_1, edge_2;
+  Vec3 normal;
+  float area;
+
+  LAMBENT_PORTABLE LightPoint sample(Vec3 /*from*/, Vec2 u) const {
+    const Vec2 weights = sample_triangle(u);
+    return {corner + (edge_1 * weights.x + edge_2 * weights.y), normal, weights};
+  }
+  LAMBENT_PORTABLE float pdf(Vec3 from, Vec3 position) const {
+    return uniform_area_pdf(area, from, position, normal);
+  }
+};
+
+/// Sampled over the cone that it fills, or from inside over its area.
+struct SphereLight {
+  Vec3 centre;
+  float radius;
+
+  LAMBENT_PORTABLE LightPoint sample(Vec3 from, Vec2 u) const {
+    const float sine_squared = cone_sine_squared(from);
+    Vec3 normal = sample_cap(u, 2);
+    if (sine_squared < 1) {
+      // The law of sines gives the point from angles alone, which stays exact for a far sphere.
+      const Vec3 ray = sample_cap(u, cap_height(sine_squared));
+      const float sine = std::sqrt(sine_squared);
+      const float ray_sine_squared = square(ray.x) + square(ray.y);
+      const float chord = safe_sqrt(1 - ray_sine_squared / sine_squared);
+      const float reach = ray.z / sine - chord;
+      normal =
+          Frame::around(normalize(centre - from))
+              .to_world({ray.x * reach, ray.y * reach, -ray_sine_squared / sine - ray.z * chord});
+      normal = normalize(normal);
+    }
+    return {centre + normal * radius, normal, {}};
+  }
+
+  LAMBENT_PORTABLE float pdf(Vec3 from, Vec3 position) const {
+    const float sine_squared = cone_sine_squared(from);
+    if (sine_squared < 1) return cap_pdf(cap_height(sine_squared));
+    return uniform_area_pdf(4 * pi * square(radius), from, position, (position - centre) / radius);
+  }
+
+ private:
+  LAMBENT_PORTABLE float cone_sine_squared(Vec3 from) const {
+    return square(radius) / length_squared(centre - from);
+  }
+  // 1 - cosine, without the cancellation.
+  static LAMBENT_PORTABLE float cap_height(float sine_squared) {
+    return sine_squared / (1 + std::sqrt(1 - sine_squared));
+  }
+};
+
+/// A tagged union of the two, in world space.
+struct alignas(16) AreaLight {
+  PrimitiveKind kind;
+  uint32_t material;
+  uint32_t face;
+  float probability;  ///< Of picking this one among all area lights.
+  float margin;       ///< As SurfacePoint's, for any point on it.
+  union {
+    TriangleLight triangle;
+    SphereLight sphere;
+  };
+
+  /// Of reaching `position` on this light, given that it was picked.
+  template <Features F>
+  LAMBENT_PORTABLE float pdf(Vec3 from, Vec3 position) const {
+    return is_sphere<F>(kind) ? sphere.pdf(from, position) : triangle.pdf(from, position);
+  }
+
+  template <Features F>
+  LAMBENT_PORTABLE LightSample sample(const Geometry& geometry, const Appearance& appearance,
+                                      Vec3 from, Vec2 u) const {
+    const LightPoint point = is_sphere<F>(kind) ? sphere.sample(from, u) : triangle.sample(from, u);
+    const Vec3 offset = point.position - from;
+    const float distance = length(offset);
+    const float density = pdf<F>(from, point.position);
+    if (!(density > 0 && density < infinity && distance > 0)) return {};
+
+    const TextureReader<F> read = appearance.reader<F>(
+        is_sphere<F>(kind)
+            ? sphere_attributes<F>(point.normal)
+            : triangle_attributes<F>(geometry, geometry.faces[face], point.barycentric));
+    const Material& surface = appearance.materials[material];
+    const bool from_front = dot(offset, point.normal) < 0;
+    Rgb radiance = surface.emitted(read, from_front);
+    if constexpr (has(F, feature::alpha)) radiance *= surface.coverage(read);
+
+    // A long shadow ray is also off by rounding errors in proportion to its length.
+    const float clearance = margin + 16 * unit_roundoff * distance;
+    return {offset / distance, radiance, density, distance,
+            point.position + point.normal * (from_front ? clearance : -clearance)};
+  }
+};
+
+}  // namespace lambent::kernel

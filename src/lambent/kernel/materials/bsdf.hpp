@@ -1,0 +1,47 @@
+// What all materials have in common.
+//
+// A material is a plain struct whose `at(context)` gives a BSDF for one point and one viewer. The
+// BSDF works in the shading frame, with +z on the viewer's side, and has:
+//   BsdfValue eval(Vec3 light)             for a direction towards the light
+//   BsdfSample sample(Vec2 u, float lobe)
+// BSDFs carry energy: the integrator accounts for refraction squeezing radiance.
+#pragma once
+
+#include "lambent/kernel/materials/albedo_tables.hpp"
+#include "lambent/kernel/materials/texture.hpp"
+
+namespace lambent::kernel {
+
+/// Leaves out perfectly specular lobes.
+struct BsdfValue {
+  Rgb value{};  ///< Includes the cosine.
+  float pdf = 0;
+
+  LAMBENT_PORTABLE void add(const BsdfValue& lobe, float weight, float probability) {
+    value += lobe.value * weight;
+    pdf += lobe.pdf * probability;
+  }
+};
+
+struct BsdfSample {
+  Vec3 direction{};  ///< Transmitted if z is negative.
+  Rgb weight{};      ///< Value over pdf; black if the path ends.
+  float pdf = 0;     ///< Infinite if the lobe is perfectly specular.
+
+  static LAMBENT_PORTABLE BsdfSample from(Vec3 direction, const BsdfValue& value) {
+    if (!(value.pdf > 0)) return {};
+    return {direction, value.value / value.pdf, value.pdf};
+  }
+};
+
+template <Features F>
+struct ShadingContext {
+  TextureReader<F> read;
+  const AlbedoTables& tables;
+  Vec3 view;  ///< Towards where the path came from.
+  Rgb color;
+  /// For a solid, the index of refraction beyond the surface over that on the viewer's side.
+  float relative_ior;
+};
+
+}  // namespace lambent::kernel

@@ -1,0 +1,109 @@
+#pragma once
+
+#include "lambent/kernel/materials/bsdf.hpp"
+#include "lambent/kernel/materials/ggx.hpp"
+#include "lambent/kernel/materials/optics.hpp"
+
+namespace lambent::kernel {
+
+/// A boundary that reflects and transmits.
+struct Glass {
+  Rgb tint;
+  float roughness;
+  float relative_ior;
+  /// A sheet spreads transmitted light as the mirror image of its reflection, as in glTF.
+  bool thin_walled;
+  /// KHR_materials_specular: a factor on all reflection, and a colour on that at normal incidence.
+  float specular = 1;
+  Rgb specular_color{1, 1, 1};
+
+  LAMBENT_PORTABLE Rgb reflectance(float cosine) const {
+    const float exact = fresnel_dielectric(cosine, relative_ior);
+    if (exact >= 1) return Rgb::all(1);
+    const float f0 = normal_reflectance(relative_ior);
+    const Rgb tinted = min(specular_color * f0, Rgb::all(1));
+    return max(mix(tinted, Rgb::all(1), (exact - f0) / (1 - f0)), Rgb{}) * specular;
+  }
+};
+
+/// Multiple scattering is put back by scaling the single-scattering lobes: Turquin 2019, "Practical
+/// multiple scattering compensation for microfacet models".
+class DielectricBsdf {
+ public:
+  DielectricBsdf() = default;
+  LAMBENT_PORTABLE DielectricBsdf(const AlbedoTables& tables, Vec3 view, const Glass& glass)
+      : glass_(glass), view_(view), ggx_(Ggx::from_roughness(glass.roughness)) {
+    // Between nearly equal indices, even steep facets hardly bend light.
+    if (!glass.thin_walled && std::abs(glass.relative_ior - 1) < 1e-3f) ggx_.alpha = 0;
+    if (is_specular()) return;
+    scale_ = 1 / (glass.thin_walled ? tables.reflection(glass.roughness, view.z).white()
+                                    : tables.glass(glass.relative_ior, glass.roughness, view.z));
+  }
+
+  LAMBENT_PORTABLE bool is_specular() const { return ggx_.is_smooth(); }
+
+  LAMBENT_PORTABLE BsdfValue eval(Vec3 light) const {
+    if (is_specular() || light.z == 0) return {};
+    const bool refracts = light.z < 0 && !glass_.thin_walled;
+    const float eta = glass_.relative_ior;
+    const Vec3 half = view_ + (refracts ? light * eta : Vec3{light.x, light.y, std::abs(light.z)});
+    const Vec3 normal = half * std::copysign(1 / length(half), half.z);
+    const float cosine = dot(view_, normal);
+    if (cosine <= 0 || (refracts && dot(light, normal) >= 0)) return {};
+
+    const float jacobian =
+        refracts ? -cosine * dot(light, normal) * square(eta) / length_squared(half) : 0.25f;
+    const float density = ggx_.visible_density(view_, normal) * jacobian;
+    const Branch branch = this->branch(glass_.reflectance(cosine), light.z > 0);
+    return {branch.share * (density * ggx_.unshadowed(view_, light) * scale_),
+            density * branch.probability};
+  }
+
+  LAMBENT_PORTABLE BsdfSample sample(Vec2 u, float lobe) const {
+    const Vec3 normal = is_specular() ? Vec3{0, 0, 1} : ggx_.sample_visible_normal(view_, u);
+    const Rgb reflectance = glass_.reflectance(dot(view_, normal));
+    const bool reflects = lobe < max_component(reflectance);
+    Vec3 light = reflect(view_, normal);
+    if (!reflects) {
+      light = glass_.thin_walled ? Vec3{light.x, light.y, -light.z}
+                                 : refract(view_, normal, glass_.relative_ior);
+    }
+    if (reflects ? light.z <= 0 : light.z >= 0) return {};
+    if (!is_specular()) return BsdfSample::from(light, eval(light));
+    const Branch branch = this->branch(reflectance, reflects);
+    return {light, branch.share / branch.probability, infinity};
+  }
+
+ private:
+  /// Reflection or transmission at one facet.
+  struct Branch {
+    Rgb share;
+    float probability;
+  };
+
+  LAMBENT_PORTABLE Branch branch(Rgb reflectance, bool reflects) const {
+    const float reflected = max_component(reflectance);
+    return reflects ? Branch{reflectance, reflected}
+                    : Branch{glass_.tint * (1 - reflected), 1 - reflected};
+  }
+
+  Glass glass_{};
+  Vec3 view_{};
+  Ggx ggx_{};
+  float scale_ = 1;
+};
+
+struct Dielectric {
+  Textured<float> roughness;
+  float ior;
+  bool thin_walled;
+
+  template <Features F>
+  LAMBENT_PORTABLE DielectricBsdf at(const ShadingContext<F>& context) const {
+    return {context.tables, context.view,
+            Glass{context.color, context.read(roughness), thin_walled ? ior : context.relative_ior,
+                  thin_walled}};
+  }
+};
+
+}  // namespace lambent::kernel

@@ -1,0 +1,49 @@
+// Walter et al. 2007, "Microfacet Models for Refraction through Rough Surfaces", with the
+// height-correlated masking of Heitz 2014.
+#pragma once
+
+#include "lambent/kernel/sampling/mappings.hpp"
+
+namespace lambent::kernel {
+
+/// The distribution of microfacet normals.
+struct Ggx {
+  /// Below this a highlight is narrower than floats resolve well, and the surface is a mirror.
+  static constexpr float least_alpha = 1e-3f;
+
+  float alpha;
+
+  static LAMBENT_PORTABLE Ggx from_roughness(float roughness) { return {square(roughness)}; }
+  LAMBENT_PORTABLE bool is_smooth() const { return alpha < least_alpha; }
+
+  LAMBENT_PORTABLE float density(Vec3 normal) const {
+    const float stretched =
+        (square(normal.x) + square(normal.y)) / alpha + square(normal.z) * alpha;
+    return 1 / (pi * square(stretched));
+  }
+
+  /// The density of the normals that `view` sees, over their cosine with it.
+  LAMBENT_PORTABLE float visible_density(Vec3 view, Vec3 normal) const {
+    return 2 * density(normal) / (view.z + stretched_length(view));
+  }
+
+  /// The chance that a facet which `view` sees is seen from `light` too: G2 / G1.
+  LAMBENT_PORTABLE float unshadowed(Vec3 view, Vec3 light) const {
+    const float view_length = stretched_length(view);
+    const float light_z = std::abs(light.z);
+    return light_z * (view.z + view_length) /
+           (light_z * view_length + view.z * stretched_length(light));
+  }
+
+  /// Dupuy and Benyoub 2023, "Sampling Visible GGX Normals with Spherical Caps".
+  LAMBENT_PORTABLE Vec3 sample_visible_normal(Vec3 view, Vec2 u) const {
+    const Vec3 stretched = normalize(stretch(view));
+    return normalize(stretch(stretched + sample_cap(u, 1 + stretched.z)));
+  }
+
+ private:
+  LAMBENT_PORTABLE Vec3 stretch(Vec3 v) const { return {v.x * alpha, v.y * alpha, v.z}; }
+  LAMBENT_PORTABLE float stretched_length(Vec3 v) const { return length(stretch(v)); }
+};
+
+}  // namespace lambent::kernel

@@ -1,0 +1,108 @@
+// The tagged union of all materials.
+#pragma once
+
+#include "lambent/kernel/materials/conductor.hpp"
+#include "lambent/kernel/materials/dielectric.hpp"
+#include "lambent/kernel/materials/diffuse.hpp"
+#include "lambent/kernel/materials/metallic_roughness.hpp"
+
+namespace lambent::kernel {
+
+/// How a surface scatters.
+class Surface {
+ public:
+  enum class Kind : uint32_t { diffuse, conductor, dielectric, metallic_roughness };
+
+  Surface(Diffuse value = {}) : kind_(Kind::diffuse), diffuse_(value) {}
+  Surface(Conductor value) : kind_(Kind::conductor), conductor_(value) {}
+  Surface(Dielectric value) : kind_(Kind::dielectric), dielectric_(value) {}
+  Surface(MetallicRoughness value) : kind_(Kind::metallic_roughness), metallic_roughness_(value) {}
+
+  /// Calls `visitor` with the member in use. Members that F lacks are not compiled.
+  template <Features F, class Visitor>
+  LAMBENT_PORTABLE auto visit(Visitor&& visitor) const {
+    if constexpr (has(F, feature::conductor)) {
+      if (kind_ == Kind::conductor) return visitor(conductor_);
+    }
+    if constexpr (has(F, feature::dielectric)) {
+      if (kind_ == Kind::dielectric) return visitor(dielectric_);
+    }
+    if constexpr (has(F, feature::metallic_roughness)) {
+      if (kind_ == Kind::metallic_roughness) return visitor(metallic_roughness_);
+    }
+    return visitor(diffuse_);
+  }
+
+  template <Features F>
+  LAMBENT_PORTABLE bool is_diffuse() const {
+    return !has(F, feature::conductor | feature::dielectric | feature::metallic_roughness) ||
+           kind_ == Kind::diffuse;
+  }
+
+ private:
+  Kind kind_;
+  union {
+    Diffuse diffuse_;
+    Conductor conductor_;
+    Dielectric dielectric_;
+    MetallicRoughness metallic_roughness_;
+  };
+};
+
+/// What fills a solid.
+struct alignas(16) Medium {
+  Rgb absorption{0, 0, 0};
+  float ior = 1;
+};
+
+/// The index of the medium around everything, and of materials that enclose none.
+inline constexpr uint32_t vacuum = 0;
+
+struct alignas(16) Material {
+  Textured<Rgb> color;
+  Textured<Rgb> emission;
+  Textured<float> opacity;
+  /// Opacity from which a masked surface is there. Negative if opacity is a probability instead.
+  float alpha_cutoff;
+  uint16_t interior;
+  bool double_sided;
+  Surface surface;
+
+  /// The chance that a ray finds the surface there.
+  template <Features F>
+  LAMBENT_PORTABLE float coverage(const TextureReader<F>& read) const {
+    const float value = read(opacity);
+    if (alpha_cutoff < 0) return value;
+    return value >= alpha_cutoff ? 1 : 0;
+  }
+
+  template <Features F>
+  LAMBENT_PORTABLE Rgb emitted(const TextureReader<F>& read, bool from_front) const {
+    return from_front || double_sided ? read(emission) : Rgb{};
+  }
+};
+
+/// All that gives a scene's surfaces their look. See GeometryArrays.
+template <template <class> class Array>
+struct MaterialArrays {
+  Array<Material> materials;
+  Array<Medium> media;
+  Array<TextureUse> texture_uses;
+
+  template <template <class> class To, class Convert>
+  MaterialArrays<To> map(Convert&& convert) const {
+    return {convert(materials), convert(media), convert(texture_uses)};
+  }
+};
+
+struct Appearance : MaterialArrays<View> {
+  View<TextureHandle> textures;
+  View<AlbedoTables> tables;
+
+  template <Features F>
+  LAMBENT_PORTABLE TextureReader<F> reader(const SurfaceAttributes& attributes) const {
+    return {texture_uses, textures, attributes};
+  }
+};
+
+}  // namespace lambent::kernel

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "lambent/kernel/film.hpp"
+#include "lambent/kernel/geometry/ray.hpp"
+#include "lambent/kernel/materials/medium_stack.hpp"
+#include "lambent/kernel/sampling/sampler.hpp"
+
+namespace lambent::kernel {
+
+/// One sample between two rays. It is plain data, and each device decides where it lives.
+///
+/// A path has up to two rays waiting: a shadow ray, which goes first, and the ray that continues
+/// it.
+struct Path {
+  Ray ray;
+  Ray shadow_ray;
+  Rgb shadow_radiance;  ///< What the shadow ray adds if it gets through.
+  Rgb radiance;
+  /// Without the squeeze of refraction, which comes back on leaving and must not sway roulette.
+  Rgb throughput;
+  float radiance_scale;  ///< That squeeze.
+  float pdf;             ///< Of `ray`'s direction; infinite if no shadow ray could have found it.
+  MediumStack media;
+  SampleId sample;
+  uint16_t depth;  ///< Scattering events so far.
+  uint16_t rays;
+  bool continues;
+  bool has_shadow_ray;
+  bool shadow_ray_is_endless;  ///< Otherwise it ends at distance 1.
+
+  LAMBENT_PORTABLE bool finished() const { return !continues && !has_shadow_ray; }
+  LAMBENT_PORTABLE const Ray& next_ray() const { return has_shadow_ray ? shadow_ray : ray; }
+  LAMBENT_PORTABLE SampleResult result() const { return {radiance, rays}; }
+};
+
+}  // namespace lambent::kernel

@@ -1,0 +1,40 @@
+// Picking one of many by weight.
+#pragma once
+
+#include "lambent/base/scalar.hpp"
+#include "lambent/kernel/span.hpp"
+
+namespace lambent::kernel {
+
+/// One column of Walker's alias table.
+struct alignas(8) AliasEntry {
+  float keep;  ///< The chance of staying with this column.
+  uint32_t alias;
+};
+
+/// In constant time. It takes two numbers, since one has too few digits for a long table.
+LAMBENT_PORTABLE uint32_t sample_alias(View<AliasEntry> table, uint32_t column_bits, float u) {
+  const auto column = static_cast<uint32_t>((uint64_t{column_bits} * table.size) >> 32);
+  const AliasEntry entry = table[column];
+  return u < entry.keep ? column : entry.alias;
+}
+
+struct Interval {
+  uint32_t index;
+  float position;  ///< Where in the interval the number fell: uniform in [0, 1) again.
+};
+
+/// Inverts a distribution that rises from 0 to 1. Slower than an alias table, but it keeps
+/// stratified numbers stratified.
+LAMBENT_PORTABLE Interval sample_cumulative(View<float> cumulative, float u) {
+  uint32_t first = 0;
+  for (uint32_t count = cumulative.size - 1; count > 1;) {
+    const uint32_t half = count / 2;
+    if (cumulative[first + half] <= u) first += half;
+    count -= half;
+  }
+  const float start = cumulative[first];
+  return {first, min((u - start) / (cumulative[first + 1] - start), one_below_one)};
+}
+
+}  // namespace lambent::kernel
