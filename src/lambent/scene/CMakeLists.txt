@@ -1,1 +1,1 @@
-lambent_layer(scene SOURCES scene.cpp shapes.cpp PUBLIC lambent_image)
+lambent_layer(scene SOURCES defaults.cpp scene.cpp shapes.cpp validate.cpp PUBLIC lambent_image)

@@ -81,6 +81,19 @@ struct Material {
   bool double_sided = true;
 
   bool emits() const { return !is_black(emission.value); }
+  /// Whether a ray can find the surface absent.
+  bool has_alpha() const {
+    const float solid_from = alpha_mode == AlphaMode::mask ? alpha_cutoff : 1;
+    return alpha_mode != AlphaMode::opaque && (opacity.texture || opacity.value < solid_from);
+  }
+  /// The index of refraction inside, if light can enter it as a solid.
+  std::optional<float> solid_ior() const {
+    const auto* glass = std::get_if<Dielectric>(&surface);
+    if (glass != nullptr && !glass->thin_walled) return glass->ior;
+    const auto* pbr = std::get_if<MetallicRoughness>(&surface);
+    if (pbr != nullptr && !pbr->thin_walled && pbr->transmission.value > 0) return pbr->ior;
+    return std::nullopt;
+  }
 };
 
 }  // namespace lambent

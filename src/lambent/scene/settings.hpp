@@ -14,6 +14,7 @@ using kernel::PixelFilter;
 using kernel::SamplerKind;
 
 inline constexpr uint32_t default_samples_per_pixel = 64;
+inline constexpr uint32_t most_samples_per_pixel = 1U << 31;
 
 struct Settings {
   std::optional<Size> size;
@@ -46,7 +47,7 @@ void for_each_setting(SettingsType& settings, Visitor&& visit) {
   visit("size", "Width and height in pixels (default: 1024 on the longer side)", settings.size,
         image_side_range);
   visit("spp", "Samples per pixel (default: 64, or no limit when a time is given)", settings.spp,
-        Range<uint32_t>{1, 1U << 31});
+        Range<uint32_t>{1, most_samples_per_pixel});
   visit("time", "Stop after about this many seconds of rendering", settings.time,
         Range<double>{1e-3, 1e9});
   visit("max_depth", "Most scattering events on a path: 0 shows emitters, 1 adds direct light",

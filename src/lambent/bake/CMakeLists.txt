@@ -1,0 +1,16 @@
+add_executable(lambent_albedo_generator tables/albedo_generator.cpp)
+target_link_libraries(lambent_albedo_generator PRIVATE lambent_options fmt::fmt TBB::tbb)
+target_compile_options(lambent_albedo_generator PRIVATE -O2)
+add_custom_command(
+  OUTPUT albedo_tables.cpp
+  COMMAND lambent_albedo_generator albedo_tables.cpp
+  DEPENDS lambent_albedo_generator
+  COMMENT "Integrating the albedo tables")
+
+lambent_layer(bake
+  SOURCES
+    camera.cpp distributions.cpp environment.cpp geometry.cpp lights.cpp materials.cpp studio.cpp
+    tables/sobol_table.cpp ${CMAKE_CURRENT_BINARY_DIR}/albedo_tables.cpp
+    tree/binary_tree.cpp tree/collapse.cpp tree/splits.cpp tree/wide_tree.cpp
+  PUBLIC lambent_scene
+  PRIVATE TBB::tbb)

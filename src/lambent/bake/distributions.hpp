@@ -1,0 +1,17 @@
+// Tables for picking by weight. Weights that are all zero count as equal.
+#pragma once
+
+#include <span>
+
+#include "lambent/bake/array.hpp"
+#include "lambent/kernel/sampling/discrete.hpp"
+
+namespace lambent::bake {
+
+/// Vose 1991, "A Linear Algorithm for Generating Random Numbers with a Given Distribution".
+Array<kernel::AliasEntry> make_alias_table(std::span<const double> weights);
+
+/// Fills `cumulative`, which is one longer than `weights`, and returns their sum.
+double make_cumulative(std::span<const double> weights, std::span<float> cumulative);
+
+}  // namespace lambent::bake

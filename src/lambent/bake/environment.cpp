@@ -1,0 +1,85 @@
+#include "lambent/bake/environment.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <numbers>
+
+#include "lambent/bake/distributions.hpp"
+#include "lambent/bake/studio.hpp"
+
+namespace lambent::bake {
+namespace {
+
+/// Under a sky whose ends differ by less than this factor, a second bounce finds more light than a
+/// shadow ray does for the same time.
+constexpr float even_sky_contrast = 4;
+
+/// Fills the sampling tables, and returns whether the map has any light.
+bool tabulate(kernel::EnvironmentMapArrays<Array>& map) {
+  const uint32_t rows = map.height + 1;
+  const size_t stride = map.width + 1;
+  map.row_cumulative.resize(rows + 1);
+  map.cell_cumulative.resize(rows * stride);
+  map.row_density.resize(rows);
+
+  const kernel::EnvironmentMap view{map.map<kernel::View>(host_view)};
+  std::vector<double> sines(rows);
+  std::vector<double> row_weights(rows);
+  tbb::parallel_for(0U, rows, [&](uint32_t row) {
+    std::vector<double> weights(map.width);
+    for (uint32_t column = 0; column < map.width; ++column) {
+      weights[column] = luminance(view.cell(column, row).at({0.5f, 0.5f}));
+    }
+    const double top = max(row - 0.5, 0.0) / map.height;
+    const double bottom = min<double>(row + 0.5, map.height) / map.height;
+    sines[row] = std::sin(std::numbers::pi * (top + bottom) / 2);
+    row_weights[row] =
+        make_cumulative(weights, std::span(map.cell_cumulative).subspan(row * stride, stride)) *
+        sines[row] * (bottom - top) / map.width;
+  });
+  const double total = make_cumulative(row_weights, map.row_cumulative);
+  if (total < 1e-30) return false;
+  for (uint32_t row = 0; row < rows; ++row) {
+    map.row_density[row] = static_cast<float>(sines[row] / total);
+  }
+  return true;
+}
+
+Environment bake_map(const Image& image, const lambent::Environment& settings) {
+  Environment baked{.features = kernel::feature::environment_light};
+  const double turn = radians(settings.rotation);
+  baked.map.width = image.width();
+  baked.map.height = image.height();
+  baked.map.rotation = {static_cast<float>(std::cos(turn)), static_cast<float>(std::sin(turn))};
+  baked.map.texels.reserve(image.pixels().size());
+  for (const Rgb texel : image.pixels()) baked.map.texels.push_back(texel * settings.strength);
+  baked.takes_shadow_rays = tabulate(baked.map) && settings.shadow_rays.value_or(true);
+  return baked;
+}
+
+Environment bake_source(const Gradient& gradient, const lambent::Environment& settings) {
+  Environment baked{{gradient.bottom * settings.strength, gradient.top * settings.strength}};
+  const float bottom = luminance(baked.gradient.bottom);
+  const float top = luminance(baked.gradient.top);
+  const bool is_uneven = max(bottom, top) > even_sky_contrast * min(bottom, top);
+  baked.takes_shadow_rays = bottom + top > 0 && settings.shadow_rays.value_or(is_uneven);
+  if (baked.takes_shadow_rays) baked.features = kernel::feature::environment_light;
+  return baked;
+}
+
+Environment bake_source(const EnvironmentMap& map, const lambent::Environment& settings) {
+  return bake_map(*map.image, settings);
+}
+
+Environment bake_source(const Studio& /*studio*/, const lambent::Environment& settings) {
+  return bake_map(paint_studio(), settings);
+}
+
+}  // namespace
+
+Environment bake_environment(const lambent::Environment& environment) {
+  return std::visit([&](const auto& source) { return bake_source(source, environment); },
+                    environment.source);
+}
+
+}  // namespace lambent::bake

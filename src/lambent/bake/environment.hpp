@@ -1,0 +1,19 @@
+// The environment to a gradient, or to a map with its sampling tables.
+#pragma once
+
+#include "lambent/bake/array.hpp"
+#include "lambent/kernel/lights/environment.hpp"
+#include "lambent/scene/environment.hpp"
+
+namespace lambent::bake {
+
+struct Environment {
+  kernel::GradientSky gradient;
+  kernel::EnvironmentMapArrays<Array> map;
+  bool takes_shadow_rays = false;
+  kernel::Features features = 0;
+};
+
+Environment bake_environment(const lambent::Environment& environment);
+
+}  // namespace lambent::bake

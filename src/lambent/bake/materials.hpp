@@ -1,0 +1,33 @@
+// Materials to tagged unions, and the textures that they read.
+#pragma once
+
+#include <span>
+
+#include "lambent/bake/array.hpp"
+#include "lambent/kernel/materials/material.hpp"
+#include "lambent/scene/scene.hpp"
+
+namespace lambent::bake {
+
+/// What a device makes one `kernel::TextureHandle` from.
+struct TextureSource {
+  uint32_t bitmap;
+  kernel::TexelFormat format;
+
+  friend auto operator<=>(const TextureSource&, const TextureSource&) = default;
+};
+
+struct Materials {
+  kernel::MaterialArrays<Array> arrays;
+  std::vector<std::shared_ptr<const Bitmap>> bitmaps;
+  std::vector<TextureSource> textures;
+  kernel::Features features = 0;
+};
+
+/// The scene's materials as they are to be rendered: with the clay setting applied, and those that
+/// no shape uses made plain, so that they cost nothing.
+std::vector<Material> materials_in_effect(const Scene& scene);
+
+Materials bake_materials(std::span<const Material> materials);
+
+}  // namespace lambent::bake

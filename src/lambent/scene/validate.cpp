@@ -1,0 +1,86 @@
+#include "lambent/scene/validate.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lambent/base/error.hpp"
+#include "lambent/base/names.hpp"
+
+namespace lambent {
+namespace {
+
+/// Returns a function that throws, naming the thing, unless a condition holds.
+auto checker(std::string_view kind, const std::string& name) {
+  return [kind, &name](bool holds, std::string_view problem) {
+    if (!holds) throw InputError(fmt::format("the {} {} {}", kind, in_quotes(name), problem));
+  };
+}
+
+void validate(const Mesh& mesh, const Scene& scene) {
+  const auto require = checker("mesh", mesh.name);
+  const auto fits = [&](const auto& attribute) {
+    return attribute.empty() || attribute.size() == mesh.positions.size();
+  };
+  const auto in_range = [&](const Triangle& triangle) {
+    return std::ranges::max(triangle) < mesh.positions.size();
+  };
+  require(mesh.material < scene.materials.size(), "refers to a material that does not exist");
+  require(fits(mesh.normals) && fits(mesh.uvs), "has an attribute of the wrong length");
+  require(std::ranges::all_of(mesh.triangles, in_range), "has a vertex index out of range");
+  require(std::ranges::all_of(mesh.positions, [](Vec3 point) { return is_finite(point); }),
+          "has a position that is not finite");
+}
+
+template <class T>
+bool within(T value, Range<T> range) {
+  return value >= range.low && value <= range.high;
+}
+bool within(Size size, Range<uint32_t> range) {
+  return within(size.width, range) && within(size.height, range);
+}
+template <class Enum, size_t N>
+bool within(Enum value, const std::array<std::string_view, N>& /*names*/) {
+  return static_cast<size_t>(value) < N;
+}
+template <class T, class Domain>
+bool within(const std::optional<T>& value, const Domain& domain) {
+  return !value || within(*value, domain);
+}
+
+}  // namespace
+
+void validate_shapes(const Scene& scene) {
+  for (const Mesh& mesh : scene.meshes) validate(mesh, scene);
+  for (const Instance& instance : scene.instances) {
+    const auto require = checker("instance", instance.name);
+    require(instance.mesh < scene.meshes.size(), "refers to a mesh that does not exist");
+    require(is_finite(instance.transform), "has a transform that is not finite");
+  }
+  for (const Sphere& sphere : scene.spheres) {
+    const auto require = checker("sphere", sphere.name);
+    require(sphere.material < scene.materials.size(), "refers to a material that does not exist");
+    require(is_finite(sphere.centre) && sphere.radius > 0 && sphere.radius < infinity,
+            "needs a finite centre and a radius above 0");
+  }
+}
+
+void validate_view(const Scene& scene) {
+  if (scene.cameras.empty()) throw InputError("the scene has no camera");
+  const Camera& camera = scene.cameras[0];
+  const auto require = checker("camera", camera.name);
+  require(is_finite(normalize(camera.look_at - camera.look_from)),
+          "must look from one finite point at another");
+  require(is_finite(normalize(camera.up)), "needs an up direction");
+  require(camera.fov > 0 && camera.fov < 180, "needs a field of view between 0 and 180 degrees");
+  require(camera.aperture >= 0 && camera.focus_distance.value_or(1) > 0,
+          "needs an aperture of at least 0 and a focus distance above 0");
+
+  for_each_setting(scene.settings, [](std::string_view name, std::string_view /*help*/,
+                                      const auto& value, const auto& domain) {
+    if (!within(value, domain))
+      throw InputError(fmt::format("the setting {} is out of range", name));
+  });
+}
+
+}  // namespace lambent
