@@ -1,1 +1,2 @@
 add_subdirectory(lambent)
+add_subdirectory(cli)

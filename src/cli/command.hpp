@@ -1,0 +1,41 @@
+// How a command describes itself. Only command_line.cpp knows the library that parses.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace lambent::cli {
+
+namespace exit_status {
+inline constexpr int done = 0;
+inline constexpr int images_differ = 1;
+inline constexpr int bad_input = 2;
+inline constexpr int system_failure = 3;
+}  // namespace exit_status
+
+struct Option {
+  /// Such as "-o,--output". With no hyphen it is a required positional argument.
+  std::string names;
+  std::string value_name;  ///< Empty for a flag, which is passed "true".
+  std::string help;
+  /// Called for each use, in order. Throws InputError; the caller adds the option's name.
+  std::function<void(const std::string&)> take;
+};
+
+struct Command {
+  std::string name;
+  std::string help;
+  std::vector<Option> options;
+  std::function<int()> run;  ///< Returns the exit status.
+};
+
+Command render_command();
+Command diff_command();
+Command info_command();
+Command devices_command();
+
+/// Runs the command that the arguments name. Throws InputError if they are wrong.
+int run_command_line(const std::vector<Command>& commands, int argc, const char* const* argv);
+
+}  // namespace lambent::cli

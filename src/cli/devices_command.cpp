@@ -1,0 +1,59 @@
+#include <nlohmann/json.hpp>
+
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
+#include "cli/output.hpp"
+#include "lambent/device/cpu/cpu_device.hpp"
+#include "lambent/device/cuda/cuda.hpp"
+
+namespace lambent::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+std::string as_json(const cuda::Survey& survey) {
+  Json devices =
+      Json::array({{{"id", "cpu"}, {"usable", true}, {"threads", cpu::available_threads()}}});
+  for (size_t i = 0; i < survey.gpus.size(); ++i) {
+    const cuda::GpuInfo& gpu = survey.gpus[i];
+    devices.push_back({{"id", fmt::format("cuda:{}", i)},
+                       {"usable", gpu.problem.empty()},
+                       {"name", gpu.name},
+                       {"compute_capability", gpu.compute_capability},
+                       {"multiprocessors", gpu.multiprocessors},
+                       {"memory_bytes", gpu.memory_bytes},
+                       {"problem", or_null(gpu.problem)}});
+  }
+  return json_text({{"devices", devices}, {"cuda_problem", or_null(survey.problem)}});
+}
+
+std::string as_text(const cuda::Survey& survey) {
+  std::string text = fmt::format("cpu     {} threads\n", cpu::available_threads());
+  if (survey.gpus.empty()) text += fmt::format("cuda    not usable: {}\n", survey.problem);
+  for (size_t i = 0; i < survey.gpus.size(); ++i) {
+    const cuda::GpuInfo& gpu = survey.gpus[i];
+    text += fmt::format("cuda:{:<3}{}, sm_{}, {} multiprocessors, {:.1f} GiB{}{}\n", i, gpu.name,
+                        gpu.compute_capability, gpu.multiprocessors,
+                        static_cast<double>(gpu.memory_bytes) / (1 << 30),
+                        gpu.problem.empty() ? "" : "; not usable: ", gpu.problem);
+  }
+  return text;
+}
+
+}  // namespace
+
+Command devices_command() {
+  const auto json = std::make_shared<bool>();
+  return {
+      "devices",
+      "List the devices that can render",
+      {{"--json", "", "Print JSON", [=](const std::string& text) { *json = parse_flag(text); }}},
+      [=] {
+        print(*json ? as_json(cuda::survey()) : as_text(cuda::survey()));
+        return exit_status::done;
+      }};
+}
+
+}  // namespace lambent::cli

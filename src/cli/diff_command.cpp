@@ -1,0 +1,57 @@
+#include <memory>
+
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
+#include "cli/output.hpp"
+#include "lambent/image/compare.hpp"
+#include "lambent/io/image/image_file.hpp"
+
+namespace lambent::cli {
+namespace {
+
+struct DiffOptions {
+  std::filesystem::path image;
+  std::filesystem::path reference;
+  std::optional<double> threshold;
+  std::optional<std::filesystem::path> heat_map;
+};
+
+int run(const DiffOptions& options) {
+  const Image image = read_image(options.image);
+  const Image reference = read_image(options.reference);
+  if (options.heat_map) check_image_output(*options.heat_map, image.size());
+
+  const Difference difference = compare(image, reference);
+  print(
+      fmt::format("RMSE              {:.6g}\nrelative MSE      {:.6g}\nratio of means    {:.6f}\n"
+                  "differing pixels  {} of {}\n",
+                  difference.rmse, difference.relative_mse, difference.mean_ratio,
+                  difference.differing_pixels, image.size().area()));
+  if (options.heat_map) {
+    write_image(*options.heat_map, heat_map(image, reference), {.tone_map = ToneMap::srgb});
+  }
+  const bool differ =
+      options.threshold ? difference.rmse > *options.threshold : difference.differing_pixels > 0;
+  return differ ? exit_status::images_differ : exit_status::done;
+}
+
+}  // namespace
+
+Command diff_command() {
+  using Text = const std::string&;
+  const auto options = std::make_shared<DiffOptions>();
+  return {
+      "diff",
+      "Compare two images in linear light; exit status 1 if they differ",
+      {{"image", "FILE", "The image to judge", [=](Text text) { options->image = text; }},
+       {"reference", "FILE", "What it should be", [=](Text text) { options->reference = text; }},
+       {"--threshold", "RMSE", "The largest RMSE that passes (default: any difference counts)",
+        [=](Text text) {
+          options->threshold = parse_number(text, Range<double>{0, 1e30});
+        }},
+       {"--heat-map", "FILE", "Write a picture of where they differ",
+        [=](Text text) { options->heat_map = text; }}},
+      [=] { return run(*options); }};
+}
+
+}  // namespace lambent::cli

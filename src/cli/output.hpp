@@ -1,0 +1,20 @@
+// Results go to standard output, and all else to standard error.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+namespace lambent::cli {
+
+/// Writes "lambent: KIND: MESSAGE" as one line, whatever the message holds.
+void tell(std::string_view kind, std::string_view message) noexcept;
+inline void warn(const std::string& message) { tell("warning", message); }
+
+/// Throws SystemError if it cannot be written.
+void print(std::string_view text);
+
+/// Indented, with a line end. Bytes that are not UTF-8 are replaced.
+std::string json_text(const nlohmann::ordered_json& value);
+
+}  // namespace lambent::cli

@@ -1,0 +1,169 @@
+#include "cli/scene_options.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/arguments.hpp"
+#include "cli/output.hpp"
+#include "lambent/io/load_scene.hpp"
+#include "lambent/scene/defaults.hpp"
+
+namespace lambent::cli {
+namespace {
+
+// For each type of setting: how its value is read, and what --help calls it.
+template <Number T>
+void assign(T& field, std::string_view text, Range<T> range) {
+  field = parse_number(text, range);
+}
+void assign(bool& field, std::string_view text, Range<bool> /*range*/) { field = parse_flag(text); }
+void assign(Size& field, std::string_view text, Range<uint32_t> side) {
+  field = parse_size(text, side);
+}
+template <class Enum, size_t N>
+void assign(Enum& field, std::string_view text, const std::array<std::string_view, N>& names) {
+  field = static_cast<Enum>(find_name("value", text, names));
+}
+template <class T, class Domain>
+void assign(std::optional<T>& field, std::string_view text, const Domain& domain) {
+  assign(field.emplace(), text, domain);
+}
+
+template <class Field, class Domain>
+std::string value_name(const Field& field, const Domain& domain) {
+  if constexpr (std::is_same_v<Field, bool>) {
+    return "";
+  } else if constexpr (std::is_same_v<Field, std::optional<Size>>) {
+    return "WxH";
+  } else if constexpr (std::is_enum_v<Field>) {
+    return fmt::format("{}={}", fmt::join(domain, "|"), domain[static_cast<size_t>(field)]);
+  } else {
+    const char* name = std::is_integral_v<decltype(domain.low)> ? "N" : "X";
+    if constexpr (Number<Field>) return fmt::format("{}={}", name, field);
+    return name;
+  }
+}
+
+void set(Settings& settings, std::string_view wanted, std::string_view text) {
+  for_each_setting(settings, [&](std::string_view name, std::string_view /*help*/, auto& field,
+                                 const auto& domain) {
+    if (name == wanted) assign(field, text, domain);
+  });
+}
+
+Environment::Source parse_environment(const std::string& text) {
+  if (text == "none") return Gradient{};
+  if (text == "studio") return Studio{};
+  if (const std::optional<Vec3d> color = try_triple(text)) {
+    if (min_component(*color) < 0) throw InputError("a colour cannot be negative");
+    return Gradient{to_float(*color), to_float(*color)};
+  }
+  if (!std::filesystem::path(text).has_extension()) {
+    throw InputError("expected an image file, R,G,B, studio or none, found " + in_quotes(text));
+  }
+  return load_environment_map(text);
+}
+
+size_t find_camera(const std::vector<Camera>& cameras, const std::string& wanted) {
+  std::vector<std::string_view> names(cameras.size());
+  std::ranges::transform(cameras, names.begin(), &Camera::name);
+  const std::optional<size_t> index = try_number<size_t>(wanted);
+  if (!index || std::ranges::count(names, wanted) > 0) return find_name("camera", wanted, names);
+  if (*index >= cameras.size()) {
+    throw InputError(fmt::format("there is no camera {}: the scene has {}, counted from 0", *index,
+                                 cameras.size()));
+  }
+  return *index;
+}
+
+}  // namespace
+
+std::vector<Option> SceneOptions::declare() {
+  using Text = const std::string&;
+  std::vector<Option> options{
+      {"scene", "FILE", "A model or a Lambent scene", [this](Text text) { path_ = text; }}};
+  declare_settings(options);
+  options.insert(
+      options.end(),
+      {{"--camera", "NAME|INDEX", "One of the file's cameras",
+        [this](Text text) { camera_ = text; }},
+       {"--look-from", "X,Y,Z", "Where the camera is",
+        [this](Text text) { look_from_ = parse_triple(text); }},
+       {"--look-at", "X,Y,Z", "The point in the middle of the picture",
+        [this](Text text) { look_at_ = parse_triple(text); }},
+       {"--fov", "DEGREES", "The vertical field of view",
+        [this](Text text) {
+          fov_ = parse_number(text, Range<double>{0.0001, 179.9});
+        }},
+       {"--env", "FILE|R,G,B|studio|none", "The light from all around, and the background",
+        [this](Text text) { environment_ = parse_environment(text); }},
+       {"--env-rotation", "DEGREES", "Turns the environment about +Y",
+        [this](Text text) {
+          environment_rotation_ = parse_number(text, Range<float>{-1e6, 1e6});
+        }},
+       {"--env-strength", "X", "Multiplies the environment", [this](Text text) {
+          environment_strength_ = parse_number(text, Range<float>{0, 1e12});
+        }}});
+  return options;
+}
+
+void SceneOptions::declare_settings(std::vector<Option>& options) {
+  const Settings defaults;
+  for_each_setting(defaults, [&](std::string_view name, std::string_view help, const auto& field,
+                                 const auto& domain) {
+    std::string flag = fmt::format("--{}", name);
+    std::ranges::replace(flag, '_', '-');
+    const auto take = [this, name](const std::string& text) {
+      Settings trial;
+      set(trial, name, text);
+      setting_edits_.emplace_back([name, text](Settings& settings) { set(settings, name, text); });
+    };
+    options.push_back({flag, value_name(field, domain), std::string(help), take});
+  });
+}
+
+void SceneOptions::apply_settings(Settings& settings) const {
+  // Either way of saying when to stop replaces both of the file's.
+  Settings given;
+  for (const auto& edit : setting_edits_) edit(given);
+  if (given.spp || given.time) {
+    settings.spp.reset();
+    settings.time.reset();
+  }
+  for (const auto& edit : setting_edits_) edit(settings);
+}
+
+void SceneOptions::apply_camera(Scene& scene) const {
+  Camera& camera = scene.cameras[0];
+  if (look_from_ || look_at_) {
+    // The file's roll and focus belong to the file's view.
+    camera.up = {0, 1, 0};
+    camera.focus_distance.reset();
+  }
+  camera.look_from = look_from_.value_or(camera.look_from);
+  camera.look_at = look_at_.value_or(camera.look_at);
+  camera.fov = fov_.value_or(camera.fov);
+}
+
+void SceneOptions::apply_environment(Environment& environment) const {
+  if (environment_) environment = {*environment_};
+  environment.rotation = environment_rotation_.value_or(environment.rotation);
+  environment.strength = environment_strength_.value_or(environment.strength);
+}
+
+Scene SceneOptions::load() const {
+  Scene scene = load_scene(path_, {.warn = warn});
+  apply_settings(scene.settings);
+  if (camera_) {
+    const size_t index = find_camera(scene.cameras, *camera_);
+    std::swap(scene.cameras[0], scene.cameras[index]);
+  }
+  complete(scene, fov_);
+  apply_camera(scene);
+  if (!scene.environment) scene.environment.emplace();
+  apply_environment(*scene.environment);
+  return scene;
+}
+
+}  // namespace lambent::cli

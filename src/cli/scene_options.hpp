@@ -1,0 +1,38 @@
+// The options that say which scene to show, and how. They override the scene's file.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "cli/command.hpp"
+#include "lambent/scene/scene.hpp"
+
+namespace lambent::cli {
+
+class SceneOptions {
+ public:
+  /// They write to this object, which must stay where it is.
+  std::vector<Option> declare();
+
+  const std::filesystem::path& path() const { return path_; }
+  /// Reads the file, applies the options, and adds what the scene then still lacks.
+  Scene load() const;
+
+ private:
+  void declare_settings(std::vector<Option>& options);
+  void apply_settings(Settings& settings) const;
+  void apply_camera(Scene& scene) const;
+  void apply_environment(Environment& environment) const;
+
+  std::filesystem::path path_;
+  std::vector<std::function<void(Settings&)>> setting_edits_;
+  std::optional<std::string> camera_;
+  std::optional<Vec3d> look_from_;
+  std::optional<Vec3d> look_at_;
+  std::optional<double> fov_;
+  std::optional<Environment::Source> environment_;
+  std::optional<float> environment_rotation_;
+  std::optional<float> environment_strength_;
+};
+
+}  // namespace lambent::cli

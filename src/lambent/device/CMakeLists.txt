@@ -1,0 +1,36 @@
+lambent_layer(device
+  SOURCES devices.cpp cpu/cpu_device.cpp cpu/host_scene.cpp cpu/trace.cpp
+  PUBLIC lambent_bake
+  PRIVATE TBB::tbb)
+target_include_directories(lambent_device SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
+
+if(NOT LAMBENT_HAS_CUDA)
+  target_sources(lambent_device PRIVATE cuda/absent.cpp)
+  return()
+endif()
+
+target_sources(lambent_device PRIVATE
+  cuda/accumulate.cu cuda/megakernel.cu cuda/render_init.cu
+  cuda/check.cpp cuda/cuda_device.cpp cuda/device_scene.cpp cuda/survey.cpp cuda/texture.cpp)
+target_link_libraries(lambent_device PUBLIC CUDA::cudart_static)
+# The operations that watertightness rests on are explicitly rounded, and fast math leaves them be.
+target_compile_options(lambent_device PRIVATE
+  "$<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math;-lineinfo;--threads=0>")
+
+# So that the program can tell which cards it has code for, without starting a context on each.
+set(architectures ${CMAKE_CUDA_ARCHITECTURES})
+if(architectures STREQUAL "native")
+  set(architectures ${CMAKE_CUDA_ARCHITECTURES_NATIVE})
+elseif(architectures MATCHES "^all")
+  set(architectures ${CMAKE_CUDA_ARCHITECTURES_ALL})
+endif()
+foreach(kind_and_other REAL,virtual VIRTUAL,real)
+  string(REPLACE "," ";" kind_and_other ${kind_and_other})
+  list(POP_FRONT kind_and_other kind other)
+  set(numbers ${architectures})
+  list(FILTER numbers EXCLUDE REGEX ${other})
+  list(TRANSFORM numbers REPLACE "[^0-9]" "")
+  list(JOIN numbers "," numbers)
+  set_property(SOURCE cuda/survey.cpp APPEND PROPERTY
+    COMPILE_DEFINITIONS "LAMBENT_${kind}_ARCHITECTURES=${numbers}")
+endforeach()

@@ -1,0 +1,100 @@
+#include "lambent/device/cpu/cpu_device.hpp"
+
+#include <fmt/core.h>
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_reduce.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+
+#include "lambent/bake/tables/tables.hpp"
+#include "lambent/device/cpu/host_scene.hpp"
+#include "lambent/device/cpu/trace.hpp"
+
+namespace lambent::cpu {
+namespace {
+
+using Range = tbb::blocked_range<uint32_t>;
+
+/// About a tenth of a second of work.
+constexpr uint32_t items_per_thread = 1 << 16;
+
+class CpuDevice final : public Device {
+ public:
+  explicit CpuDevice(uint32_t threads) : threads_(threads), arena_(static_cast<int>(threads)) {}
+
+  std::string name() const override {
+    return fmt::format("cpu ({} thread{})", threads_, threads_ == 1 ? "" : "s");
+  }
+  uint32_t batch_capacity() const override { return min(threads_, 256U) * items_per_thread; }
+  uint64_t bytes_in_use() const override {
+    return scene_.bytes() + std::span(film_).size_bytes() + std::span(results_).size_bytes();
+  }
+
+  void upload(const bake::Geometry& geometry) override { scene_.set(geometry); }
+  void upload(const bake::Materials& materials) override { scene_.set(materials); }
+  void upload(const bake::Environment& environment) override { scene_.set(environment); }
+  void upload(const bake::Lights& lights) override { scene_.set(lights); }
+
+  void begin_frame(const FrameRequest& frame, uint32_t batch_items) override {
+    frame_ = frame;
+    film_.assign(frame.pixel_count, {});
+    results_.resize(batch_items);
+  }
+
+  kernel::Tally render(const kernel::Batch& batch) override {
+    return arena_.execute([&] {
+      trace(batch);
+      return accumulate(batch);
+    });
+  }
+
+  void read_film(std::span<kernel::FilmPixel> film) const override {
+    std::ranges::copy(film_, film.begin());
+  }
+
+ private:
+  void trace(const kernel::Batch& batch) {
+    const Job job{
+        scene_.view(),
+        frame_.setup,
+        {frame_.sampler, {frame_.seed, frame_.first_subsequence()}, {&bake::sobol_table(), 1}}};
+    tbb::parallel_for(Range(0, batch.item_count(), 64), [&](const Range& items) {
+      for (uint32_t item = items.begin(); item < items.end(); ++item) {
+        results_[item] =
+            trace_sample(job, frame_.variant, batch.pixel_of(item), batch.sample_of(item));
+      }
+    });
+  }
+
+  kernel::Tally accumulate(const kernel::Batch& batch) {
+    const kernel::Span<kernel::FilmPixel> film{film_.data(), frame_.pixel_count};
+    return tbb::parallel_reduce(
+        Range(batch.first_pixel, batch.first_pixel + batch.pixel_count), kernel::Tally{},
+        [&](const Range& pixels, kernel::Tally tally) {
+          for (uint32_t pixel = pixels.begin(); pixel < pixels.end(); ++pixel) {
+            tally += batch.accumulate(pixel, bake::host_view(results_), film);
+          }
+          return tally;
+        },
+        [](kernel::Tally a, const kernel::Tally& b) { return a += b; });
+  }
+
+  uint32_t threads_;
+  tbb::task_arena arena_;
+  HostScene scene_;
+  FrameRequest frame_{};
+  std::vector<kernel::FilmPixel> film_;
+  std::vector<kernel::SampleResult> results_;
+};
+
+}  // namespace
+
+uint32_t available_threads() { return tbb::this_task_arena::max_concurrency(); }
+
+std::unique_ptr<Device> open_device(uint32_t threads) {
+  return std::make_unique<CpuDevice>(threads);
+}
+
+}  // namespace lambent::cpu

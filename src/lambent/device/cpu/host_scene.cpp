@@ -1,0 +1,47 @@
+#include "lambent/device/cpu/host_scene.hpp"
+
+#include "lambent/bake/tables/tables.hpp"
+
+namespace lambent::cpu {
+namespace {
+
+template <class Arrays>
+auto view_of(const Arrays& arrays, uint64_t& bytes) {
+  bytes = 0;
+  return arrays.template map<kernel::View>([&](const auto& array) {
+    bytes += std::span(array).size_bytes();
+    return bake::host_view(array);
+  });
+}
+
+}  // namespace
+
+void HostScene::set(const bake::Geometry& geometry) {
+  view_.geometry = view_of(geometry.arrays, geometry_bytes_);
+}
+
+void HostScene::set(const bake::Materials& materials) {
+  textures_.clear();
+  handles_.clear();
+  for (const bake::TextureSource& source : materials.textures) {
+    const Bitmap& bitmap = *materials.bitmaps[source.bitmap];
+    const auto count = checked_cast<uint32_t>(bitmap.pixels().size(), "a texture");
+    textures_.push_back(
+        {{bitmap.pixels().data(), count}, bitmap.width(), bitmap.height(), source.format});
+  }
+  for (const kernel::HostTexture& texture : textures_) handles_.push_back({.host = &texture});
+  view_.appearance = {view_of(materials.arrays, material_bytes_),
+                      bake::host_view(handles_),
+                      {&bake::albedo_tables, 1}};
+  for (const auto& bitmap : materials.bitmaps) material_bytes_ += bitmap->pixels().size_bytes();
+}
+
+void HostScene::set(const bake::Environment& environment) {
+  view_.lights.environment = {environment.gradient, {view_of(environment.map, sky_bytes_)}};
+}
+
+void HostScene::set(const bake::Lights& lights) {
+  view_.lights = {view_of(lights.arrays, light_bytes_), view_.lights.environment};
+}
+
+}  // namespace lambent::cpu

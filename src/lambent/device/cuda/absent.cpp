@@ -1,0 +1,10 @@
+// The GPU back end of a build without the CUDA Toolkit.
+#include "lambent/device/cuda/cuda.hpp"
+
+namespace lambent::cuda {
+
+Survey survey() { return {.problem = "this program was built without the CUDA Toolkit"}; }
+
+std::unique_ptr<Device> open_device(int /*index*/) { throw SystemError(survey().problem); }
+
+}  // namespace lambent::cuda

@@ -1,0 +1,71 @@
+// Typed, owned device memory. No other file allocates, copies or clears it.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+
+#include "lambent/base/checked.hpp"
+#include "lambent/device/cuda/check.hpp"
+#include "lambent/kernel/span.hpp"
+
+namespace lambent::cuda {
+
+template <class T>
+class Buffer {
+  static_assert(std::is_trivially_copyable_v<T>, "device memory is copied as bytes");
+
+ public:
+  Buffer() = default;
+
+  /// The elements are left undefined.
+  explicit Buffer(size_t size) : size_(checked_cast<uint32_t>(size, "an array for the GPU")) {
+    if (size == 0) return;
+    void* memory = nullptr;
+    check(cudaMalloc(&memory, bytes()), "allocating " + std::to_string(bytes()) + " bytes");
+    memory_.reset(memory);
+  }
+
+  explicit Buffer(std::span<const T> values) : Buffer(values.size()) { upload(values); }
+
+  uint32_t size() const { return memory_ ? size_ : 0; }
+  uint64_t bytes() const { return uint64_t{size_} * sizeof(T); }
+  kernel::Span<T> span() { return {static_cast<T*>(memory_.get()), size()}; }
+  kernel::View<T> view() const { return {static_cast<const T*>(memory_.get()), size()}; }
+
+  /// Leaves the elements undefined. The old memory goes first, so the two need not both fit.
+  void resize(size_t size) {
+    if (size == this->size()) return;
+    *this = {};
+    *this = Buffer(size);
+  }
+
+  void zero() {
+    if (memory_) check(cudaMemset(memory_.get(), 0, bytes()), "clearing device memory");
+  }
+
+  void upload(std::span<const T> values) {
+    copy(memory_.get(), values.data(), values.size(), cudaMemcpyHostToDevice);
+  }
+  /// Waits for the work before it.
+  void download(std::span<T> values) const {
+    copy(values.data(), memory_.get(), values.size(), cudaMemcpyDeviceToHost);
+  }
+
+ private:
+  struct Free {
+    void operator()(void* memory) const { check_release(cudaFree(memory)); }
+  };
+
+  void copy(void* to, const void* from, size_t count, cudaMemcpyKind direction) const {
+    if (count != size()) throw std::length_error("a host array and a device buffer differ in size");
+    if (count > 0) check(cudaMemcpy(to, from, bytes(), direction), "copying device memory");
+  }
+
+  uint32_t size_ = 0;
+  std::unique_ptr<void, Free> memory_;
+};
+
+}  // namespace lambent::cuda

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "lambent/device/cuda/device_scene.hpp"
+#include "lambent/device/cuda/kernels.hpp"
+#include "lambent/device/device.hpp"
+
+namespace lambent::cuda {
+
+class CudaDevice final : public Device {
+ public:
+  explicit CudaDevice(int index);
+
+  std::string name() const override { return gpu_.name; }
+  uint32_t batch_capacity() const override;
+  uint64_t bytes_in_use() const override;
+
+  void upload(const bake::Geometry& geometry) override { set(geometry); }
+  void upload(const bake::Materials& materials) override { set(materials); }
+  void upload(const bake::Environment& environment) override { set(environment); }
+  void upload(const bake::Lights& lights) override { set(lights); }
+
+  void begin_frame(const FrameRequest& frame, uint32_t batch_items) override;
+  kernel::Tally render(const kernel::Batch& batch) override;
+  void read_film(std::span<kernel::FilmPixel> film) const override;
+
+  /// What `render_init` built for the present frame.
+  Buffer<RandomState>& random_states() { return states_; }
+
+ private:
+  /// CUDA's current device belongs to the thread, so each call that may come from any selects it.
+  struct Gpu {
+    explicit Gpu(int cuda_index);
+    void select() const;
+
+    int index;
+    std::string name;
+    uint32_t multiprocessors = 0;
+  };
+
+  template <class Part>
+  void set(const Part& part) {
+    gpu_.select();
+    scene_.set(part);
+  }
+
+  Gpu gpu_;
+  DeviceScene scene_;
+  Buffer<kernel::SobolTable> sobol_;
+  Buffer<BatchCounters> counters_{1};
+  Buffer<RandomState> states_;
+  Buffer<kernel::FilmPixel> film_;
+  Buffer<kernel::SampleResult> results_;
+  FrameRequest frame_{};
+  uint32_t blocks_ = 0;
+};
+
+}  // namespace lambent::cuda

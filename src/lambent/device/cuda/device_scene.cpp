@@ -1,0 +1,65 @@
+#include "lambent/device/cuda/device_scene.hpp"
+
+#include "lambent/bake/tables/tables.hpp"
+
+namespace lambent::cuda {
+namespace {
+
+/// Replaces `buffers` with copies of `arrays`, and returns the kernel's view of them.
+template <class Buffers, class Arrays>
+auto replace(Buffers& buffers, const Arrays& arrays) {
+  buffers = {};
+  buffers = arrays.template map<Buffer>(
+      []<class T>(const bake::Array<T>& array) { return Buffer<T>(std::span(array)); });
+  return buffers.template map<kernel::View>([](const auto& buffer) { return buffer.view(); });
+}
+
+template <class Buffers>
+uint64_t bytes_of(const Buffers& buffers) {
+  uint64_t bytes = 0;
+  buffers.template map<kernel::View>([&](const auto& buffer) {
+    bytes += buffer.bytes();
+    return buffer.view();
+  });
+  return bytes;
+}
+
+}  // namespace
+
+DeviceScene::DeviceScene() : tables_(std::span(&bake::albedo_tables, 1)) {}
+
+void DeviceScene::set(const bake::Geometry& geometry) {
+  view_.geometry = replace(geometry_, geometry.arrays);
+}
+
+void DeviceScene::set(const bake::Materials& materials) {
+  textures_.clear();
+  bitmaps_.clear();
+  texel_bytes_ = 0;
+  for (const auto& bitmap : materials.bitmaps) {
+    bitmaps_.emplace_back(*bitmap);
+    texel_bytes_ += bitmap->pixels().size_bytes();
+  }
+  std::vector<kernel::TextureHandle> handles;
+  for (const bake::TextureSource& source : materials.textures) {
+    handles.push_back(textures_.emplace_back(bitmaps_[source.bitmap], source.format).handle());
+  }
+  handles_.resize(handles.size());
+  handles_.upload(handles);
+  view_.appearance = {replace(materials_, materials.arrays), handles_.view(), tables_.view()};
+}
+
+void DeviceScene::set(const bake::Environment& environment) {
+  view_.lights.environment = {environment.gradient, {replace(environment_, environment.map)}};
+}
+
+void DeviceScene::set(const bake::Lights& lights) {
+  view_.lights = {replace(lights_, lights.arrays), view_.lights.environment};
+}
+
+uint64_t DeviceScene::bytes() const {
+  return bytes_of(geometry_) + bytes_of(materials_) + bytes_of(environment_) + bytes_of(lights_) +
+         tables_.bytes() + handles_.bytes() + texel_bytes_;
+}
+
+}  // namespace lambent::cuda

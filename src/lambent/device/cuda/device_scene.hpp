@@ -1,0 +1,40 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "lambent/bake/lights.hpp"
+#include "lambent/bake/materials.hpp"
+#include "lambent/device/cuda/buffer.hpp"
+#include "lambent/device/cuda/texture.hpp"
+#include "lambent/kernel/job.hpp"
+
+namespace lambent::cuda {
+
+/// Copies of baked arrays in device memory, and the kernel's view of them.
+class DeviceScene {
+ public:
+  DeviceScene();
+
+  void set(const bake::Geometry& geometry);
+  void set(const bake::Materials& materials);
+  void set(const bake::Environment& environment);
+  void set(const bake::Lights& lights);
+
+  const kernel::SceneView& view() const { return view_; }
+  uint64_t bytes() const;
+
+ private:
+  kernel::SceneView view_{};
+  kernel::GeometryArrays<Buffer> geometry_;
+  kernel::MaterialArrays<Buffer> materials_;
+  kernel::EnvironmentMapArrays<Buffer> environment_;
+  kernel::LightArrays<Buffer> lights_;
+  Buffer<kernel::AlbedoTables> tables_;
+  std::vector<TexelArray> bitmaps_;
+  std::deque<TextureObject> textures_;
+  Buffer<kernel::TextureHandle> handles_;
+  uint64_t texel_bytes_ = 0;
+};
+
+}  // namespace lambent::cuda

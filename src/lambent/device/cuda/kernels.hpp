@@ -1,0 +1,33 @@
+// The three kernels, as the host starts them. None waits for the GPU.
+#pragma once
+
+#include "lambent/device/cuda/curand_streams.hpp"
+#include "lambent/kernel/job.hpp"
+
+namespace lambent::cuda {
+
+using Job = kernel::Job<CurandStreams>;
+
+/// Zero at the start of each batch.
+struct BatchCounters {
+  kernel::Tally tally;
+  uint32_t next_item;
+};
+
+/// Builds a cuRAND state for each pixel.
+void launch_render_init(kernel::Span<RandomState> states, uint64_t seed,
+                        uint64_t first_subsequence);
+
+/// Loads a variant of the megakernel, and returns how many of its blocks a multiprocessor holds.
+uint32_t prepare_megakernel(size_t variant);
+
+/// Traces each item of the batch into its place in `results`.
+void launch_megakernel(size_t variant, uint32_t blocks, const Job& job, const kernel::Batch& batch,
+                       kernel::Span<kernel::SampleResult> results,
+                       kernel::Span<BatchCounters> counters);
+
+/// Adds the results to the film.
+void launch_accumulate(const kernel::Batch& batch, kernel::View<kernel::SampleResult> results,
+                       kernel::Span<kernel::FilmPixel> film, kernel::Span<BatchCounters> counters);
+
+}  // namespace lambent::cuda

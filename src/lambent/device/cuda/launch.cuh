@@ -1,0 +1,42 @@
+// The one place that launches kernels, and the warp operations that they share.
+#pragma once
+
+#include <type_traits>
+
+#include "lambent/base/portable.hpp"
+#include "lambent/device/cuda/check.hpp"
+
+namespace lambent::cuda {
+
+inline constexpr uint32_t warp_size = 32;
+/// Warp operations name every lane, so no lane may leave a kernel or skip one before the others.
+inline constexpr uint32_t all_lanes = 0xffffffff;
+
+__device__ inline uint32_t lane_index() { return threadIdx.x % warp_size; }
+__device__ inline uint32_t lanes_where(bool condition) {
+  return __ballot_sync(all_lanes, condition);
+}
+/// How many of `lanes` come before this one.
+__device__ inline uint32_t rank_among(uint32_t lanes) {
+  return __popc(lanes & ((1U << lane_index()) - 1));
+}
+
+struct Grid {
+  uint32_t blocks;
+  uint32_t threads_per_block;
+
+  static Grid covering(uint32_t threads, uint32_t threads_per_block) {
+    return {(threads - 1) / threads_per_block + 1, threads_per_block};
+  }
+};
+
+template <class... Parameters>
+void launch(std::string_view operation, void (*kernel)(Parameters...), Grid grid,
+            const std::type_identity_t<Parameters>&... arguments) {
+  static_assert((std::is_trivially_copyable_v<Parameters> && ...),
+                "kernel arguments are copied as bytes");
+  kernel<<<grid.blocks, grid.threads_per_block>>>(arguments...);
+  check(cudaGetLastError(), operation);
+}
+
+}  // namespace lambent::cuda

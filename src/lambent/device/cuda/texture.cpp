@@ -1,0 +1,42 @@
+#include "lambent/device/cuda/texture.hpp"
+
+#include <fmt/core.h>
+
+namespace lambent::cuda {
+namespace {
+
+cudaTextureAddressMode address_mode(Wrap wrap) {
+  if (wrap == Wrap::clamp) return cudaAddressModeClamp;
+  return wrap == Wrap::mirror ? cudaAddressModeMirror : cudaAddressModeWrap;
+}
+
+}  // namespace
+
+TexelArray::TexelArray(const Bitmap& bitmap) {
+  const cudaChannelFormatDesc channels{8, 8, 8, 8, cudaChannelFormatKindUnsigned};
+  cudaArray_t array = nullptr;
+  check(cudaMallocArray(&array, &channels, bitmap.width(), bitmap.height()),
+        fmt::format("allocating a {}x{} texture", bitmap.width(), bitmap.height()));
+  array_.reset(array);
+  const size_t row_bytes = bitmap.width() * sizeof(Rgba8);
+  check(cudaMemcpy2DToArray(array, 0, 0, bitmap.pixels().data(), row_bytes, row_bytes,
+                            bitmap.height(), cudaMemcpyHostToDevice),
+        "uploading a texture");
+}
+
+TextureObject::TextureObject(const TexelArray& texels, kernel::TexelFormat format) {
+  cudaResourceDesc resource{};
+  resource.resType = cudaResourceTypeArray;
+  resource.res.array.array = texels.get();
+  cudaTextureDesc reading{};
+  reading.addressMode[0] = address_mode(format.wrap_u);
+  reading.addressMode[1] = address_mode(format.wrap_v);
+  reading.filterMode =
+      format.filter == TextureFilter::nearest ? cudaFilterModePoint : cudaFilterModeLinear;
+  reading.readMode = cudaReadModeNormalizedFloat;
+  reading.sRGB = format.srgb ? 1 : 0;
+  reading.normalizedCoords = 1;
+  check(cudaCreateTextureObject(&object_, &resource, &reading, nullptr), "creating a texture");
+}
+
+}  // namespace lambent::cuda

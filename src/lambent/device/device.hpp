@@ -1,0 +1,53 @@
+// What a back end does for the renderer.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "lambent/bake/environment.hpp"
+#include "lambent/bake/geometry.hpp"
+#include "lambent/bake/lights.hpp"
+#include "lambent/bake/materials.hpp"
+#include "lambent/kernel/job.hpp"
+
+namespace lambent {
+
+/// A band of rows of one picture.
+struct FrameRequest {
+  kernel::FrameSetup setup;
+  uint32_t pixel_count;
+  uint64_t seed;
+  SamplerKind sampler;
+  size_t variant;  ///< An index into `kernel::variants`.
+
+  /// The first pixel's index in the whole picture, which is the subsequence of its random numbers.
+  uint64_t first_subsequence() const { return uint64_t{setup.first_row} * setup.width; }
+};
+
+/// Work comes in batches of bounded length, and between two it can be cancelled.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  /// Such as "cuda:0 NVIDIA H100 80GB HBM3".
+  virtual std::string name() const = 0;
+  /// The most items in a batch. It depends on the device alone.
+  virtual uint32_t batch_capacity() const = 0;
+  virtual uint64_t bytes_in_use() const = 0;
+
+  /// Each replaces one part of the scene. The part must stay alive and unchanged until it is
+  /// replaced, and all must be set before a frame begins.
+  virtual void upload(const bake::Geometry& geometry) = 0;
+  virtual void upload(const bake::Materials& materials) = 0;
+  virtual void upload(const bake::Environment& environment) = 0;
+  virtual void upload(const bake::Lights& lights) = 0;
+
+  /// Sets up each pixel's random numbers and an empty film, for batches of at most `batch_items`.
+  virtual void begin_frame(const FrameRequest& frame, uint32_t batch_items) = 0;
+  /// Adds the batch's samples to the film. Each pixel's samples must come in order.
+  virtual kernel::Tally render(const kernel::Batch& batch) = 0;
+  virtual void read_film(std::span<kernel::FilmPixel> film) const = 0;
+};
+
+}  // namespace lambent

@@ -1,0 +1,1 @@
+lambent_layer(render SOURCES renderer.cpp schedule.cpp PUBLIC lambent_device)

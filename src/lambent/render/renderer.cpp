@@ -1,0 +1,120 @@
+#include "lambent/render/renderer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lambent/bake/camera.hpp"
+#include "lambent/base/stopwatch.hpp"
+#include "lambent/scene/defaults.hpp"
+#include "lambent/scene/validate.hpp"
+
+namespace lambent {
+namespace {
+
+Goal goal_of(const Settings& settings) {
+  const uint32_t otherwise = settings.time ? most_samples_per_pixel : default_samples_per_pixel;
+  return {settings.spp.value_or(otherwise), settings.time};
+}
+
+}  // namespace
+
+Renderer::Renderer(std::unique_ptr<Device> device) : device_(std::move(device)) {}
+
+void Renderer::set_scene(const Scene& scene, Changes changes) {
+  validate_view(scene);
+  const Size size = frame_size(scene);
+  if (size.area() > pixel_limit) {
+    throw InputError(fmt::format("{}x{} is more than the limit of {} pixels", size.width,
+                                 size.height, pixel_limit));
+  }
+  if (!has_scene_) changes = Changes::all();
+  changes.materials |= changes.shapes || scene.settings.clay != clay_;
+  if (changes.shapes) validate_shapes(scene);
+
+  // If anything below throws, the parts no longer belong together.
+  has_scene_ = false;
+  statistics_ = {.device = device_->name(), .size = size};
+  const Stopwatch stopwatch;
+  bake_and_upload(scene, changes);
+  begin_frame(scene);
+  statistics_.init_seconds = stopwatch.seconds() - statistics_.build_seconds;
+  statistics_.device_bytes = device_->bytes_in_use();
+  clay_ = scene.settings.clay;
+  has_scene_ = true;
+}
+
+void Renderer::bake_and_upload(const Scene& scene, Changes changes) {
+  const bool lights_changed = changes.materials || changes.environment;
+  if (!lights_changed) return;
+
+  const Stopwatch stopwatch;
+  const std::vector<Material> materials = bake::materials_in_effect(scene);
+  if (changes.shapes) geometry_ = bake::bake_geometry(scene);
+  if (changes.materials) {
+    materials_ = bake::bake_materials(materials);
+    changes.shapes |= bake::tag_primitives(geometry_, materials);
+  }
+  if (changes.environment) {
+    environment_ = bake::bake_environment(scene.environment.value_or(Environment{}));
+  }
+  lights_ = bake::bake_lights(scene, materials, geometry_, environment_);
+  statistics_.build_seconds = stopwatch.seconds();
+
+  if (changes.shapes) device_->upload(geometry_);
+  if (changes.materials) device_->upload(materials_);
+  if (changes.environment) device_->upload(environment_);
+  device_->upload(lights_);
+}
+
+void Renderer::begin_frame(const Scene& scene) {
+  const Settings& settings = scene.settings;
+  const Size size = statistics_.size;
+  const FrameRequest frame{
+      .setup = {bake::bake_camera(scene.cameras[0], size, settings.filter, geometry_.origin),
+                size.width, 0, settings.max_depth},
+      .pixel_count = static_cast<uint32_t>(size.area()),
+      .seed = settings.seed,
+      .sampler = settings.sampler,
+      .variant = kernel::choose_variant(geometry_.features | materials_.features |
+                                        environment_.features | lights_.features),
+  };
+  goal_ = goal_of(settings);
+  schedule_ = {frame.pixel_count, device_->batch_capacity()};
+  device_->begin_frame(frame, schedule_.largest_batch(goal_));
+}
+
+bool Renderer::render(const Progress& progress) {
+  if (!has_scene_) throw InputError("the renderer has no scene");
+  bool go_on = true;
+  while (const auto batch = schedule_.next(goal_, statistics_.render_seconds)) {
+    if (!go_on) return false;
+    const Stopwatch stopwatch;
+    const kernel::Tally tally = device_->render(*batch);
+    schedule_.finish(*batch);
+    statistics_.render_seconds += stopwatch.seconds();
+    statistics_.rays += tally.rays;
+    statistics_.nonfinite_samples += tally.nonfinite_samples;
+    statistics_.samples = schedule_.total_samples();
+    statistics_.samples_per_pixel = schedule_.samples_per_pixel();
+    go_on = !progress || progress(share_done());
+  }
+  return true;
+}
+
+double Renderer::share_done() const {
+  const double wanted = static_cast<double>(statistics_.size.area()) * goal_.samples_per_pixel;
+  const double of_time = goal_.seconds ? statistics_.render_seconds / *goal_.seconds : 0;
+  return min(max(static_cast<double>(statistics_.samples) / wanted, of_time), 1.0);
+}
+
+Image Renderer::image() const {
+  if (!has_scene_) throw InputError("the renderer has no scene");
+  std::vector<kernel::FilmPixel> film(statistics_.size.area());
+  device_->read_film(film);
+  Image image(statistics_.size);
+  std::ranges::transform(film, image.pixels().begin(), &kernel::FilmPixel::mean);
+  return image;
+}
+
+}  // namespace lambent

@@ -1,0 +1,74 @@
+// From a scene to a picture. Every front end drives this one class.
+#pragma once
+
+#include <functional>
+
+#include "lambent/device/devices.hpp"
+#include "lambent/render/schedule.hpp"
+#include "lambent/scene/scene.hpp"
+
+namespace lambent {
+
+/// Which parts of a scene were edited. The camera and the settings are always read anew.
+struct Changes {
+  bool shapes = false;
+  bool materials = false;
+  bool environment = false;
+
+  static constexpr Changes all() { return {true, true, true}; }
+};
+
+/// Of the present picture. Samples and rays are totals over all pixels.
+struct Statistics {
+  std::string device;
+  Size size;
+  uint32_t samples_per_pixel = 0;
+  uint64_t samples = 0;
+  uint64_t rays = 0;
+  uint64_t nonfinite_samples = 0;
+  double build_seconds = 0;   ///< Baking on the host.
+  double init_seconds = 0;    ///< Uploading, allocating and `render_init`.
+  double render_seconds = 0;  ///< All batches.
+  uint64_t device_bytes = 0;
+};
+
+class Renderer {
+ public:
+  /// Is told the share of the work that is done after each batch, and returns whether to go on.
+  using Progress = std::function<bool(double)>;
+
+  /// The most pixels in a picture.
+  static constexpr uint64_t pixel_limit = 1U << 30;
+
+  explicit Renderer(std::unique_ptr<Device> device);
+
+  /// Bakes and uploads what has changed, and starts an empty picture from the first camera. The
+  /// scene is not kept. Throws InputError if it is not valid.
+  void set_scene(const Scene& scene, Changes changes = Changes::all());
+
+  /// Adds samples until the scene's settings are met, or `progress` says to stop. Returns whether
+  /// they were met; if not, another call goes on to the same bits as an unbroken run.
+  bool render(const Progress& progress = {});
+
+  /// The mean of each pixel's samples so far.
+  Image image() const;
+  const Statistics& statistics() const { return statistics_; }
+
+ private:
+  void bake_and_upload(const Scene& scene, Changes changes);
+  void begin_frame(const Scene& scene);
+  double share_done() const;
+
+  bake::Geometry geometry_;
+  bake::Materials materials_;
+  bake::Environment environment_;
+  bake::Lights lights_;
+  std::unique_ptr<Device> device_;
+  bool has_scene_ = false;
+  bool clay_ = false;
+  Goal goal_{};
+  Schedule schedule_;
+  Statistics statistics_;
+};
+
+}  // namespace lambent

@@ -1,0 +1,45 @@
+// Cutting a render into batches.
+#pragma once
+
+#include <optional>
+
+#include "lambent/kernel/job.hpp"
+
+namespace lambent {
+
+/// When a render is done: at whichever comes first.
+struct Goal {
+  uint32_t samples_per_pixel;
+  std::optional<double> seconds;
+};
+
+/// A pass gives every pixel the same run of samples, in one batch or several. A render stops only
+/// between passes, so its picture is that of a whole number of samples. How the work is cut never
+/// shows in the picture.
+class Schedule {
+ public:
+  Schedule() = default;
+  Schedule(uint32_t pixel_count, uint32_t batch_capacity)
+      : pixel_count_(pixel_count), capacity_(batch_capacity) {}
+
+  /// No batch towards this goal is larger.
+  uint32_t largest_batch(const Goal& goal) const;
+  /// The batch to render next, if any. `seconds` is the time that all before it took.
+  std::optional<kernel::Batch> next(const Goal& goal, double seconds) const;
+  void finish(const kernel::Batch& batch);
+
+  /// In finished passes.
+  uint32_t samples_per_pixel() const { return samples_; }
+  /// Over all pixels, with those of an unfinished pass.
+  uint64_t total_samples() const { return uint64_t{samples_} * pixel_count_ + next_pixel_; }
+
+ private:
+  uint32_t longest_pass() const;
+
+  uint32_t pixel_count_ = 0;
+  uint32_t capacity_ = 0;
+  uint32_t samples_ = 0;
+  uint32_t next_pixel_ = 0;  ///< Only a pass of one sample takes more than one batch.
+};
+
+}  // namespace lambent
