@@ -9,7 +9,7 @@
 #define LAMBENT_UNROLL _Pragma("unroll")
 #else
 #define LAMBENT_PORTABLE inline
-#define LAMBENT_UNROLL _Pragma("GCC unroll 8")
+#define LAMBENT_UNROLL
 #endif
 
 namespace lambent {

@@ -14,8 +14,9 @@ namespace lambent::kernel {
 ///     do {
 ///       begin_ray(path, traversal, stack);
 ///       while (!traversal.finished()) advance(path, traversal, stack);
-///       shade(path, traversal.hit());
-///     } while (!path.finished());
+///       end_ray(path, traversal.hit());
+///       if (path.has_hit) shade(path);
+///     } while (path.has_ray());
 template <Features F, RandomStreams Streams>
 class Integrator {
  public:
@@ -34,6 +35,7 @@ class Integrator {
     path.depth = 0;
     path.rays = 0;
     path.continues = true;
+    path.has_hit = false;
     path.has_shadow_ray = false;
     if constexpr (has_solids) {
       path.radiance_scale = 1;
@@ -57,22 +59,22 @@ class Integrator {
                       [&](const Hit& hit, PrimitiveTag tag) { return is_present(path, hit, tag); });
   }
 
-  /// Takes the result of the ray that `begin_ray` began, and leaves the path's next rays, if any.
-  LAMBENT_PORTABLE void shade(Path& path, const Hit& hit) const {
+  /// Takes the result of the ray that `begin_ray` began. It is cheap, unlike `shade`.
+  static LAMBENT_PORTABLE void end_ray(Path& path, const Hit& hit) {
     if (path.has_shadow_ray) {
-      finish_shadow_ray(path, hit.found());
+      if (!hit.found()) path.radiance += path.shadow_radiance;
+      path.has_shadow_ray = false;
     } else {
-      shade_ray(path, hit);
+      path.hit = hit;
+      path.continues = false;
+      path.has_hit = true;
     }
   }
 
-  static LAMBENT_PORTABLE void finish_shadow_ray(Path& path, bool blocked) {
-    if (!blocked) path.radiance += path.shadow_radiance;
-    path.has_shadow_ray = false;
-  }
-
-  LAMBENT_PORTABLE void shade_ray(Path& path, const Hit& hit) const {
-    path.continues = false;
+  /// Gathers the light at the end of the path's ray, and leaves its next rays, if any.
+  LAMBENT_PORTABLE void shade(Path& path) const {
+    const Hit hit = path.hit;
+    path.has_hit = false;
     if (!hit.found()) {
       const EnvironmentValue sky = job_.lights.template background<F>(path.ray.direction);
       gather(path, sky.radiance, sky.pdf);
@@ -109,10 +111,10 @@ class Integrator {
     }
   };
 
-  /// What a material makes of a vertex.
-  struct Scattering {
-    BsdfValue towards_light;
-    BsdfSample onwards;
+  /// Where a shadow ray goes, in the shading frame. The density is zero if there is none.
+  struct Aim {
+    Vec3 direction{};
+    float pdf = 0;
   };
 
   LAMBENT_PORTABLE TextureReader<F> reader(const SurfaceAttributes& attributes) const {
@@ -174,14 +176,7 @@ class Integrator {
   LAMBENT_PORTABLE void scatter(Path& path, const SurfacePoint& point, const Material& material,
                                 bool from_front) const {
     const Vertex vertex = meet(path, point, material, from_front);
-    LightSample light;
-    if constexpr (has(F, feature::area_lights | feature::environment_light)) {
-      light = job_.lights.template sample<F>(
-          job_.geometry, job_.appearance, vertex.origin({0, 0, 1}),
-          job_.sampler.draw(path.sample, draw_for::light(path.depth)));
-    }
-    const bool is_lit = light.pdf > 0 && !is_black(light.radiance);
-    const Vec3 to_light = vertex.frame.to_local(light.direction);
+    const Aim light = aim_shadow_ray(path, vertex);
 
     Vec3 view = vertex.frame.to_local(-path.ray.direction);
     view.z = max(view.z, 1e-6f);
@@ -189,25 +184,28 @@ class Integrator {
     const ShadingContext<F> context{read, job_.appearance.tables[0], view, read(material.color),
                                     vertex.boundary.relative_ior};
     const Draw draw = job_.sampler.draw(path.sample, draw_for::scattering(path.depth));
-    const Scattering scattering = material.surface.visit<F>([&](const auto& surface) {
+    const BsdfSample onwards = material.surface.visit<F>([&](const auto& surface) {
       const auto bsdf = surface.at(context);
-      return Scattering{is_lit ? bsdf.eval(to_light) : BsdfValue{},
-                        bsdf.sample(draw.point(), draw.choice())};
+      if (light.pdf > 0) weigh_shadow_ray(path, light, bsdf.eval(light.direction));
+      return bsdf.sample(draw.point(), draw.choice());
     });
-
     ++path.depth;
-    if (is_lit) cast_shadow_ray(path, vertex, light, to_light, scattering.towards_light);
-    bounce(path, vertex, scattering.onwards, draw.extra());
+    bounce(path, vertex, onwards, draw.extra());
   }
 
-  LAMBENT_PORTABLE void cast_shadow_ray(Path& path, const Vertex& vertex, const LightSample& light,
-                                        Vec3 to_light, const BsdfValue& bsdf) const {
-    const bool transmitted = to_light.z < 0;
+  /// Picks a light and writes all of the shadow ray that does not depend on the material, so that
+  /// little of it is held in registers while the material is evaluated.
+  LAMBENT_PORTABLE Aim aim_shadow_ray(Path& path, const Vertex& vertex) const {
+    if constexpr (!has(F, feature::area_lights | feature::environment_light)) return {};
+    const LightSample light =
+        job_.lights.template sample<F>(job_.geometry, job_.appearance, vertex.origin({0, 0, 1}),
+                                       job_.sampler.draw(path.sample, draw_for::light(path.depth)));
+    const Vec3 local = vertex.frame.to_local(light.direction);
+    const bool transmitted = local.z < 0;
     const bool hidden_by_surface = transmitted != (dot(light.direction, vertex.normal) < 0);
-    if (hidden_by_surface || is_black(bsdf.value)) return;
+    if (!(light.pdf > 0) || hidden_by_surface || is_black(light.radiance)) return {};
 
-    Rgb radiance = importance(path) * bsdf.value * light.radiance *
-                   (mis_weight(light.pdf, bsdf.pdf) / light.pdf);
+    Rgb radiance = importance(path) * light.radiance;
     const bool endless = light.distance == infinity;
     if constexpr (has_solids) {
       if (transmitted) radiance *= 1 / square(vertex.boundary.relative_ior);
@@ -217,11 +215,17 @@ class Integrator {
             transmittance(transmitted ? vertex.boundary.beyond : path.media, light.distance);
       }
     }
-    const Vec3 origin = vertex.origin(to_light);
+    const Vec3 origin = vertex.origin(local);
     path.shadow_ray = {origin, endless ? light.direction : light.target - origin};
     path.shadow_ray_is_endless = endless;
     path.shadow_radiance = radiance;
-    path.has_shadow_ray = true;
+    return {local, light.pdf};
+  }
+
+  static LAMBENT_PORTABLE void weigh_shadow_ray(Path& path, const Aim& light,
+                                                const BsdfValue& bsdf) {
+    path.shadow_radiance *= bsdf.value * (mis_weight(light.pdf, bsdf.pdf) / light.pdf);
+    path.has_shadow_ray = !is_black(bsdf.value);
   }
 
   static LAMBENT_PORTABLE void bounce(Path& path, const Vertex& vertex, const BsdfSample& sample,

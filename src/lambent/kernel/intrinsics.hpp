@@ -1,11 +1,15 @@
 // Operations that a GPU has an instruction for, each with its equivalent for the host.
 #pragma once
 
+#include <array>
 #include <bit>
 
 #include "lambent/base/scalar.hpp"
 
 namespace lambent::kernel {
+
+/// The first is the lowest byte of the first word.
+using EightBytes = std::array<uint32_t, 2>;
 
 #ifdef __CUDA_ARCH__
 
@@ -22,7 +26,10 @@ LAMBENT_PORTABLE int32_t max3_or_zero(int32_t a, int32_t b, int32_t c) {
 
 // Two instructions can do it, and they run on different pipes: the caller spreads the load.
 template <bool OnMultiplier>
-LAMBENT_PORTABLE uint32_t insert_as_second_byte(uint32_t target, uint32_t word, uint32_t byte) {
+LAMBENT_PORTABLE uint32_t insert_as_second_byte(uint32_t target, const EightBytes& bytes,
+                                                uint32_t index) {
+  const uint32_t word = bytes[index / 4];
+  const uint32_t byte = index % 4;
   if constexpr (OnMultiplier) {
     const uint32_t weights = (byte & 1) != 0 ? 0x01000000U : 0x00000100U;
     return byte < 2 ? __dp2a_lo(weights, word, target) : __dp2a_hi(weights, word, target);
@@ -66,10 +73,12 @@ LAMBENT_PORTABLE int32_t max3_or_zero(int32_t a, int32_t b, int32_t c) {
   return max(max(a, b), max(c, 0));
 }
 
-/// `target`, whose second byte is zero, with byte number `byte` of `word` in that place.
+/// `target`, whose second byte is zero, with one of the bytes in that place.
 template <bool OnMultiplier>
-LAMBENT_PORTABLE uint32_t insert_as_second_byte(uint32_t target, uint32_t word, uint32_t byte) {
-  return target | (((word >> (8 * byte)) & 0xff) << 8);
+LAMBENT_PORTABLE uint32_t insert_as_second_byte(uint32_t target, const EightBytes& bytes,
+                                                uint32_t index) {
+  static_assert(std::endian::native == std::endian::little);
+  return target | (reinterpret_cast<const uint8_t*>(bytes.data())[index] << 8);
 }
 
 /// a * b + c, rounded in the same way at every place where it is written.

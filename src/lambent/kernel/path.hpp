@@ -13,7 +13,10 @@ namespace lambent::kernel {
 /// it.
 struct Path {
   Ray ray;
-  Ray shadow_ray;
+  union {
+    Ray shadow_ray;
+    Hit hit;  ///< Of `ray`, from when it is traced until it is shaded.
+  };
   Rgb shadow_radiance;  ///< What the shadow ray adds if it gets through.
   Rgb radiance;
   /// Without the squeeze of refraction, which comes back on leaving and must not sway roulette.
@@ -25,10 +28,11 @@ struct Path {
   uint16_t depth;  ///< Scattering events so far.
   uint16_t rays;
   bool continues;
+  bool has_hit;  ///< Even if what the ray found is the environment.
   bool has_shadow_ray;
   bool shadow_ray_is_endless;  ///< Otherwise it ends at distance 1.
 
-  LAMBENT_PORTABLE bool finished() const { return !continues && !has_shadow_ray; }
+  LAMBENT_PORTABLE bool has_ray() const { return continues || has_shadow_ray; }
   LAMBENT_PORTABLE const Ray& next_ray() const { return has_shadow_ray ? shadow_ray : ray; }
   LAMBENT_PORTABLE SampleResult result() const { return {radiance, rays}; }
 };

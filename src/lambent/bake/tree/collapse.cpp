@@ -4,7 +4,7 @@ namespace lambent::bake {
 namespace {
 
 /// Of testing a primitive, where visiting a node costs 1.
-constexpr float primitive_cost = 0.6f;
+constexpr float primitive_cost = 1;
 
 float leaf_cost(const BinaryNode& node) {
   if (node.leaf_count > kernel::max_leaf_size) return infinity;

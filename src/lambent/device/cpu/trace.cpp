@@ -16,8 +16,9 @@ template <kernel::Features F>
   do {
     integrator.begin_ray(path, traversal, stack);
     while (!traversal.finished()) integrator.advance(path, traversal, stack);
-    integrator.shade(path, traversal.hit());
-  } while (!path.finished());
+    integrator.end_ray(path, traversal.hit());
+    if (path.has_hit) integrator.shade(path);
+  } while (path.has_ray());
   return path.result();
 }
 

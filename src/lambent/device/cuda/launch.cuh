@@ -16,6 +16,7 @@ __device__ inline uint32_t lane_index() { return threadIdx.x % warp_size; }
 __device__ inline uint32_t lanes_where(bool condition) {
   return __ballot_sync(all_lanes, condition);
 }
+__device__ inline uint32_t count_lanes(bool condition) { return __popc(lanes_where(condition)); }
 /// How many of `lanes` come before this one.
 __device__ inline uint32_t rank_among(uint32_t lanes) {
   return __popc(lanes & ((1U << lane_index()) - 1));

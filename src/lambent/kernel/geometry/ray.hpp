@@ -21,11 +21,12 @@ enum class RayKind : uint32_t {
 
 /// The nearest intersection so far.
 struct Hit {
-  float distance;      ///< The ray's limit while nothing is hit.
-  Vec2 barycentric{};  ///< The weights of a triangle's second and third vertices.
-  uint32_t primitive = no_index;
-  uint32_t instance = no_index;  ///< None for geometry in world space.
+  float distance;    ///< The ray's limit while nothing is hit.
+  Vec2 barycentric;  ///< The weights of a triangle's second and third vertices.
+  uint32_t primitive;
+  uint32_t instance;  ///< None for geometry in world space.
 
+  static LAMBENT_PORTABLE Hit none(float limit) { return {limit, {}, no_index, no_index}; }
   LAMBENT_PORTABLE bool found() const { return primitive != no_index; }
 };
 

@@ -59,7 +59,7 @@ class Traversal {
   LAMBENT_PORTABLE void begin(const Ray& ray, float limit, RayKind kind, Stack& stack) {
     *this = {};
     aim(ray);
-    hit_.distance = limit;
+    hit_ = Hit::none(limit);
     kind_ = kind;
     nodes_ = NodeGroup::root(0);
     if constexpr (has(F, feature::instances)) stack.world_ray = ray;

@@ -19,10 +19,19 @@ inline constexpr uint32_t max_tree_depth = 56;
 inline constexpr uint32_t first_node_bit = node_width * max_leaf_size;
 inline constexpr uint32_t primitive_bits = (1U << first_node_bit) - 1;
 
+constexpr std::array<uint32_t, node_width> bits_of_each_slot() {
+  std::array<uint32_t, node_width> bits{};
+  for (uint32_t slot = 0; slot < node_width; ++slot) {
+    bits[slot] =
+        (((1U << max_leaf_size) - 1) << (slot * max_leaf_size)) | (1U << (first_node_bit + slot));
+  }
+  return bits;
+}
+
 /// The sides of eight boxes along one axis, a byte each, in steps of the node's grid.
 struct alignas(16) SlotPlanes {
-  std::array<uint32_t, 2> low;
-  std::array<uint32_t, 2> high;
+  EightBytes low;
+  EightBytes high;
 };
 
 /// Eight slots, each empty, a node, or a few primitives. Bits 0, 1 and 2 of a slot's number tell
@@ -86,14 +95,13 @@ class Slabs {
   static constexpr float bias = 32768;
 
   template <bool OnMultiplier>
-  LAMBENT_PORTABLE int32_t distance(const std::array<uint32_t, 2>& planes, uint32_t slot,
-                                    float start) const {
-    const float steps = bits_to_float(
-        insert_as_second_byte<OnMultiplier>(float_to_bits(bias), planes[slot / 4], slot % 4));
+  LAMBENT_PORTABLE int32_t distance(const EightBytes& planes, uint32_t slot, float start) const {
+    const float steps =
+        bits_to_float(insert_as_second_byte<OnMultiplier>(float_to_bits(bias), planes, slot));
     return static_cast<int32_t>(float_to_bits(multiply_add(steps, per_step_, start)));
   }
 
-  std::array<uint32_t, 2> near_, far_;
+  EightBytes near_, far_;
   float per_step_, near_start_, far_start_;
 };
 
@@ -106,14 +114,15 @@ LAMBENT_PORTABLE uint32_t cross_slots(const WideNode& node, const BoxRay& ray, f
   const Slabs z(node.planes[2], to_grid.z, step.z, ray.inverse_direction.z);
   const auto last = static_cast<int32_t>(float_to_bits(limit));
 
+  // A table and no branch, so that the host compiler tests the slots side by side.
+  constexpr std::array<uint32_t, node_width> slot_bits = bits_of_each_slot();
   uint32_t crossed = 0;
   LAMBENT_UNROLL
   for (uint32_t slot = 0; slot < node_width; ++slot) {
     const int32_t entry = max3_or_zero(x.entry(slot), y.entry(slot), z.entry(slot));
     const int32_t exit = min3(x.exit(slot), y.exit(slot), z.exit(slot));
-    const uint32_t slot_bits =
-        (((1U << max_leaf_size) - 1) << (slot * max_leaf_size)) | (1U << (first_node_bit + slot));
-    crossed |= entry <= min(exit, last) ? slot_bits : 0;
+    const uint32_t bits = slot_bits[slot];
+    crossed |= entry <= min(exit, last) ? bits : 0;
   }
   return crossed & node.contents;
 }

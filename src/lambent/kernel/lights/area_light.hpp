@@ -18,7 +18,8 @@ struct LightPoint {
 LAMBENT_PORTABLE float uniform_area_pdf(float area, Vec3 from, Vec3 position, Vec3 normal) {
   const Vec3 offset = position - from;
   const float distance_squared = length_squared(offset);
-  return distance_squared / area * (std::sqrt(distance_squared) / std::abs(dot(offset, normal)));
+  return distance_squared / area *
+         (std::sqrt(distance_squared) / max(std::abs(dot(offset, normal)), 1e-30f));
 }
 
 struct TriangleLight {
