@@ -19,7 +19,11 @@ struct DiffOptions {
 int run(const DiffOptions& options) {
   const Image image = read_image(options.image);
   const Image reference = read_image(options.reference);
-  if (options.heat_map) check_image_output(*options.heat_map, image.size());
+  if (options.heat_map) {
+    check_image_output(*options.heat_map, image.size());
+    refuse_overwriting("--heat-map", *options.heat_map, options.image);
+    refuse_overwriting("--heat-map", *options.heat_map, options.reference);
+  }
 
   const Difference difference = compare(image, reference);
   print(

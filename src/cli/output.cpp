@@ -20,6 +20,17 @@ void print(std::string_view text) {
   if (!(std::cout << text << std::flush)) throw SystemError("cannot write to standard output");
 }
 
+void refuse_overwriting(std::string_view option, const std::filesystem::path& written,
+                        const std::filesystem::path& other) {
+  std::error_code unresolved;
+  const auto resolve = [&](const std::filesystem::path& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path), unresolved);
+  };
+  if (resolve(written) == resolve(other) && !unresolved) {
+    throw InputError(std::string(option) + " would overwrite " + other.string());
+  }
+}
+
 std::string json_text(const nlohmann::ordered_json& value) {
   return value.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }

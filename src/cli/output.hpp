@@ -1,6 +1,7 @@
 // Results go to standard output, and all else to standard error.
 #pragma once
 
+#include <filesystem>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
@@ -13,6 +14,10 @@ inline void warn(const std::string& message) { tell("warning", message); }
 
 /// Throws SystemError if it cannot be written.
 void print(std::string_view text);
+
+/// Throws InputError if the file that `option` writes is `other`, which need not exist yet.
+void refuse_overwriting(std::string_view option, const std::filesystem::path& written,
+                        const std::filesystem::path& other);
 
 /// Indented, with a line end. Bytes that are not UTF-8 are replaced.
 std::string json_text(const nlohmann::ordered_json& value);

@@ -54,9 +54,9 @@ void check_outputs(const RenderOptions& options, Size size) {
   for (const fs::path& output : options.outputs) check_image_output(output, size);
   if (!options.stats) return;
   check_writable(*options.stats);
-  std::error_code absent;
-  if (fs::equivalent(*options.stats, options.scene.path(), absent)) {
-    throw InputError("--stats would overwrite the scene");
+  refuse_overwriting("--stats", *options.stats, options.scene.path());
+  for (const fs::path& output : options.outputs) {
+    refuse_overwriting("--stats", *options.stats, output);
   }
 }
 
