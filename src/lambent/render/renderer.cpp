@@ -22,13 +22,14 @@ Goal goal_of(const Settings& settings) {
 Renderer::Renderer(std::unique_ptr<Device> device) : device_(std::move(device)) {}
 
 void Renderer::set_scene(const Scene& scene, Changes changes) {
+  changes = has_scene_ ? changes | unbaked_ : Changes::all();
+  unbaked_ = changes;
   validate_view(scene);
   const Size size = frame_size(scene);
   if (size.area() > pixel_limit) {
     throw InputError(fmt::format("{}x{} is more than the limit of {} pixels", size.width,
                                  size.height, pixel_limit));
   }
-  if (!has_scene_) changes = Changes::all();
   changes.materials |= changes.shapes || scene.settings.clay != clay_;
   if (changes.shapes) validate_shapes(scene);
 
@@ -41,6 +42,7 @@ void Renderer::set_scene(const Scene& scene, Changes changes) {
   statistics_.init_seconds = stopwatch.seconds() - statistics_.build_seconds;
   statistics_.device_bytes = device_->bytes_in_use();
   clay_ = scene.settings.clay;
+  unbaked_ = {};
   has_scene_ = true;
 }
 

@@ -16,6 +16,10 @@ struct Changes {
   bool environment = false;
 
   static constexpr Changes all() { return {true, true, true}; }
+
+  friend constexpr Changes operator|(Changes a, Changes b) {
+    return {a.shapes || b.shapes, a.materials || b.materials, a.environment || b.environment};
+  }
 };
 
 /// Of the present picture. Samples and rays are totals over all pixels.
@@ -43,7 +47,8 @@ class Renderer {
   explicit Renderer(std::unique_ptr<Device> device);
 
   /// Bakes and uploads what has changed, and starts an empty picture from the first camera. The
-  /// scene is not kept. Throws InputError if it is not valid.
+  /// scene is not kept. Throws InputError if it is not valid, and then the next call makes its
+  /// changes too.
   void set_scene(const Scene& scene, Changes changes = Changes::all());
 
   /// Adds samples until the scene's settings are met, or `progress` says to stop. Returns whether
@@ -65,6 +70,7 @@ class Renderer {
   bake::Lights lights_;
   std::unique_ptr<Device> device_;
   bool has_scene_ = false;
+  Changes unbaked_;  ///< Of scenes that were refused.
   bool clay_ = false;
   Goal goal_{};
   Schedule schedule_;
