@@ -19,3 +19,12 @@ endfunction()
 
 add_subdirectory(image)
 add_subdirectory(io)
+
+add_library(lambent_test_rendering STATIC support/program.cpp support/rendering.cpp)
+target_link_libraries(lambent_test_rendering PUBLIC lambent_test_support lambent_io lambent_render)
+target_compile_options(lambent_test_rendering PRIVATE -O1)
+target_compile_definitions(lambent_test_rendering PRIVATE LAMBENT_PROGRAM="$<TARGET_FILE:lambent>")
+
+add_subdirectory(render)
+add_subdirectory(device)
+add_subdirectory(cli)

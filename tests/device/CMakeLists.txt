@@ -1,0 +1,4 @@
+lambent_test(device SOURCES device_test.cpp host_streams.cpp LIBRARIES lambent_test_rendering)
+if(LAMBENT_HAS_CUDA)
+  target_sources(device_test PRIVATE random_states_test.cpp)
+endif()

@@ -1,0 +1,13 @@
+add_library(lambent_test_reference STATIC reference.cpp)
+target_link_libraries(lambent_test_reference PUBLIC lambent_test_rendering)
+target_compile_options(lambent_test_reference PRIVATE -O1)
+
+add_executable(make_references make_references.cpp)
+target_link_libraries(make_references PRIVATE lambent_test_reference)
+set_target_properties(make_references PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+lambent_test(render
+  SOURCES closed_form_test.cpp other_renderers_test.cpp regression_test.cpp same_bits_test.cpp
+          schedule_test.cpp
+  LIBRARIES lambent_test_reference TBB::tbb)
+add_dependencies(render_test lambent)

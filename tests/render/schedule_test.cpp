@@ -1,0 +1,69 @@
+#include "lambent/render/schedule.hpp"
+
+#include <gtest/gtest.h>
+
+#include <vector>
+
+namespace lambent {
+namespace {
+
+/// Follows a schedule on a device of constant speed, checks each batch, and returns the time taken.
+double follow(uint32_t pixels, uint32_t capacity, const Goal& goal, double seconds_per_item) {
+  Schedule schedule(pixels, capacity);
+  const uint32_t largest = schedule.largest_batch(goal);
+  EXPECT_LE(largest, capacity);
+  std::vector<uint32_t> counts(pixels);
+  uint64_t items = 0;
+  const auto seconds = [&] { return static_cast<double>(items) * seconds_per_item; };
+  while (const auto batch = schedule.next(goal, seconds())) {
+    EXPECT_GT(batch->item_count(), 0U);
+    EXPECT_LE(uint64_t{batch->pixel_count} * batch->sample_count, largest);
+    for (uint32_t i = 0; i < batch->pixel_count; ++i) {
+      uint32_t& count = counts.at(batch->first_pixel + i);
+      EXPECT_EQ(count, batch->first_sample);
+      count += batch->sample_count;
+    }
+    items += batch->item_count();
+    schedule.finish(*batch);
+    EXPECT_EQ(schedule.total_samples(), items);
+    if (testing::Test::HasFailure()) break;
+  }
+  EXPECT_EQ(counts, std::vector(pixels, schedule.samples_per_pixel()));
+  EXPECT_GE(schedule.samples_per_pixel(), goal.seconds ? 1 : goal.samples_per_pixel);
+  EXPECT_LE(schedule.samples_per_pixel(), goal.samples_per_pixel);
+  return seconds();
+}
+
+TEST(Schedule, GivesEveryPixelEverySampleInOrderInBoundedBatches) {
+  for (const uint32_t pixels : {1, 7, 64, 1000}) {
+    for (const uint32_t capacity : {1, 7, 63, 64, 65, 999, 1 << 25}) {
+      for (const uint32_t samples : {1, 2, 17, 100}) {
+        SCOPED_TRACE(testing::Message() << pixels << " x " << samples << " in " << capacity);
+        EXPECT_EQ(follow(pixels, capacity, {samples}, 1), pixels * samples);
+      }
+    }
+  }
+}
+
+TEST(Schedule, CountsMoreSamplesThan32BitsHold) {
+  EXPECT_EQ(follow(5, 1 << 25, {1U << 31}, 1), 5 * 0x1p31);
+}
+
+TEST(Schedule, StopsWithinOnePassOfTheTimeLimit) {
+  for (const uint32_t capacity : {30, 100, 1 << 25}) {
+    EXPECT_NEAR(follow(100, capacity, {1U << 31, 12.34}, 1e-4), 12.34, 100 * 1e-4) << capacity;
+  }
+}
+
+TEST(Schedule, FinishesTheFirstPassHoweverShortTheTime) {
+  EXPECT_EQ(follow(100, 30, {64, 1e-3}, 1), 100);
+}
+
+TEST(Schedule, StopsAtTheSampleCountIfThatComesFirst) {
+  EXPECT_EQ(follow(100, 1000, {37, 1e9}, 1), 3700);
+}
+
+TEST(Schedule, SurvivesAClockThatHasNotMoved) { EXPECT_EQ(follow(100, 1000, {37, 1.0}, 0), 0); }
+
+}  // namespace
+}  // namespace lambent

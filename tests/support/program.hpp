@@ -1,0 +1,27 @@
+// Running the program as a user does.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace lambent::test {
+
+using Arguments = std::vector<std::string>;
+
+struct Outcome {
+  int status;  ///< 128 + N after signal N.
+  std::string output;
+  std::string errors;
+};
+
+struct Surroundings {
+  bool terminal = false;  ///< Whether standard error is a terminal, rather than a pipe.
+  bool hide_gpus = false;
+};
+
+/// Runs `lambent` in `folder`. LAMBENT_PROGRAM in the environment overrides the one in the build.
+Outcome run_lambent(const std::filesystem::path& folder, Arguments arguments,
+                    Surroundings surroundings = {});
+
+}  // namespace lambent::test
