@@ -10,6 +10,8 @@ namespace lambent::kernel {
 
 /// The first is the lowest byte of the first word.
 using EightBytes = std::array<uint32_t, 2>;
+/// Converting a byte to a float is slow, but as the second byte of this float it adds to it.
+inline constexpr float byte_bias = 32768;
 
 #ifdef __CUDA_ARCH__
 
@@ -26,16 +28,21 @@ LAMBENT_PORTABLE int32_t max3_or_zero(int32_t a, int32_t b, int32_t c) {
 
 // Two instructions can do it, and they run on different pipes: the caller spreads the load.
 template <bool OnMultiplier>
-LAMBENT_PORTABLE uint32_t insert_as_second_byte(uint32_t target, const EightBytes& bytes,
-                                                uint32_t index) {
-  const uint32_t word = bytes[index / 4];
-  const uint32_t byte = index % 4;
-  if constexpr (OnMultiplier) {
-    const uint32_t weights = (byte & 1) != 0 ? 0x01000000U : 0x00000100U;
-    return byte < 2 ? __dp2a_lo(weights, word, target) : __dp2a_hi(weights, word, target);
-  } else {
-    return __byte_perm(word, target, 0x7604 | (byte << 4));
+LAMBENT_PORTABLE std::array<float, 8> add_byte_bias(const EightBytes& bytes) {
+  const uint32_t bias = float_to_bits(byte_bias);
+  std::array<float, 8> sums;
+  LAMBENT_UNROLL
+  for (uint32_t i = 0; i < 8; ++i) {
+    const uint32_t word = bytes[i / 4];
+    const uint32_t weights = i % 2 == 0 ? 0x00000100U : 0x01000000U;
+    if constexpr (OnMultiplier) {
+      sums[i] = bits_to_float(i % 4 < 2 ? __dp2a_lo(weights, word, bias)
+                                        : __dp2a_hi(weights, word, bias));
+    } else {
+      sums[i] = bits_to_float(__byte_perm(word, bias, 0x7604 | (i % 4 << 4)));
+    }
   }
+  return sums;
 }
 
 LAMBENT_PORTABLE float multiply_add(float a, float b, float c) { return __fmaf_rn(a, b, c); }
@@ -73,12 +80,16 @@ LAMBENT_PORTABLE int32_t max3_or_zero(int32_t a, int32_t b, int32_t c) {
   return max(max(a, b), max(c, 0));
 }
 
-/// `target`, whose second byte is zero, with one of the bytes in that place.
+/// Each byte plus `byte_bias`.
 template <bool OnMultiplier>
-LAMBENT_PORTABLE uint32_t insert_as_second_byte(uint32_t target, const EightBytes& bytes,
-                                                uint32_t index) {
-  static_assert(std::endian::native == std::endian::little);
-  return target | (reinterpret_cast<const uint8_t*>(bytes.data())[index] << 8);
+LAMBENT_PORTABLE std::array<float, 8> add_byte_bias(const EightBytes& bytes) {
+  // The compiler finds vector instructions for this only if it is written with vectors.
+  using Bytes = uint8_t __attribute__((vector_size(8)));
+  using Halves = uint16_t __attribute__((vector_size(16)));
+  using Words = uint32_t __attribute__((vector_size(32)));
+  const Halves second_bytes = __builtin_convertvector(std::bit_cast<Bytes>(bytes), Halves) << 8;
+  const Words sums = __builtin_convertvector(second_bytes, Words) | float_to_bits(byte_bias);
+  return std::bit_cast<std::array<float, 8>>(sums);
 }
 
 /// a * b + c, rounded in the same way at every place where it is written.

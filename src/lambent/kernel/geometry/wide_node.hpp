@@ -73,35 +73,25 @@ struct BoxRay {
 class Slabs {
  public:
   LAMBENT_PORTABLE Slabs(SlotPlanes planes, float to_grid, float step, float inverse_direction)
-      : near_(inverse_direction > 0 ? planes.low : planes.high),
-        far_(inverse_direction > 0 ? planes.high : planes.low),
+      : near_(add_byte_bias<false>(inverse_direction > 0 ? planes.low : planes.high)),
+        far_(add_byte_bias<true>(inverse_direction > 0 ? planes.high : planes.low)),
         per_step_(step * inverse_direction) {
-    const float start = multiply_add(-bias, per_step_, to_grid * inverse_direction);
+    const float start = multiply_add(-byte_bias, per_step_, to_grid * inverse_direction);
     const float error =
         multiply_add(std::abs(start), 16 * unit_roundoff, std::abs(per_step_) * 0x1p-5f);
     near_start_ = start - error;
     far_start_ = start + error;
   }
 
-  LAMBENT_PORTABLE int32_t entry(uint32_t slot) const {
-    return distance<false>(near_, slot, near_start_);
-  }
-  LAMBENT_PORTABLE int32_t exit(uint32_t slot) const {
-    return distance<true>(far_, slot, far_start_);
-  }
+  LAMBENT_PORTABLE int32_t entry(uint32_t slot) const { return distance(near_[slot], near_start_); }
+  LAMBENT_PORTABLE int32_t exit(uint32_t slot) const { return distance(far_[slot], far_start_); }
 
  private:
-  // Converting a byte to a float is slow. Placed in the second byte of this float, it adds to it.
-  static constexpr float bias = 32768;
-
-  template <bool OnMultiplier>
-  LAMBENT_PORTABLE int32_t distance(const EightBytes& planes, uint32_t slot, float start) const {
-    const float steps =
-        bits_to_float(insert_as_second_byte<OnMultiplier>(float_to_bits(bias), planes, slot));
+  LAMBENT_PORTABLE int32_t distance(float steps, float start) const {
     return static_cast<int32_t>(float_to_bits(multiply_add(steps, per_step_, start)));
   }
 
-  EightBytes near_, far_;
+  std::array<float, node_width> near_, far_;
   float per_step_, near_start_, far_start_;
 };
 
@@ -121,8 +111,7 @@ LAMBENT_PORTABLE uint32_t cross_slots(const WideNode& node, const BoxRay& ray, f
   for (uint32_t slot = 0; slot < node_width; ++slot) {
     const int32_t entry = max3_or_zero(x.entry(slot), y.entry(slot), z.entry(slot));
     const int32_t exit = min3(x.exit(slot), y.exit(slot), z.exit(slot));
-    const uint32_t bits = slot_bits[slot];
-    crossed |= entry <= min(exit, last) ? bits : 0;
+    crossed |= slot_bits[slot] & -static_cast<uint32_t>(entry <= min(exit, last));
   }
   return crossed & node.contents;
 }
