@@ -1,0 +1,139 @@
+#!/usr/bin/env python3
+"""Lambent's benchmark: renders each case several times, and prints medians and spreads."""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+CLAY = ("--clay", "--max-depth", "8", "--spp", "32")
+FULL = ("--max-depth", "64", "--spp", "32")
+
+Run = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    scene: Path
+    options: tuple[str, ...] = ()
+    # Millions a second on an H100; docs/performance.md says what made them.
+    optix_rays: float | None = None
+    tutorial_samples: float | None = None
+
+
+def all_cases(data: Path) -> list[Case]:
+    rooms = [
+        ("bathroom", "1440x1440", 1001),
+        ("sponza", "1920x1080", 665),
+        ("staircase", "1080x1920", 1602),
+        ("staircase2", "1440x1440", 2469),
+        ("veach-bidir", "1440x1440", None),
+    ]
+    cases = [
+        Case(f"{name} clay", data / f"bench/{name}.glb", (*CLAY, "--size", size), optix)
+        for name, size, optix in rooms
+        if optix
+    ]
+    cases += [
+        Case(name, data / f"bench/{name}.glb", (*FULL, "--size", size)) for name, size, _ in rooms
+    ]
+    return [*cases, Case("weekend", ROOT / "scenes/weekend.json", tutorial_samples=20.5)]
+
+
+def render(program: Path, case: Case, options: list[str]) -> tuple[str, Run]:
+    """Runs the program once. Returns the device's name and the figures."""
+    with tempfile.TemporaryDirectory() as folder:
+        stats_file, log_file = Path(folder, "stats.json"), Path(folder, "log")
+        outputs = ["-o", f"{folder}/picture.pfm", "--stats", str(stats_file)]
+        command = [str(program), "render", str(case.scene), *case.options, *options, *outputs]
+        with log_file.open("w") as log, subprocess.Popen(command, stderr=log) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        if status != 0:
+            sys.exit(f"{case.name} failed:\n{log_file.read_text()}")
+        stats = json.loads(stats_file.read_text())
+    return stats["device"], {
+        "load s": stats["load_seconds"],
+        "build s": stats["build_seconds"],
+        "render s": stats["render_seconds"],
+        "Mrays/s": stats["rays"] / stats["render_seconds"] / 1e6,
+        "Msamples/s": stats["samples"] / stats["render_seconds"] / 1e6,
+        "device MB": stats["device_bytes"] / 1e6,
+        "host MB": usage.ru_maxrss * 1024 / 1e6,
+        "non-finite": stats["nonfinite_samples"],
+    }
+
+
+def median_and_spread(values: list[float]) -> str:
+    """The spread is half the range, as a share of the median."""
+    median = statistics.median(values)
+    if median == 0:
+        return f"0 (most {max(values):g})" if any(values) else "0"
+    digits = f"{median:.0f}" if median >= 100 else f"{median:.3g}"
+    return f"{digits} ±{(max(values) - min(values)) / 2 / median:.0%}"
+
+
+def print_table(rows: list[list[str]]) -> None:
+    widths = [max(len(cell) for cell in column) for column in zip(*rows, strict=True)]
+    for row in [rows[0], ["-" * width for width in widths], *rows[1:]]:
+        print("|", " | ".join(c.ljust(w) for c, w in zip(row, widths, strict=True)), "|")
+
+
+def report(results: dict[Case, list[Run]]) -> None:
+    columns = list(next(iter(results.values()))[0])
+    rows = [["scene", *columns, "against baseline"]]
+    optix_ratios = []
+    for case, runs in results.items():
+        values = {column: [run[column] for run in runs] for column in columns}
+        ratio = ""
+        if case.optix_rays:
+            optix_ratios.append(statistics.median(values["Mrays/s"]) / case.optix_rays)
+            ratio = f"{optix_ratios[-1]:.2f}x OptiX"
+        elif case.tutorial_samples:
+            speed = statistics.median(values["Msamples/s"])
+            ratio = f"{speed / case.tutorial_samples:.3g}x tutorial"
+        rows.append([case.name, *(median_and_spread(values[c]) for c in columns), ratio])
+    print_table(rows)
+    if optix_ratios:
+        mean = statistics.geometric_mean(optix_ratios)
+        print(f"\nAgainst OptiX: geometric mean {mean:.2f}x, least {min(optix_ratios):.2f}x")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog="Other options, such as --device cpu, go to `lambent render`."
+    )
+    data = os.environ.get("LAMBENT_DATA_DIR", ROOT / "../shared/data")
+    parser.add_argument("--program", type=Path, default=ROOT / "build/lambent")
+    parser.add_argument("--data", type=Path, default=data, help="the folder that holds bench/")
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--only", default="", help="the cases whose name contains this")
+    arguments, options = parser.parse_known_args()
+    if not arguments.program.is_file():
+        parser.error(f"{arguments.program} is missing; scripts/run builds it")
+
+    results: dict[Case, list[Run]] = {}
+    device = ""
+    for case in all_cases(arguments.data):
+        if arguments.only not in case.name:
+            continue
+        if not case.scene.is_file():
+            print(f"Skipping {case.name}: there is no {case.scene}", file=sys.stderr)
+            continue
+        for _ in range(arguments.runs):
+            device, run = render(arguments.program, case, options)
+            results.setdefault(case, []).append(run)
+    if not results:
+        parser.error("there is nothing to run")
+    print(f"{device}; median and half range of {arguments.runs} runs\n")
+    report(results)
+
+
+if __name__ == "__main__":
+    main()
