@@ -173,7 +173,7 @@ Verdict judge(const Runs& runs, const Reference& reference) {
       for (const Region& region : tiles(reference.mean.size(), scale.side)) {
         const Deviation found = deviation(runs, reference, region, channel, weights);
         const double limit = scale.standard_errors * found.standard_error + scale.slack;
-        const double share = min<double>(std::abs(found.difference) / limit, infinity);
+        const auto share = min<double>(std::abs(found.difference) / limit, infinity);
         if (share <= worst.share_of_limit) continue;
         worst = {share,
                  fmt::format("{} in the {}x{} pixels from ({}, {}) is {:+.2f}% off; noise explains "
