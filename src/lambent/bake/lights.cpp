@@ -9,6 +9,14 @@ namespace {
 
 using kernel::AreaLight;
 
+/// Widens a light's margins by what a ray loses on its way into an instance's space. A transform
+/// that squashes along a slanted axis magnifies those errors many times.
+void allow_for_instance(AreaLight& light, const kernel::InstanceRecord& instance, Vec3 reach) {
+  const Vec3 growth = instance.to_world.magnitude(instance.to_object.magnitude(Vec3::all(1)));
+  light.margin_per_distance *= dot(abs(light.triangle.normal), growth);
+  light.margin += light.margin_per_distance * max_component(reach + abs(instance.translation));
+}
+
 class LightBaker {
  public:
   LightBaker(std::span<const Material> materials, const Geometry& geometry)
@@ -23,9 +31,8 @@ class LightBaker {
         instanced ? next_index(geometry_.arrays.shapes) + placement.instance : placement.shape;
     if (!begin_object(object, mesh.material, mesh.triangles.size())) return;
 
-    // An instance keeps its mesh's winding in a mirror, and its surface is less exactly placed.
+    // An instance keeps its mesh's winding in a mirror.
     const float side = instanced && transform.determinant() < 0 ? -1 : 1;
-    const float translation = max_component(abs(geometry_.origin(transform.origin)));
     const uint32_t first_face = geometry_.arrays.shapes[placement.shape].first_face;
     for (uint32_t face = first_face; face < first_face + mesh.triangles.size(); ++face) {
       const auto vertex = [&](int i) {
@@ -42,7 +49,8 @@ class LightBaker {
         const Vec3 reach = max(abs(vertex(0)), max(abs(vertex(1)), abs(vertex(2))));
         light.margin =
             2 * kernel::triangle_margin(reach, triangle.normal, triangle.edge_1, triangle.edge_2);
-        if (instanced) light.margin += 16 * unit_roundoff * (max_component(reach) + translation);
+        if (instanced)
+          allow_for_instance(light, geometry_.arrays.instances[placement.instance], reach);
       }
       add(light, triangle.area);
     }

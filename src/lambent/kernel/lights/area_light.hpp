@@ -82,6 +82,8 @@ struct alignas(16) AreaLight {
   uint32_t face;
   float probability;  ///< Of picking this one among all area lights.
   float margin;       ///< As SurfacePoint's, for any point on it.
+  /// A long shadow ray is also off by rounding errors in proportion to its length.
+  float margin_per_distance = 16 * unit_roundoff;
   union {
     TriangleLight triangle;
     SphereLight sphere;
@@ -111,8 +113,7 @@ struct alignas(16) AreaLight {
     Rgb radiance = surface.emitted(read, from_front);
     if constexpr (has(F, feature::alpha)) radiance *= surface.coverage(read);
 
-    // A long shadow ray is also off by rounding errors in proportion to its length.
-    const float clearance = margin + 16 * unit_roundoff * distance;
+    const float clearance = margin + margin_per_distance * distance;
     return {offset / distance, radiance, density, distance,
             point.position + point.normal * (from_front ? clearance : -clearance)};
   }
