@@ -6,6 +6,12 @@ target_include_directories(lambent_test_support PUBLIC .)
 target_link_libraries(lambent_test_support PUBLIC lambent_base GTest::gmock GTest::gtest_main)
 target_compile_definitions(lambent_test_support PRIVATE LAMBENT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+add_library(lambent_test_chi_square STATIC support/chi_square.cpp)
+target_link_libraries(lambent_test_chi_square PUBLIC lambent_test_support)
+
+add_library(lambent_test_baked_scene STATIC support/baked_scene.cpp)
+target_link_libraries(lambent_test_baked_scene PUBLIC lambent_test_support lambent_device)
+
 # lambent_test(NAME SOURCES file... LIBRARIES library...) builds build/tests/NAME_test.
 function(lambent_test name)
   cmake_parse_arguments(test "" "" "SOURCES;LIBRARIES" ${ARGN})
@@ -18,6 +24,10 @@ function(lambent_test name)
 endfunction()
 
 add_subdirectory(image)
+add_subdirectory(base)
+add_subdirectory(scene)
+add_subdirectory(kernel)
+add_subdirectory(bake)
 add_subdirectory(io)
 
 add_library(lambent_test_rendering STATIC support/program.cpp support/rendering.cpp)

@@ -1,0 +1,191 @@
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+
+#include "lambent/kernel/geometry/triangle.hpp"
+#include "support/baked_scene.hpp"
+#include "support/files.hpp"
+#include "support/vectors.hpp"
+
+namespace lambent {
+namespace {
+
+using kernel::Hit;
+using kernel::Ray;
+using test::BakedScene;
+using test::Random;
+using test::scene_of;
+
+/// The nearest hit with no tree. Its `primitive` is the index of the triangle.
+Hit brute_force(const Mesh& mesh, const Ray& ray) {
+  const auto sheared = kernel::ShearedRay::from(ray);
+  Hit hit = Hit::none(infinity);
+  for (uint32_t i = 0; i < mesh.triangles.size(); ++i) {
+    const auto [a, b, c] = mesh.triangles[i];
+    const auto triangle =
+        kernel::Primitive::make({}, mesh.positions[a], mesh.positions[b], mesh.positions[c]);
+    const kernel::Crossing crossing = cross_triangle(sheared, sheared.rotate(triangle));
+    if (crossing.distance > 0 && crossing.distance < hit.distance) {
+      hit = {crossing.distance, crossing.barycentric, i, kernel::no_index};
+    }
+  }
+  return hit;
+}
+
+/// In turn: any ray, one along an axis, one that starts on planes of boxes, and one that does both.
+/// Every third is aimed at a vertex.
+Ray awkward_ray(const Mesh& mesh, float scale, int number, Random& random) {
+  const auto any_vertex = [&] { return mesh.positions[random.below(mesh.positions.size())]; };
+  Ray ray{random.in_cube() * scale, random.direction()};
+  const auto axis = static_cast<int>(random.below(3));
+  if ((number & 2) != 0) {
+    ray.origin = any_vertex();
+    ray.origin.set(axis, random.between(-scale, scale));
+  }
+  if ((number & 1) != 0) {
+    ray.direction = Vec3::all(random.below(2) == 0 ? 0.0f : -0.0f);
+    ray.direction.set(static_cast<int>(random.below(3)), random.below(2) == 0 ? 1 : -1);
+  } else if (number % 3 == 0) {
+    ray.direction = any_vertex() - ray.origin;
+  }
+  return ray;
+}
+
+void expect_no_lost_hit(Mesh mesh, float scale) {
+  for (Vec3& position : mesh.positions) position *= scale;
+  const BakedScene baked(scene_of(mesh));
+  Random random;
+  int hits = 0;
+  for (int i = 0; i < 4000; ++i) {
+    const Ray ray = awkward_ray(mesh, scale, i, random);
+    const Hit expected = brute_force(mesh, ray);
+    const Hit hit = baked.trace(ray);
+    ASSERT_EQ(hit.distance, expected.distance) << i << ": " << ray.origin << ray.direction;
+    if (!hit.found()) continue;
+    ASSERT_EQ(baked.view().geometry.primitives[hit.primitive].tag().id(), expected.primitive);
+    ++hits;
+  }
+  EXPECT_GT(hits, 200);
+}
+
+/// Squares on the planes of a grid, so that boxes are flat and many touch.
+Mesh make_lattice() {
+  Random random;
+  Mesh mesh;
+  for (int i = 0; i < 300; ++i) {
+    const auto line = [&] { return static_cast<float>(random.below(8)) / 4 - 1; };
+    const Vec3 corner{line(), line(), line()};
+    Vec3 u{};
+    Vec3 v{};
+    u.set(i % 3, 0.25f);
+    v.set((i + 1) % 3, 0.25f);
+    test::add_triangle(mesh, corner, corner + u, corner + u + v);
+    test::add_triangle(mesh, corner, corner + u + v, corner + v);
+  }
+  return mesh;
+}
+
+class TreeAtScale : public testing::TestWithParam<float> {};
+
+TEST_P(TreeAtScale, LosesNoHitInASoup) {
+  expect_no_lost_hit(test::make_soup(600, 0.4f, 0.2f), GetParam());
+}
+TEST_P(TreeAtScale, LosesNoHitAmongLongThinTriangles) {
+  expect_no_lost_hit(test::make_soup(600, 2, 0.01f), GetParam());
+}
+TEST_P(TreeAtScale, LosesNoHitInALattice) { expect_no_lost_hit(make_lattice(), GetParam()); }
+TEST_P(TreeAtScale, LosesNoHitOnAClosedMesh) { expect_no_lost_hit(test::make_ball(3), GetParam()); }
+
+INSTANTIATE_TEST_SUITE_P(Tree, TreeAtScale, testing::Values(1e-6f, 1.0f, 1e6f));
+
+TEST(Tree, SplitsLongThinTrianglesWithinABudget) {
+  const bake::Geometry baked = bake::bake_geometry(scene_of(test::make_soup(600, 2, 0.01f)));
+  EXPECT_GT(baked.arrays.primitives.size(), 600U);
+  EXPECT_LE(baked.arrays.primitives.size(), 1200U);
+}
+
+TEST(Tree, IsTheSameForAnyNumberOfThreads) {
+  const Scene scene = scene_of(test::make_soup(20'000, 0.2f, 0.01f));
+  const auto bake_with = [&](int threads) {
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+    return tbb::task_arena(threads).execute([&] { return bake::bake_geometry(scene).arrays; });
+  };
+  const auto same_bytes = [](const auto& a, const auto& b) {
+    return std::ranges::equal(std::as_bytes(std::span(a)), std::as_bytes(std::span(b)));
+  };
+  const auto alone = bake_with(1);
+  for (const int threads : {2, 7}) {
+    const auto together = bake_with(threads);
+    EXPECT_TRUE(same_bytes(together.nodes, alone.nodes)) << threads;
+    EXPECT_TRUE(same_bytes(together.primitives, alone.primitives)) << threads;
+  }
+}
+
+uint32_t depth_below(std::span<const kernel::WideNode> nodes, uint32_t index) {
+  const uint32_t children = kernel::count_bits(nodes[index].contents >> kernel::first_node_bit);
+  uint32_t depth = 0;
+  for (uint32_t i = 0; i < children; ++i) {
+    depth = max(depth, depth_below(nodes, nodes[index].first_child + i));
+  }
+  return depth + 1;
+}
+
+TEST(Tree, FitsTheStackWhateverTheTriangles) {
+  for (const float growth : {1.0f, 1.01f}) {
+    Mesh mesh;
+    float size = 1e-11f;
+    for (int i = 0; i < 5000; ++i, size *= growth) {
+      test::add_triangle(mesh, {size, 0, 0}, {0, size, 0}, {0, 0, size});
+    }
+    const BakedScene baked(scene_of(mesh));
+    EXPECT_LE(depth_below(baked.geometry().arrays.nodes, 0), kernel::max_tree_depth);
+    EXPECT_FLOAT_EQ(baked.trace({{0, 0, 0}, {1, 1, 1}}).distance, 1e-11f / 3);
+  }
+}
+
+TEST(BakeGeometry, MakesInstancesOnlyOfRepeatsBeyondTheBudget) {
+  const auto instance_count = [](int uses, uint64_t copy_budget) {
+    const Scene scene = scene_of(test::make_ball(0), test::assorted_transforms(uses));
+    return bake::bake_geometry(scene, copy_budget).arrays.instances.size();
+  };
+  EXPECT_EQ(instance_count(1, 0), 0U);
+  EXPECT_EQ(instance_count(3, 16), 0U);
+  EXPECT_EQ(instance_count(3, 15), 3U);
+}
+
+TEST(BakeGeometry, NothingIsHitWhereThereIsNoArea) {
+  Mesh degenerate;
+  test::add_triangle(degenerate, {0, 0, 0}, {0, 0, 0}, {0, 0, 0});
+  test::add_triangle(degenerate, {-1, 0, 0}, {0, 0, 0}, {1, 0, 0});
+  const std::vector<Transform> twice = test::assorted_transforms(2);
+  for (const Scene& scene : {Scene{}, scene_of(Mesh{}), scene_of(Mesh{}, twice),
+                             scene_of(degenerate), scene_of(degenerate, twice)}) {
+    const BakedScene baked(scene, 0);
+    EXPECT_FALSE(baked.trace({{0, 0, 1}, {0, 0, -1}}).found());
+  }
+}
+
+TEST(BakeGeometry, EmptyInstancesHideNothing) {
+  Scene scene = scene_of(Mesh{}, test::assorted_transforms(5));
+  scene.spheres.emplace_back();
+  EXPECT_FLOAT_EQ(BakedScene(scene, 0).trace({{0, 0, 3}, {0, 0, -1}}).distance, 2);
+  scene.meshes.push_back(test::make_ball(0));
+  scene.instances.insert(scene.instances.end(), 2, {.mesh = 1});
+  EXPECT_FLOAT_EQ(BakedScene(scene, 0).trace({{0, 0, 3}, {0, 0, -1}}).distance, 2);
+}
+
+TEST(BakeGeometry, KeepsTheDigitsOfAFarScene) {
+  const Vec3d far{1e9, -2e9, 0};
+  const BakedScene baked(scene_of(test::make_ball(0), {Transform::translation(far)}));
+  const Vec3 from = baked.geometry().origin(far + Vec3d{0.125, 0.25, 3});
+  EXPECT_FLOAT_EQ(baked.trace({from, {0, 0, -1}}).distance, 2.375f);
+}
+
+TEST(BakeGeometry, RefusesAShapeTooLargeForFloats) {
+  const Scene scene = scene_of({Sphere{.name = "sun", .radius = 1e20f}});
+  EXPECT_THAT([&] { bake::bake_geometry(scene); }, test::throws_input_error("\"sun\""));
+}
+
+}  // namespace
+}  // namespace lambent

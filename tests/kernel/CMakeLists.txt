@@ -1,0 +1,3 @@
+lambent_test(kernel
+  SOURCES geometry_test.cpp lights_test.cpp materials_test.cpp sampling_test.cpp
+  LIBRARIES lambent_test_baked_scene lambent_test_chi_square)

@@ -1,0 +1,299 @@
+#include <algorithm>
+#include <numbers>
+
+#include "lambent/bake/array.hpp"
+#include "lambent/bake/tables/tables.hpp"
+#include "lambent/kernel/materials/medium_stack.hpp"
+#include "lambent/kernel/materials/shading_frame.hpp"
+#include "lambent/kernel/sampling/sampler.hpp"
+#include "support/chi_square.hpp"
+#include "support/vectors.hpp"
+
+namespace lambent::kernel {
+namespace {
+
+using test::is_near;
+using test::Random;
+
+constexpr Rgb white{1, 1, 1};
+constexpr Rgb amber{0.9f, 0.5f, 0.1f};
+
+Vec3 at_angle(double angle) {
+  const double sine = std::sin(radians(angle));
+  return to_float({0.6 * sine, 0.8 * sine, std::cos(radians(angle))});
+}
+
+TEST(Ggx, VisibleNormalsFollowTheirDensity) {
+  for (const float alpha : {0.02f, 0.3f, 1.0f}) {
+    for (const double angle : {0.0, 50.0, 88.0}) {
+      const Ggx ggx{alpha};
+      const Vec3 view = at_angle(angle);
+      EXPECT_TRUE(test::directions_follow(
+          [&](Random& random) { return ggx.sample_visible_normal(view, random.in_square()); },
+          [&](Vec3 normal) {
+            return ggx.visible_density(view, normal) * max(dot(view, normal), 0.0f);
+          },
+          {.half_angle = radians(90)}))
+          << "alpha " << alpha << " at " << angle;
+    }
+  }
+}
+
+// Equation 33 of Walter et al., and Heitz's height-correlated masking, in terms of angles.
+TEST(Ggx, AgreesWithThePapers) {
+  const Ggx ggx{0.4f};
+  const auto tangent_squared = [](double angle) { return square(std::tan(radians(angle))); };
+  const auto lambda = [&](double angle) {
+    return (std::sqrt(1 + 0.16 * tangent_squared(angle)) - 1) / 2;
+  };
+  EXPECT_NEAR(ggx.density(at_angle(30)),
+              0.16 / (pi * square(0.75) * square(0.16 + tangent_squared(30))), 1e-6);
+  EXPECT_NEAR(ggx.unshadowed(at_angle(60), at_angle(80)),
+              (1 + lambda(60)) / (1 + lambda(60) + lambda(80)), 1e-6);
+}
+
+struct SurfaceCase {
+  std::string name;
+  Surface (*with_roughness)(float);
+  float relative_ior = 1;
+};
+
+Surface glass(float roughness) { return Dielectric{{roughness}, 1.5f, false}; }
+
+Surface gltf(float roughness, float metallic, float transmission = 0, bool thin_walled = true) {
+  return MetallicRoughness{{metallic}, {roughness}, {1},        {transmission},
+                           {white},    1.5f,        thin_walled};
+}
+
+std::vector<SurfaceCase> opaque_surfaces() {
+  return {{"diffuse", [](float) -> Surface { return Diffuse{}; }},
+          {"conductor", [](float roughness) -> Surface { return Conductor{{roughness}}; }},
+          {"gltf_plastic", [](float roughness) { return gltf(roughness, 0); }},
+          {"gltf_half_metal", [](float roughness) { return gltf(roughness, 0.5f); }},
+          {"gltf_metal", [](float roughness) { return gltf(roughness, 1); }}};
+}
+
+std::vector<SurfaceCase> clear_surfaces() {
+  const auto blend = [](float roughness) { return gltf(roughness, 0.2f, 0.6f, false); };
+  return {{"into_glass", glass, 1.5f},
+          {"out_of_glass", glass, 1 / 1.5f},
+          {"out_of_diamond", glass, 1 / 2.42f},
+          {"water_to_glass", glass, 1.5f / 1.33f},
+          {"sheet",
+           [](float roughness) -> Surface {
+             return Dielectric{{roughness}, 1.5f, true};
+           }},
+          {"gltf_sheet", [](float roughness) { return gltf(roughness, 0, 1); }},
+          {"into_gltf_blend", blend, 1.5f},
+          {"out_of_gltf_blend", blend, 1 / 1.5f}};
+}
+
+/// Any material at one point, for one viewer.
+struct AnyBsdf {
+  std::function<BsdfValue(Vec3)> eval;
+  std::function<BsdfSample(Vec2, float)> sample;
+
+  BsdfSample draw(Random& random) const {
+    const Vec2 u = random.in_square();
+    return sample(u, random.number());
+  }
+};
+
+AnyBsdf bsdf_of(const SurfaceCase& surface, float roughness, Vec3 view, Rgb color) {
+  const ShadingContext<feature::all> context{
+      {}, bake::albedo_tables, view, color, surface.relative_ior};
+  return surface.with_roughness(roughness).visit<feature::all>([&](const auto& material) {
+    const auto bsdf = material.at(context);
+    return AnyBsdf{[bsdf](Vec3 light) { return bsdf.eval(light); },
+                   [bsdf](Vec2 u, float lobe) { return bsdf.sample(u, lobe); }};
+  });
+}
+
+class Bsdf : public testing::TestWithParam<SurfaceCase> {};
+class OpaqueBsdf : public Bsdf {};
+
+TEST_P(Bsdf, SamplesFollowTheDensity) {
+  const std::vector<std::pair<float, double>> roughnesses_and_angles{
+      {0, 60}, {0.25f, 35}, {0.4f, 85}, {0.6f, 0}, {1, 65}};
+  for (const auto& [roughness, angle] : roughnesses_and_angles) {
+    const AnyBsdf bsdf = bsdf_of(GetParam(), roughness, at_angle(angle), amber);
+    // Perfectly specular lobes are not part of the density, so their samples count as failures.
+    const auto sample = [&](Random& random) {
+      const BsdfSample drawn = bsdf.draw(random);
+      return drawn.pdf > 0 && drawn.pdf < infinity ? std::optional(drawn.direction) : std::nullopt;
+    };
+    EXPECT_TRUE(test::directions_follow(sample, [&](Vec3 light) { return bsdf.eval(light).pdf; }))
+        << "roughness " << roughness << " at " << angle;
+  }
+}
+
+TEST_P(Bsdf, WeightIsValueOverDensity) {
+  Random random;
+  for (int i = 0; i < 20'000; ++i) {
+    const Vec3 view = at_angle(random.between(0, 90));
+    const AnyBsdf bsdf = bsdf_of(GetParam(), random.number(), view, amber);
+    const BsdfSample sample = bsdf.draw(random);
+    ASSERT_TRUE(is_finite(sample.weight) && min_component(sample.weight) >= 0) << sample.weight;
+    if (sample.pdf == 0 || sample.pdf == infinity) continue;
+    const BsdfValue value = bsdf.eval(sample.direction);
+    ASSERT_FLOAT_EQ(sample.pdf, value.pdf);
+    ASSERT_TRUE(is_near(sample.weight, value.value / value.pdf, 1e-5));
+  }
+}
+
+TEST_P(Bsdf, WhiteReturnsAllLight) {
+  constexpr uint32_t count = 1 << 13;
+  for (const float roughness : {0.0f, 0.05f, 0.15f, 0.4f, 0.7f, 1.0f}) {
+    for (const double angle : {0.0, 24.0, 42.0, 62.0, 80.0, 88.0}) {
+      const AnyBsdf bsdf = bsdf_of(GetParam(), roughness, at_angle(angle), white);
+      double sum = 0;
+      for (uint32_t i = 0; i < count; ++i) {
+        const Draw draw{scrambled_sobol(bake::sobol_table(), i, hash(1))};
+        sum += average(bsdf.sample(draw.point(), draw.choice()).weight);
+      }
+      EXPECT_NEAR(sum / count, 1, 0.01) << "roughness " << roughness << " at " << angle;
+    }
+  }
+}
+
+TEST_P(OpaqueBsdf, IsReciprocal) {
+  Random random;
+  for (int i = 0; i < 5000; ++i) {
+    const float roughness = random.between(0.1f, 1);
+    const Vec3 a = sample_cosine_hemisphere(random.in_square());
+    const Vec3 b = sample_cosine_hemisphere(random.in_square());
+    const Rgb there = bsdf_of(GetParam(), roughness, a, amber).eval(b).value / b.z;
+    const Rgb back = bsdf_of(GetParam(), roughness, b, amber).eval(a).value / a.z;
+    ASSERT_TRUE(is_near(there, back, 1e-4 * length(back))) << "roughness " << roughness;
+  }
+}
+
+const auto case_name = [](const auto& surface) { return surface.param.name; };
+INSTANTIATE_TEST_SUITE_P(Opaque, Bsdf, testing::ValuesIn(opaque_surfaces()), case_name);
+INSTANTIATE_TEST_SUITE_P(Clear, Bsdf, testing::ValuesIn(clear_surfaces()), case_name);
+INSTANTIATE_TEST_SUITE_P(Opaque, OpaqueBsdf, testing::ValuesIn(opaque_surfaces()), case_name);
+
+TEST(Fresnel, AgreesWithTheTextbook) {
+  EXPECT_NEAR(fresnel_dielectric(1, 1.5f), 0.04, 1e-6);
+  EXPECT_NEAR(fresnel_dielectric(1, 1 / 1.5f), 0.04, 1e-6);
+  EXPECT_NEAR(fresnel_dielectric(at_angle(45).z, 1.5f), (0.0920 + 0.0085) / 2, 1e-4);
+  EXPECT_EQ(fresnel_dielectric(0, 1.5f), 1);
+  EXPECT_EQ(fresnel_dielectric(0.3f, 1), 0);
+}
+
+TEST(Fresnel, ReflectsOnePolarisationAtBrewstersAngle) {
+  const float cosine = std::cos(std::atan(1.5f));
+  EXPECT_NEAR(fresnel_dielectric(cosine, 1.5f), square((2.25 - 1) / (2.25 + 1)) / 2, 1e-6);
+}
+
+TEST(Fresnel, ReflectsAllPastTheCriticalAngle) {
+  EXPECT_LT(fresnel_dielectric(at_angle(41.80).z, 1 / 1.5f), 1);
+  EXPECT_EQ(fresnel_dielectric(at_angle(41.82).z, 1 / 1.5f), 1);
+}
+
+TEST(Refraction, FollowsSnellsLaw) {
+  EXPECT_TRUE(
+      is_near(refract(at_angle(45), {0, 0, 1}, std::numbers::sqrt2_v<float>), -at_angle(30), 1e-6));
+}
+
+TEST(ShadingNormal, KeepsTheMirrorDirectionAboveTheSurface) {
+  Random random;
+  const Vec3 normal{0, 0, 1};
+  for (int i = 0; i < 100'000; ++i) {
+    const Vec3 view = at_angle(random.between(0, 89.9f));
+    const Vec3 shading_normal = sample_cap(random.in_square(), 1);
+    const Vec3 bent = keep_reflection_above(shading_normal, normal, view);
+    ASSERT_NEAR(length(bent), 1, 1e-5);
+    ASSERT_GT(dot(bent, view), 0);
+    ASSERT_GT(reflect(view, bent).z, 0) << view << shading_normal;
+    if (reflect(view, shading_normal).z > 0.02f) {
+      ASSERT_EQ(bent, shading_normal);
+    }
+  }
+}
+
+TEST(MediumStack, LeavesInAnyOrder) {
+  const MediumStack nested = MediumStack{}.entering(1).entering(2).entering(3).entering(65535);
+  EXPECT_EQ(nested.current(), 65535U);
+  EXPECT_EQ(nested.leaving(65535).current(), 3U);
+  EXPECT_EQ(nested.leaving(2), MediumStack{}.entering(1).entering(3).entering(65535));
+  EXPECT_EQ(nested.leaving(1).leaving(65535).leaving(2).leaving(3).current(), vacuum);
+  EXPECT_EQ(nested.leaving(9), nested);
+}
+
+TEST(MediumStack, ForgetsTheOutermostOfFive) {
+  const auto enter_four = [](MediumStack stack) {
+    return stack.entering(2).entering(3).entering(4).entering(5);
+  };
+  EXPECT_EQ(enter_four(MediumStack{}.entering(1)), enter_four(MediumStack{}));
+}
+
+TEST(Boundary, ComparesTheIndicesOnItsTwoSides) {
+  constexpr uint32_t water = 1;
+  constexpr uint32_t crown = 2;
+  const std::vector<Medium> media{{}, {.ior = 1.33f}, {.ior = 1.5f}};
+  const auto ratio = [&](MediumStack around, uint32_t interior, bool from_front) {
+    return Boundary::of(bake::host_view(media), around, interior, from_front).relative_ior;
+  };
+  const MediumStack air{};
+  EXPECT_FLOAT_EQ(ratio(air, crown, true), 1.5f);
+  EXPECT_FLOAT_EQ(ratio(air.entering(crown), crown, false), 1 / 1.5f);
+  EXPECT_FLOAT_EQ(ratio(air.entering(water), crown, true), 1.5f / 1.33f);
+  EXPECT_FLOAT_EQ(ratio(air.entering(water).entering(crown), crown, false), 1.33f / 1.5f);
+  EXPECT_EQ(ratio(air.entering(crown), crown, true), 1) << "glass within glass";
+  EXPECT_EQ(ratio(air.entering(water).entering(crown), water, false), 1) << "water within glass";
+  EXPECT_EQ(ratio(air.entering(water), vacuum, true), 1) << "a surface that encloses nothing";
+  EXPECT_FLOAT_EQ(ratio(air, crown, false), 1 / 1.5f) << "a path that began inside";
+}
+
+TEST(Medium, AbsorbsExponentially) {
+  const Medium medium{.absorption = {0, std::log(2.0f), std::log(10.0f)}};
+  EXPECT_TRUE(is_near(transmittance(medium, 2), {1, 0.25f, 0.01f}, 1e-6));
+  EXPECT_EQ(transmittance(medium, infinity), (Rgb{1, 0, 0}));
+}
+
+/// Reads one row of texels, each with the same code in all channels.
+Vec4 fetch(const std::vector<uint8_t>& codes, float u, TexelFormat format) {
+  std::vector<Rgba8> texels(codes.size());
+  std::ranges::transform(codes, texels.begin(), [](uint8_t c) { return Rgba8{c, c, c, c}; });
+  return HostTexture{bake::host_view(texels), bake::next_index(texels), 1, format}.fetch({u, 0.5f});
+}
+
+TEST(HostTexture, DecodesColourButNotDataOrAlpha) {
+  EXPECT_NEAR(fetch({128}, 0.5f, {.srgb = true}).x, 0.216, 5e-4);
+  EXPECT_NEAR(fetch({128}, 0.5f, {.srgb = true}).w, 0.502, 5e-4);
+  EXPECT_NEAR(fetch({128}, 0.5f, {.srgb = false}).x, 0.502, 5e-4);
+}
+
+TEST(HostTexture, DecodesBeforeFiltering) {
+  EXPECT_NEAR(fetch({0, 255}, 0.5f, {.filter = TextureFilter::linear, .srgb = true}).x, 0.5, 1e-6);
+}
+
+TEST(HostTexture, WrapsAsOpenGlDoes) {
+  // The texels' centres are at u = 0.125, 0.375, 0.625 and 0.875.
+  const auto code = [](float u, Wrap wrap, TextureFilter filter = TextureFilter::linear) {
+    return std::lround(fetch({0, 40, 80, 120}, u, {wrap, Wrap::clamp, filter}).x * 255);
+  };
+  EXPECT_EQ(code(1.375f, Wrap::repeat), 40);
+  EXPECT_EQ(code(-0.375f, Wrap::repeat), 80);
+  EXPECT_EQ(code(0, Wrap::repeat), 60);
+  EXPECT_EQ(code(0.9375f, Wrap::repeat), 90);
+  EXPECT_EQ(code(-3, Wrap::clamp), 0);
+  EXPECT_EQ(code(1.375f, Wrap::clamp), 120);
+  EXPECT_EQ(code(1.375f, Wrap::mirror), 80);
+  EXPECT_EQ(code(-0.375f, Wrap::mirror), 40);
+  EXPECT_EQ(code(1, Wrap::mirror), 120);
+  EXPECT_EQ(code(0.49f, Wrap::repeat, TextureFilter::nearest), 40);
+  EXPECT_EQ(code(-1e-9f, Wrap::repeat, TextureFilter::nearest), 120);
+}
+
+TEST(HostTexture, HasItsOriginAtTheTopLeftAndWrapsEachAxisApart) {
+  const std::vector<Rgba8> texels{{255, 0, 0}, {0, 255, 0}, {0, 0, 255}, {0, 0, 0}};
+  const HostTexture texture{bake::host_view(texels), 2, 2, {Wrap::clamp, Wrap::repeat}};
+  EXPECT_EQ(texture.fetch({0.25f, 0.75f}).xyz(), (Rgb{0, 0, 1}));
+  EXPECT_EQ(texture.fetch({1.25f, 1.25f}).xyz(), (Rgb{0, 1, 0}));
+  EXPECT_TRUE(is_finite(texture.fetch({infinity, std::nanf("")}).xyz()));
+}
+
+}  // namespace
+}  // namespace lambent::kernel

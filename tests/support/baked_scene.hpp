@@ -1,0 +1,45 @@
+// Scenes as the kernel sees them, and shapes to fill them with.
+#pragma once
+
+#include "lambent/device/cpu/host_scene.hpp"
+#include "support/random.hpp"
+
+namespace lambent::test {
+
+inline constexpr kernel::Features all_features = kernel::feature::all;
+
+class BakedScene {
+ public:
+  /// A copy budget of 0 makes an instance of every mesh that is used more than once.
+  explicit BakedScene(const Scene& scene, uint64_t copy_budget = bake::default_copy_budget);
+
+  const bake::Geometry& geometry() const { return geometry_; }
+  const kernel::SceneView& view() const { return host_.view(); }
+
+  /// Takes every surface to be there, whatever its alpha.
+  kernel::Hit trace(const kernel::Ray& ray, float limit = infinity,
+                    kernel::RayKind kind = kernel::RayKind::bounce) const;
+  kernel::SurfacePoint locate(const kernel::Ray& ray, const kernel::Hit& hit) const;
+  kernel::LightSample sample_light(Vec3 from, Random& random) const;
+
+ private:
+  bake::Materials materials_;
+  bake::Geometry geometry_;
+  bake::Environment environment_;
+  bake::Lights lights_;
+  cpu::HostScene host_;
+};
+
+/// One material, and one instance of the mesh for each transform.
+Scene scene_of(Mesh mesh, const std::vector<Transform>& transforms = {Transform{}});
+Scene scene_of(const std::vector<Sphere>& spheres);
+
+void add_triangle(Mesh& mesh, Vec3 a, Vec3 b, Vec3 c);
+/// Triangles around random points in [-1, 1]^3, about this long and wide.
+Mesh make_soup(int count, float length, float width);
+/// A closed mesh with its vertices on the unit sphere, and 8 x 4^subdivisions triangles.
+Mesh make_ball(int subdivisions);
+/// Turned, mirrored, stretched and sheared, in and around [-1, 1]^3.
+std::vector<Transform> assorted_transforms(int count);
+
+}  // namespace lambent::test
