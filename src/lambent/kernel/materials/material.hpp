@@ -13,24 +13,24 @@ class Surface {
  public:
   enum class Kind : uint32_t { diffuse, conductor, dielectric, metallic_roughness };
 
-  Surface(Diffuse value = {}) : kind_(Kind::diffuse), diffuse_(value) {}
-  Surface(Conductor value) : kind_(Kind::conductor), conductor_(value) {}
-  Surface(Dielectric value) : kind_(Kind::dielectric), dielectric_(value) {}
-  Surface(MetallicRoughness value) : kind_(Kind::metallic_roughness), metallic_roughness_(value) {}
+  Surface(Diffuse value = {}) : kind_(Kind::diffuse), diffuse(value) {}
+  Surface(Conductor value) : kind_(Kind::conductor), conductor(value) {}
+  Surface(Dielectric value) : kind_(Kind::dielectric), dielectric(value) {}
+  Surface(MetallicRoughness value) : kind_(Kind::metallic_roughness), metallic_roughness(value) {}
 
   /// Calls `visitor` with the member in use. Members that F lacks are not compiled.
   template <Features F, class Visitor>
   LAMBENT_PORTABLE auto visit(Visitor&& visitor) const {
     if constexpr (has(F, feature::conductor)) {
-      if (kind_ == Kind::conductor) return visitor(conductor_);
+      if (kind_ == Kind::conductor) return visitor(conductor);
     }
     if constexpr (has(F, feature::dielectric)) {
-      if (kind_ == Kind::dielectric) return visitor(dielectric_);
+      if (kind_ == Kind::dielectric) return visitor(dielectric);
     }
     if constexpr (has(F, feature::metallic_roughness)) {
-      if (kind_ == Kind::metallic_roughness) return visitor(metallic_roughness_);
+      if (kind_ == Kind::metallic_roughness) return visitor(metallic_roughness);
     }
-    return visitor(diffuse_);
+    return visitor(diffuse);
   }
 
   template <Features F>
@@ -42,10 +42,10 @@ class Surface {
  private:
   Kind kind_;
   union {
-    Diffuse diffuse_;
-    Conductor conductor_;
-    Dielectric dielectric_;
-    MetallicRoughness metallic_roughness_;
+    Diffuse diffuse;
+    Conductor conductor;
+    Dielectric dielectric;
+    MetallicRoughness metallic_roughness;
   };
 };
 
