@@ -12,6 +12,7 @@ using RandomState = curandStatePhilox4_32_10_t;
 struct CurandStreams {
   kernel::View<RandomState> states;
 
+  // NOLINTNEXTLINE(readability-convert-member-functions-to-static): only the host's half could be.
   LAMBENT_PORTABLE kernel::Block block([[maybe_unused]] uint32_t pixel,
                                        [[maybe_unused]] uint64_t index) const {
 #ifdef __CUDA_ARCH__

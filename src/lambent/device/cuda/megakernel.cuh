@@ -16,7 +16,7 @@ template <kernel::Features F>
 struct Tuning {
   /// Heavy shading does better with more registers than with more warps.
   static constexpr bool is_heavy = kernel::has(F, kernel::feature::metallic_roughness);
-  static constexpr uint32_t blocks_per_multiprocessor = is_heavy ? 5 : 6;
+  static constexpr uint32_t blocks_per_multiprocessor = is_heavy ? 4 : 6;
   static constexpr uint32_t paths_per_warp = is_heavy ? 64 : 56;
   /// The warp leaves traversal when no more lanes than this are still in it.
   static constexpr uint32_t least_busy_lanes = 23;

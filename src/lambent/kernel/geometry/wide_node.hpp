@@ -73,8 +73,8 @@ struct BoxRay {
 class Slabs {
  public:
   LAMBENT_PORTABLE Slabs(SlotPlanes planes, float to_grid, float step, float inverse_direction)
-      : near_(add_byte_bias<false>(inverse_direction > 0 ? planes.low : planes.high)),
-        far_(add_byte_bias<true>(inverse_direction > 0 ? planes.high : planes.low)),
+      : near_(add_byte_bias<false>(pick(inverse_direction > 0, planes.low, planes.high))),
+        far_(add_byte_bias<true>(pick(inverse_direction > 0, planes.high, planes.low))),
         per_step_(step * inverse_direction) {
     const float start = multiply_add(-byte_bias, per_step_, to_grid * inverse_direction);
     const float error =
@@ -87,6 +87,11 @@ class Slabs {
   LAMBENT_PORTABLE int32_t exit(uint32_t slot) const { return distance(far_[slot], far_start_); }
 
  private:
+  // Word by word: choosing between whole arrays makes nvcc put them in local memory.
+  static LAMBENT_PORTABLE EightBytes pick(bool first, EightBytes a, EightBytes b) {
+    return {first ? uint32_t{a[0]} : b[0], first ? uint32_t{a[1]} : b[1]};
+  }
+
   LAMBENT_PORTABLE int32_t distance(float steps, float start) const {
     return static_cast<int32_t>(float_to_bits(multiply_add(steps, per_step_, start)));
   }
