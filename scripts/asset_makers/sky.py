@@ -20,9 +20,9 @@ LUMINANCE = Vector(0.2126, 0.7152, 0.0722)
 
 SUN_ELEVATION = math.radians(35)
 SUN = Vector(0, math.sin(SUN_ELEVATION), -math.cos(SUN_ELEVATION))
-# Much wider than the real sun, so that its shadows are soft and its caustics converge.
-SUN_RADIUS = math.radians(6)
-SUN_RADIANCE = 90
+# A sun behind haze, much wider than the real one: its shadows are soft and its caustics converge.
+SUN_RADIUS = math.radians(13)
+SUN_RADIANCE = 18
 
 
 def _direction(x: int, y: int) -> Vector:
