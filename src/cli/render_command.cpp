@@ -51,12 +51,16 @@ void report(const Statistics& stats) {
 }
 
 void check_outputs(const RenderOptions& options, Size size) {
-  for (const fs::path& output : options.outputs) check_image_output(output, size);
+  for (const fs::path& output : options.outputs) {
+    check_image_output(output, size);
+    for (const fs::path& input : options.scene.inputs()) {
+      refuse_overwriting("--output", output, input);
+    }
+  }
   if (!options.stats) return;
   check_writable(*options.stats);
-  refuse_overwriting("--stats", *options.stats, options.scene.path());
-  for (const fs::path& output : options.outputs) {
-    refuse_overwriting("--stats", *options.stats, output);
+  for (const auto& files : {options.scene.inputs(), options.outputs}) {
+    for (const fs::path& file : files) refuse_overwriting("--stats", *options.stats, file);
   }
 }
 

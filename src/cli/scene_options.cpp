@@ -97,7 +97,10 @@ std::vector<Option> SceneOptions::declare() {
           fov_ = parse_number(text, Range<double>{0.0001, 179.9});
         }},
        {"--env", "FILE|R,G,B|studio|none", "The light from all around, and the background",
-        [this](Text text) { environment_ = parse_environment(text); }},
+        [this](Text text) {
+          environment_ = parse_environment(text);
+          if (std::holds_alternative<EnvironmentMap>(*environment_)) inputs_.emplace_back(text);
+        }},
        {"--env-rotation", "DEGREES", "Turns the environment about +Y",
         [this](Text text) {
           environment_rotation_ = parse_number(text, Range<float>{-1e6, 1e6});
@@ -152,8 +155,9 @@ void SceneOptions::apply_environment(Environment& environment) const {
   environment.strength = environment_strength_.value_or(environment.strength);
 }
 
-Scene SceneOptions::load() const {
-  Scene scene = load_scene(path_, {.warn = warn});
+Scene SceneOptions::load() {
+  inputs_.push_back(path_);
+  Scene scene = load_scene(path_, {warn, [this](const auto& asset) { inputs_.push_back(asset); }});
   apply_settings(scene.settings);
   if (camera_) {
     const size_t index = find_camera(scene.cameras, *camera_);

@@ -16,7 +16,9 @@ class SceneOptions {
 
   const std::filesystem::path& path() const { return path_; }
   /// Reads the file, applies the options, and adds what the scene then still lacks.
-  Scene load() const;
+  Scene load();
+  /// Every file that `load` has read.
+  const std::vector<std::filesystem::path>& inputs() const { return inputs_; }
 
  private:
   void declare_settings(std::vector<Option>& options);
@@ -25,6 +27,7 @@ class SceneOptions {
   void apply_environment(Environment& environment) const;
 
   std::filesystem::path path_;
+  std::vector<std::filesystem::path> inputs_;
   std::vector<std::function<void(Settings&)>> setting_edits_;
   std::optional<std::string> camera_;
   std::optional<Vec3d> look_from_;

@@ -251,6 +251,7 @@ TEST_F(Cli, BadInputIsRefusedBeforeRenderingAndSparesTheOutput) {
       {{"--fov", "180"}, "--fov"},
       {{"--env", "absent.hdr"}, "absent.hdr"},
       {{"--env", "-1,0,0"}, "negative"},
+      {{"--env", "1e30,1,1", "--env-strength", "1e12"}, "brighter"},
       {{"-o", "a.jpg"}, "a.jpg"},
       {{"-o", "absent/a.png"}, "absent/a.png"},
       {{"--stats", "absent/s.json"}, "absent/s.json"},
@@ -263,6 +264,17 @@ TEST_F(Cli, BadInputIsRefusedBeforeRenderingAndSparesTheOutput) {
   EXPECT_EQ(read_file(folder / "kept.png"), "old");
   EXPECT_EQ(read_file(folder / "ball.json"), ball_scene);
   EXPECT_FALSE(std::filesystem::exists(folder / "stats.json"));
+}
+
+TEST_F(Cli, NeverOverwritesAFileThatTheSceneUses) {
+  const std::string texture = read_file(source_dir() / "assets/planks.png");
+  folder.write("floor.png", texture);
+  folder.write("floor.json", R"({"version": 1, "materials": {
+      "wood": {"type": "diffuse", "color": {"file": "floor.png"}}}})");
+  folder.write("empty.json", R"({"version": 1})");
+  expect_error({"render", "floor.json"}, 2, "overwrite");
+  expect_error({"render", "empty.json", "--env", "floor.png", "-o", "floor.png"}, 2, "overwrite");
+  EXPECT_TRUE(read_file(folder / "floor.png") == texture);
 }
 
 TEST_F(Cli, MissingAndMisspeltCommandsAreBadUsage) {

@@ -43,7 +43,9 @@ TEST_P(AnyDevice, NeedsNoMoreMemoryForMoreSamples) {
 TEST_P(AnyDevice, DropsAndCountsSamplesThatAreNotFinite) {
   Scene scene = example_scene("cornell", {8, 8}, 4);
   scene.instances.clear();
-  scene.environment = {Gradient{Rgb::all(infinity), Rgb::all(infinity)}};
+  scene.materials = {{.emission = {Rgb::all(infinity)}}};
+  scene.meshes.clear();
+  scene.spheres = {{.centre = scene.cameras[0].look_from}};
   renderer().set_scene(scene);
   renderer().render();
   EXPECT_EQ(renderer().statistics().nonfinite_samples, 8U * 8 * 4);

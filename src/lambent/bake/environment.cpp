@@ -45,6 +45,12 @@ bool tabulate(kernel::EnvironmentMapArrays<Array>& map) {
   return true;
 }
 
+Rgb strengthened(Rgb radiance, const lambent::Environment& settings) {
+  const Rgb result = radiance * settings.strength;
+  if (!(max_component(result) <= 1e30f)) throw InputError("the environment is brighter than 1e30");
+  return result;
+}
+
 Environment bake_map(const Image& image, const lambent::Environment& settings) {
   Environment baked{.features = kernel::feature::environment_light};
   const double turn = radians(settings.rotation);
@@ -52,13 +58,14 @@ Environment bake_map(const Image& image, const lambent::Environment& settings) {
   baked.map.height = image.height();
   baked.map.rotation = {static_cast<float>(std::cos(turn)), static_cast<float>(std::sin(turn))};
   baked.map.texels.reserve(image.pixels().size());
-  for (const Rgb texel : image.pixels()) baked.map.texels.push_back(texel * settings.strength);
+  for (const Rgb texel : image.pixels()) baked.map.texels.push_back(strengthened(texel, settings));
   baked.takes_shadow_rays = tabulate(baked.map) && settings.shadow_rays.value_or(true);
   return baked;
 }
 
 Environment bake_source(const Gradient& gradient, const lambent::Environment& settings) {
-  Environment baked{{gradient.bottom * settings.strength, gradient.top * settings.strength}};
+  Environment baked{
+      {strengthened(gradient.bottom, settings), strengthened(gradient.top, settings)}};
   const float bottom = luminance(baked.gradient.bottom);
   const float top = luminance(baked.gradient.top);
   const bool is_uneven = max(bottom, top) > even_sky_contrast * min(bottom, top);

@@ -34,7 +34,7 @@ std::vector<fs::path> matches_in(const fs::path& folder, const fs::path& name) {
 
 }  // namespace
 
-fs::path asset_path(const fs::path& referrer, std::string_view name, const WarningSink& warn) {
+fs::path asset_path(const fs::path& referrer, std::string_view name, const LoadOptions& options) {
   // The system would stop reading at a null character, and so open some other file.
   if (name.empty() || name.find('\0') != std::string_view::npos) {
     throw InputError(fmt::format("{} is not a file name", in_quotes(name)));
@@ -57,9 +57,10 @@ fs::path asset_path(const fs::path& referrer, std::string_view name, const Warni
     found = matches.front();
   }
   if (found != folder / portable_name) {
-    warn(fmt::format("{} was found in another letter case, as {}", in_quotes(name),
-                     in_quotes(found.lexically_proximate(folder).string())));
+    options.warn(fmt::format("{} was found in another letter case, as {}", in_quotes(name),
+                             in_quotes(found.lexically_proximate(folder).string())));
   }
+  options.on_asset(found);
   return found;
 }
 

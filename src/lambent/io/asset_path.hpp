@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "lambent/base/error.hpp"
+#include "lambent/io/load_options.hpp"
 
 namespace lambent {
 
@@ -13,6 +13,6 @@ namespace lambent {
 /// unique match in another ASCII letter case is taken with a warning. Throws InputError with the
 /// name and the folder.
 std::filesystem::path asset_path(const std::filesystem::path& referrer, std::string_view name,
-                                 const WarningSink& warn);
+                                 const LoadOptions& options);
 
 }  // namespace lambent

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+
 #include "lambent/base/error.hpp"
 
 namespace lambent {
@@ -8,6 +10,8 @@ namespace lambent {
 struct LoadOptions {
   /// Called on the loading thread, once for each thing that is skipped or guessed.
   WarningSink warn = [](const std::string&) {};
+  /// Called on the loading thread with each file that the scene refers to.
+  std::function<void(const std::filesystem::path&)> on_asset = [](const auto&) {};
 };
 
 }  // namespace lambent

@@ -227,7 +227,7 @@ class AssetPath : public testing::Test {
  protected:
   std::filesystem::path find(std::string_view name) {
     return asset_path(folder / "models/a.obj", name,
-                      [&](const std::string& message) { warnings.push_back(message); });
+                      {.warn = [&](const std::string& message) { warnings.push_back(message); }});
   }
 
   TemporaryDirectory folder;

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "lambent/io/asset_path.hpp"
 #include "lambent/io/file.hpp"
 #include "lambent/io/gltf/uri.hpp"
 
@@ -31,8 +30,7 @@ std::string_view Buffers::load(const JsonValue& uri) {
 }
 
 std::string_view Buffers::load_file(const std::string& name) {
-  const std::filesystem::path path = asset_path(
-      document_.path(), name, [&](const std::string& message) { document_.warn(message); });
+  const std::filesystem::path path = document_.find_file(name);
   const auto [file, is_new] = files_.try_emplace(path);
   if (is_new) file->second = read_file(path);
   return file->second;

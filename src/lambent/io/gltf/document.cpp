@@ -4,6 +4,8 @@
 
 #include "lambent/base/names.hpp"
 
+#include "lambent/io/asset_path.hpp"
+
 namespace lambent::gltf {
 namespace {
 
@@ -20,11 +22,11 @@ void check_version(const JsonValue& asset) {
 
 }  // namespace
 
-Document::Document(std::filesystem::path path, const Container& container, WarningSink warn)
+Document::Document(std::filesystem::path path, const Container& container, LoadOptions options)
     : path_(std::move(path)),
       root_(JsonValue::parse(container.json)),
       binary_chunk_(container.binary),
-      warn_(std::move(warn)) {
+      options_(std::move(options)) {
   check_version(root_.at("asset"));
 }
 
@@ -34,8 +36,16 @@ JsonValue Document::follow(const JsonValue& reference, std::string_view collecti
   return root_.at(collection)[index];
 }
 
+std::filesystem::path Document::find_file(std::string_view name) {
+  LoadOptions options = options_;
+  options.warn = [this](const std::string& message) { warn(message); };
+  return asset_path(path_, name, options);
+}
+
 void Document::warn(const std::string& message) {
-  if (warnings_given_.insert(message).second) warn_(fmt::format("{}: {}", path_.string(), message));
+  if (warnings_given_.insert(message).second) {
+    options_.warn(fmt::format("{}: {}", path_.string(), message));
+  }
 }
 
 }  // namespace lambent::gltf

@@ -7,13 +7,14 @@
 #include "lambent/base/error.hpp"
 #include "lambent/io/gltf/container.hpp"
 #include "lambent/io/gltf/properties.hpp"
+#include "lambent/io/load_options.hpp"
 
 namespace lambent::gltf {
 
 class Document {
  public:
   /// Keeps views of `container`'s bytes. Throws InputError unless it is glTF 2.0.
-  Document(std::filesystem::path path, const Container& container, WarningSink warn);
+  Document(std::filesystem::path path, const Container& container, LoadOptions options);
 
   const std::filesystem::path& path() const { return path_; }
   const JsonValue& root() const { return root_; }
@@ -22,6 +23,9 @@ class Document {
   /// The element of the top-level array `collection` whose index is `reference`.
   JsonValue follow(const JsonValue& reference, std::string_view collection) const;
 
+  /// The file that this one means by `name`.
+  std::filesystem::path find_file(std::string_view name);
+
   /// Says each message once, however many objects give cause for it.
   void warn(const std::string& message);
 
@@ -29,7 +33,7 @@ class Document {
   std::filesystem::path path_;
   JsonValue root_;
   std::optional<std::string_view> binary_chunk_;
-  WarningSink warn_;
+  LoadOptions options_;
   std::unordered_set<std::string> warnings_given_;
 };
 

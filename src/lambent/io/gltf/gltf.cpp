@@ -90,7 +90,7 @@ class SceneBuilder {
 Scene load_gltf(const std::filesystem::path& path, const LoadOptions& options) {
   const std::string bytes = read_file(path);
   try {
-    gltf::Document document(path, gltf::split_container(bytes), options.warn);
+    gltf::Document document(path, gltf::split_container(bytes), options);
     gltf::check_extensions(document);
     return gltf::SceneBuilder(document).build();
   } catch (const InputError& error) {

@@ -19,7 +19,7 @@ struct NamedFiles {
   auto load(const JsonValue& name, const Read& read) const {
     const std::string& text = name.string();
     try {
-      return read(asset_path(scene_file, text, options.warn));
+      return read(asset_path(scene_file, text, options));
     } catch (const InputError& error) {
       name.fail(error.what());
     }
