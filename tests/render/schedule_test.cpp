@@ -24,7 +24,7 @@ double follow(uint32_t pixels, uint32_t capacity, const Goal& goal, double secon
       count += batch->sample_count;
     }
     items += batch->item_count();
-    schedule.finish(*batch);
+    schedule.finish(*batch, batch->item_count() * seconds_per_item);
     EXPECT_EQ(schedule.total_samples(), items);
     if (testing::Test::HasFailure()) break;
   }
@@ -45,8 +45,18 @@ TEST(Schedule, GivesEveryPixelEverySampleInOrderInBoundedBatches) {
   }
 }
 
+TEST(Schedule, KeepsBatchesShortWhenSamplesAreSlow) {
+  constexpr double seconds_per_item = 1e-6;
+  Schedule schedule(1 << 21, 1 << 25);
+  for (int i = 0; i < 100; ++i) {
+    const kernel::Batch batch = schedule.next({1000}, 0).value();
+    EXPECT_LE(batch.item_count() * seconds_per_item, i == 0 ? 2.1 : 0.21);
+    schedule.finish(batch, batch.item_count() * seconds_per_item);
+  }
+}
+
 TEST(Schedule, CountsMoreSamplesThan32BitsHold) {
-  EXPECT_EQ(follow(5, 1 << 25, {1U << 31}, 1), 5 * 0x1p31);
+  EXPECT_EQ(follow(5, 1 << 25, {1U << 31}, 0x1p-31), 5);
 }
 
 TEST(Schedule, StopsWithinOnePassOfTheTimeLimit) {

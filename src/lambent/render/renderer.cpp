@@ -93,7 +93,7 @@ bool Renderer::render(const Progress& progress) {
     if (!go_on) return false;
     const Stopwatch stopwatch;
     const kernel::Tally tally = device_->render(*batch);
-    schedule_.finish(*batch);
+    schedule_.finish(*batch, stopwatch.seconds());
     statistics_.render_seconds += stopwatch.seconds();
     statistics_.rays += tally.rays;
     statistics_.nonfinite_samples += tally.nonfinite_samples;

@@ -6,6 +6,8 @@ namespace {
 /// One thread adds up a pixel's samples, so a tiny frame must not have too many in a batch.
 constexpr uint32_t most_samples_in_a_pass = 1 << 14;
 
+constexpr double seconds_per_batch = 0.2;
+
 /// The size of each part when `total` is cut evenly into as few as are no larger than `limit`.
 uint32_t even_part(uint32_t total, uint32_t limit) {
   const uint32_t parts = (total - 1) / limit + 1;
@@ -14,17 +16,18 @@ uint32_t even_part(uint32_t total, uint32_t limit) {
 
 }  // namespace
 
-uint32_t Schedule::longest_pass() const {
-  return clamp(capacity_ / pixel_count_, 1U, most_samples_in_a_pass);
+uint32_t Schedule::longest_pass(uint32_t items) const {
+  return clamp(items / pixel_count_, 1U, most_samples_in_a_pass);
 }
 
 uint32_t Schedule::largest_batch(const Goal& goal) const {
-  return min(pixel_count_, capacity_) * min(longest_pass(), goal.samples_per_pixel);
+  return min(pixel_count_, capacity_) * min(longest_pass(capacity_), goal.samples_per_pixel);
 }
 
 std::optional<kernel::Batch> Schedule::next(const Goal& goal, double seconds) const {
   if (samples_ >= goal.samples_per_pixel) return std::nullopt;
-  uint32_t samples = even_part(goal.samples_per_pixel - samples_, longest_pass());
+  uint32_t samples =
+      next_pixel_ > 0 ? 1 : even_part(goal.samples_per_pixel - samples_, longest_pass(budget_));
   if (goal.seconds && next_pixel_ == 0) {
     // Passes grow no faster than what is known about their speed.
     const double affordable = std::round((*goal.seconds - seconds) / seconds * samples_);
@@ -34,11 +37,13 @@ std::optional<kernel::Batch> Schedule::next(const Goal& goal, double seconds) co
             ? 1
             : min(samples, static_cast<uint32_t>(min(affordable, 4.0 * min(samples_, samples))));
   }
-  return kernel::Batch{next_pixel_, even_part(pixel_count_ - next_pixel_, capacity_), samples_,
+  return kernel::Batch{next_pixel_, even_part(pixel_count_ - next_pixel_, budget_), samples_,
                        samples};
 }
 
-void Schedule::finish(const kernel::Batch& batch) {
+void Schedule::finish(const kernel::Batch& batch, double seconds) {
+  const double affordable = batch.item_count() * seconds_per_batch / max(seconds, 1e-9);
+  budget_ = static_cast<uint32_t>(clamp(affordable, max(capacity_ / 256.0, 1.0), 1.0 * capacity_));
   next_pixel_ += batch.pixel_count;
   if (next_pixel_ == pixel_count_) {
     next_pixel_ = 0;

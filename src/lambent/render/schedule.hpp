@@ -15,18 +15,22 @@ struct Goal {
 
 /// A pass gives every pixel the same run of samples, in one batch or several. A render stops only
 /// between passes, so its picture is that of a whole number of samples. How the work is cut never
-/// shows in the picture.
+/// shows in the picture. Batches start small and follow the measured speed, so that a scene with
+/// very long paths does not trip a display's watchdog.
 class Schedule {
  public:
   Schedule() = default;
   Schedule(uint32_t pixel_count, uint32_t batch_capacity)
-      : pixel_count_(pixel_count), capacity_(batch_capacity) {}
+      : pixel_count_(pixel_count),
+        capacity_(batch_capacity),
+        budget_(max(batch_capacity / 16, 1U)) {}
 
   /// No batch towards this goal is larger.
   uint32_t largest_batch(const Goal& goal) const;
   /// The batch to render next, if any. `seconds` is the time that all before it took.
   std::optional<kernel::Batch> next(const Goal& goal, double seconds) const;
-  void finish(const kernel::Batch& batch);
+  /// `seconds` is the time that this batch took. It sizes the next.
+  void finish(const kernel::Batch& batch, double seconds);
 
   /// In finished passes.
   uint32_t samples_per_pixel() const { return samples_; }
@@ -34,10 +38,11 @@ class Schedule {
   uint64_t total_samples() const { return uint64_t{samples_} * pixel_count_ + next_pixel_; }
 
  private:
-  uint32_t longest_pass() const;
+  uint32_t longest_pass(uint32_t items) const;
 
   uint32_t pixel_count_ = 0;
   uint32_t capacity_ = 0;
+  uint32_t budget_ = 0;  ///< The most items in the next batch.
   uint32_t samples_ = 0;
   uint32_t next_pixel_ = 0;  ///< Only a pass of one sample takes more than one batch.
 };

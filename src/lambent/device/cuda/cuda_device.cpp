@@ -8,8 +8,7 @@
 namespace lambent::cuda {
 namespace {
 
-/// Enough that the last few long paths of a launch are a small part of it, and few enough that it
-/// takes tens of milliseconds on a card of any size.
+/// Enough that the last few long paths of a launch are a small part of it.
 constexpr uint32_t items_per_multiprocessor = 1 << 18;
 
 }  // namespace
