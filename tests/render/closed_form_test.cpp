@@ -119,6 +119,31 @@ TEST_P(ClosedForm, SphereLightFollowsTheInverseSquareAndCosineLaws) {
   }
 }
 
+TEST_P(ClosedForm, ThinSlabShadowsAVastFloor) {
+  // A ray that started above the slab, a tenth of a millimetre up, would see the sky.
+  stage.environment = even_sky(1);
+  stage.sheet(0, 2e4, matte(0.5f));
+  Material slab = matte(0);
+  slab.double_sided = false;
+  stage.quad({0, 1e-4f, 0}, {1, 0, 0}, {0, 0, 1}, slab);  // Faces down: the camera looks through.
+  EXPECT_LT(max_component(floor_radiance()), 1e-4);
+}
+
+TEST_P(ClosedForm, FrostedGlobeShinesFromBothOfItsWalls) {
+  // Inside, radiance L = 1 + r L, where the wall reflects r. Outside that makes 1 + (1 - r) L = 2.
+  Material globe = white(Dielectric{{0.7f}, 1.5f, true});
+  globe.emission = {Rgb::all(1)};
+  stage.sphere({}, 1, globe);
+  EXPECT_TRUE(within(radiance({0, 0, 4}), 2, 0.02));
+}
+
+TEST_P(ClosedForm, RoughDiamondVanishesInAFurnace) {
+  stage.environment = even_sky(1);
+  stage.sphere({}, 1, white(Dielectric{{1}, 2.42f}));
+  stage.settings.max_depth = 1000;
+  EXPECT_TRUE(within(radiance({0, 0, 4}), 1, 0.01));
+}
+
 TEST_P(ClosedForm, SkyGivesItsIrradianceWithAndWithoutShadowRays) {
   stage.sheet(0, 10, matte(0.5f));
   for (const Gradient sky : {Gradient{{2, 2, 2}, {2, 2, 2}}, Gradient{{3, 0, 1}, {0, 6, 2}}}) {

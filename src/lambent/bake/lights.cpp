@@ -48,9 +48,10 @@ class LightBaker {
             length(to_double(kernel::area_vector(triangle.edge_1, triangle.edge_2))) / 2);
         const Vec3 reach = max(abs(vertex(0)), max(abs(vertex(1)), abs(vertex(2))));
         light.margin =
-            2 * kernel::triangle_margin(reach, triangle.normal, triangle.edge_1, triangle.edge_2);
-        if (instanced)
+            kernel::triangle_clearance(reach, triangle.normal, triangle.edge_1, triangle.edge_2);
+        if (instanced) {
           allow_for_instance(light, geometry_.arrays.instances[placement.instance], reach);
+        }
       }
       add(light, triangle.area);
     }

@@ -53,7 +53,7 @@ SplitAlbedo reflection_albedo(const Ggx& ggx, Vec3 view) {
 
 float glass_albedo(const Ggx& ggx, Vec3 view, float relative_ior) {
   float albedo = 0;
-  for_each_facet(ggx, view, 610, [&](Vec3 normal, float weight) {
+  for_each_facet(ggx, view, 987, [&](Vec3 normal, float weight) {
     const float reflectance = fresnel_dielectric(dot(view, normal), relative_ior);
     const Vec3 reflected = reflect(view, normal);
     const Vec3 refracted = refract(view, normal, relative_ior);

@@ -4,6 +4,13 @@
 
 namespace lambent::kernel {
 
+/// The cross product of two edges, accurate for a sliver too. Its length is twice the area.
+LAMBENT_PORTABLE Vec3 area_vector(Vec3 edge_1, Vec3 edge_2) {
+  return {difference_of_products(edge_1.y, edge_2.z, edge_1.z, edge_2.y),
+          difference_of_products(edge_1.z, edge_2.x, edge_1.x, edge_2.z),
+          difference_of_products(edge_1.x, edge_2.y, edge_1.y, edge_2.x)};
+}
+
 /// Woop, Benthin and Wald 2013, "Watertight Ray/Triangle Intersection".
 ///
 /// A vertex lands on the same sheared point in every triangle that shares it, and the edge
@@ -24,24 +31,32 @@ LAMBENT_PORTABLE Crossing cross_triangle(const ShearedRay& ray, const Primitive&
   // A triangle seen edge-on has a sum of zero, and its distance becomes NaN.
   const float sum = weights.x + weights.y + weights.z;
   const Vec3 barycentric = weights / sum;
-  return {dot(barycentric, {a.z, b.z, c.z}) * ray.distance_per_z,
+  float along_z = dot(barycentric, {a.z, b.z, c.z});
+
+  // That sum is only as exact as its terms are small. Where it nearly cancels, the ray starts close
+  // to a large triangle, and the plane's equation tells on which side.
+  if (std::abs(along_z) < 0x1p-17f * max_component(abs(Vec3{a.z, b.z, c.z}))) {
+    const Vec3 normal = area_vector(rotated.b() - rotated.a(), rotated.c() - rotated.a());
+    along_z = dot(normal, rotated.a() - ray.origin) / dot(normal, {ray.slope_x, ray.slope_y, 1});
+  }
+  return {along_z * ray.distance_per_z,
           {barycentric.y, barycentric.z},
           (sum > 0) == (ray.distance_per_z > 0)};
 }
 
 /// How far along the unit normal a ray must start from a computed point on a triangle, so that
-/// `cross_triangle` finds it on that side. One part covers rounding the point and the start; the
-/// other the test, whose errors grow with the distance to the vertices.
+/// `cross_triangle` finds it on that side. Rounding moves each coordinate in proportion to its
+/// size, so a floor can be kilometres wide and still have a margin of micrometres.
 LAMBENT_PORTABLE float triangle_margin(Vec3 point, Vec3 normal, Vec3 edge_1, Vec3 edge_2) {
-  const float extent = max_component(abs(edge_1) + abs(edge_2));
-  return unit_roundoff * (3 * dot(abs(normal), abs(point)) + 8 * extent);
+  const Vec3 extent = abs(edge_1) + abs(edge_2);
+  return unit_roundoff *
+         (dot(abs(normal), abs(point) * 3 + extent * 10) + max_component(extent) * 0x1p-8f);
 }
 
-/// The cross product of two edges, accurate for a sliver too. Its length is twice the area.
-LAMBENT_PORTABLE Vec3 area_vector(Vec3 edge_1, Vec3 edge_2) {
-  return {difference_of_products(edge_1.y, edge_2.z, edge_1.z, edge_2.y),
-          difference_of_products(edge_1.z, edge_2.x, edge_1.x, edge_2.z),
-          difference_of_products(edge_1.x, edge_2.y, edge_1.y, edge_2.x)};
+/// The same for a ray that is to end just short of any point on the triangle.
+LAMBENT_PORTABLE float triangle_clearance(Vec3 reach, Vec3 normal, Vec3 edge_1, Vec3 edge_2) {
+  return unit_roundoff *
+         (6 * dot(abs(normal), reach) + 16 * max_component(abs(edge_1) + abs(edge_2)));
 }
 
 /// Whether a triangle has a normal, on a device that flushes the tiniest floats to zero too.

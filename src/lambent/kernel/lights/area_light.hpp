@@ -44,7 +44,7 @@ struct SphereLight {
   LAMBENT_PORTABLE LightPoint sample(Vec3 from, Vec2 u) const {
     const float sine_squared = cone_sine_squared(from);
     Vec3 normal = sample_cap(u, 2);
-    if (sine_squared < 1) {
+    if (sine_squared < widest_cone) {
       // The law of sines gives the point from angles alone, which stays exact for a far sphere.
       const Vec3 ray = sample_cap(u, cap_height(sine_squared));
       const float sine = std::sqrt(sine_squared);
@@ -59,13 +59,21 @@ struct SphereLight {
     return {centre + normal * radius, normal, {}};
   }
 
+  /// Whether `sample` can give a point with this normal: a cone finds only the near side.
+  LAMBENT_PORTABLE bool reaches(Vec3 from, Vec3 position, Vec3 normal) const {
+    return cone_sine_squared(from) >= widest_cone || dot(from - position, normal) > 0;
+  }
+
   LAMBENT_PORTABLE float pdf(Vec3 from, Vec3 position) const {
     const float sine_squared = cone_sine_squared(from);
-    if (sine_squared < 1) return cap_pdf(cap_height(sine_squared));
+    if (sine_squared < widest_cone) return cap_pdf(cap_height(sine_squared));
     return uniform_area_pdf(4 * pi * square(radius), from, position, (position - centre) / radius);
   }
 
  private:
+  // A point on the sphere is sampled by area from either side of it, so that both agree.
+  static constexpr float widest_cone = 0.999f;
+
   LAMBENT_PORTABLE float cone_sine_squared(Vec3 from) const {
     return square(radius) / length_squared(centre - from);
   }

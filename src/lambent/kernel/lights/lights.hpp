@@ -50,6 +50,9 @@ struct Lights : LightArrays<View> {
     if (first == no_index) return 0;
     const AreaLight& light = area_lights[first + point.face];
     if (light.probability == 0) return 0;
+    if (is_sphere<F>(light.kind) && !light.sphere.reaches(from, point.position, point.normal)) {
+      return 0;
+    }
     return light.pdf<F>(from, point.position) * light.probability * (1 - environment_share<F>());
   }
 

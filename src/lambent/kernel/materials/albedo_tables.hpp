@@ -51,7 +51,7 @@ struct AlbedoTables {
   Table<Table<SplitAlbedo, 64>, 64> reflection_table;
   Table<SplitAlbedo, 64> mean_reflection_table;
   /// Into the denser side, and out of it.
-  std::array<Table<Table<Table<float, 32>, 32>, 24>, 2> glass_tables;
+  std::array<Table<Table<Table<float, 32>, 32>, 40>, 2> glass_tables;
 
   LAMBENT_PORTABLE SplitAlbedo reflection(float roughness, float cosine) const {
     return reflection_table(roughness, safe_sqrt(cosine));

@@ -3,6 +3,7 @@
 #include "lambent/kernel/materials/bsdf.hpp"
 #include "lambent/kernel/materials/ggx.hpp"
 #include "lambent/kernel/materials/optics.hpp"
+#include "lambent/kernel/sampling/hash.hpp"
 
 namespace lambent::kernel {
 
@@ -26,8 +27,8 @@ struct Glass {
   }
 };
 
-/// Multiple scattering is put back by scaling the single-scattering lobes: Turquin 2019, "Practical
-/// multiple scattering compensation for microfacet models".
+/// Light that meets a second facet leaves in a cosine lobe on either side. Sampling follows that
+/// very process, so clear glass never changes a path's weight, however long the path stays inside.
 class DielectricBsdf {
  public:
   DielectricBsdf() = default;
@@ -36,27 +37,20 @@ class DielectricBsdf {
     // Between nearly equal indices, even steep facets hardly bend light.
     if (!glass.thin_walled && std::abs(glass.relative_ior - 1) < 1e-3f) ggx_.alpha = 0;
     if (is_specular()) return;
-    scale_ = 1 / (glass.thin_walled ? tables.reflection(glass.roughness, view.z).white()
-                                    : tables.glass(glass.relative_ior, glass.roughness, view.z));
+    const float single = glass.thin_walled
+                             ? tables.reflection(glass.roughness, view.z).white()
+                             : tables.glass(glass.relative_ior, glass.roughness, view.z);
+    multiple_ = max(1 - single, 1e-6f);
   }
 
   LAMBENT_PORTABLE bool is_specular() const { return ggx_.is_smooth(); }
 
   LAMBENT_PORTABLE BsdfValue eval(Vec3 light) const {
     if (is_specular() || light.z == 0) return {};
-    const bool refracts = light.z < 0 && !glass_.thin_walled;
-    const float eta = glass_.relative_ior;
-    const Vec3 half = view_ + (refracts ? light * eta : Vec3{light.x, light.y, std::abs(light.z)});
-    const Vec3 normal = half * std::copysign(1 / length(half), half.z);
-    const float cosine = dot(view_, normal);
-    if (cosine <= 0 || (refracts && dot(light, normal) >= 0)) return {};
-
-    const float jacobian =
-        refracts ? -cosine * dot(light, normal) * square(eta) / length_squared(half) : 0.25f;
-    const float density = ggx_.visible_density(view_, normal) * jacobian;
-    const Branch branch = this->branch(glass_.reflectance(cosine), light.z > 0);
-    return {branch.share * (density * ggx_.unshadowed(view_, light) * scale_),
-            density * branch.probability};
+    BsdfValue sum = eval_one_facet(light);
+    const float wide = multiple_ * std::abs(light.z) * (1 / pi);
+    sum.add(branch(Rgb::all(wide_reflectance()), light.z > 0), wide, wide);
+    return sum;
   }
 
   LAMBENT_PORTABLE BsdfSample sample(Vec2 u, float lobe) const {
@@ -68,29 +62,55 @@ class DielectricBsdf {
       light = glass_.thin_walled ? Vec3{light.x, light.y, -light.z}
                                  : refract(view_, normal, glass_.relative_ior);
     }
-    if (reflects ? light.z <= 0 : light.z >= 0) return {};
-    if (!is_specular()) return BsdfSample::from(light, eval(light));
-    const Branch branch = this->branch(reflectance, reflects);
-    return {light, branch.share / branch.probability, infinity};
+    const BsdfValue taken = branch(reflectance, reflects);
+    if (is_specular()) return {light, taken.value / taken.pdf, infinity};
+
+    const bool points_away = reflects ? light.z > 0 : light.z < 0;
+    const float u_escape = (reflects ? lobe : 1 - lobe) / taken.pdf;
+    if (!points_away || u_escape >= ggx_.unshadowed(view_, light)) light = sample_wide(u, lobe);
+    return BsdfSample::from(light, eval(light));
   }
 
  private:
-  /// Reflection or transmission at one facet.
-  struct Branch {
-    Rgb share;
-    float probability;
-  };
-
-  LAMBENT_PORTABLE Branch branch(Rgb reflectance, bool reflects) const {
+  /// The share of light that is reflected or transmitted, and the chance of going that way.
+  LAMBENT_PORTABLE BsdfValue branch(Rgb reflectance, bool reflects) const {
     const float reflected = max_component(reflectance);
-    return reflects ? Branch{reflectance, reflected}
-                    : Branch{glass_.tint * (1 - reflected), 1 - reflected};
+    return reflects ? BsdfValue{reflectance, reflected}
+                    : BsdfValue{glass_.tint * (1 - reflected), 1 - reflected};
+  }
+
+  LAMBENT_PORTABLE float wide_reflectance() const {
+    return mean_fresnel_dielectric(glass_.relative_ior) * glass_.specular;
+  }
+
+  LAMBENT_PORTABLE BsdfValue eval_one_facet(Vec3 light) const {
+    const bool refracts = light.z < 0 && !glass_.thin_walled;
+    const float eta = glass_.relative_ior;
+    const Vec3 half = view_ + (refracts ? light * eta : Vec3{light.x, light.y, std::abs(light.z)});
+    const Vec3 normal = half * std::copysign(1 / length(half), half.z);
+    const float cosine = dot(view_, normal);
+    if (!(cosine > 0) || (refracts && dot(light, normal) >= 0)) return {};
+
+    const float jacobian =
+        refracts ? -cosine * dot(light, normal) * square(eta) / length_squared(half) : 0.25f;
+    const float density =
+        ggx_.visible_density(view_, normal) * jacobian * ggx_.unshadowed(view_, light);
+    const BsdfValue taken = branch(glass_.reflectance(cosine), light.z > 0);
+    return {taken.value * density, taken.pdf * density};
+  }
+
+  // The numbers that led here are no longer uniform, so new ones are hashed from them.
+  LAMBENT_PORTABLE Vec3 sample_wide(Vec2 u, float lobe) const {
+    const uint32_t key =
+        hash(hash(hash(float_to_bits(u.x)), float_to_bits(u.y)), float_to_bits(lobe));
+    const Vec3 up = sample_cosine_hemisphere({to_unit_float(key), to_unit_float(hash(key, 1))});
+    return to_unit_float(hash(key, 2)) < wide_reflectance() ? up : -up;
   }
 
   Glass glass_{};
   Vec3 view_{};
   Ggx ggx_{};
-  float scale_ = 1;
+  float multiple_ = 0;  ///< The share of light that meets more than one facet.
 };
 
 struct Dielectric {

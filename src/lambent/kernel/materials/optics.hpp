@@ -29,6 +29,14 @@ LAMBENT_PORTABLE float fresnel_dielectric(float cosine, float relative_ior) {
   return (s * s + p * p) / 2;
 }
 
+/// Its mean over the hemisphere, weighted by the cosine: the fit of Kulla and Conty 2017, and for
+/// the denser side what reciprocity makes of it.
+LAMBENT_PORTABLE float mean_fresnel_dielectric(float relative_ior) {
+  const float ior = max(relative_ior, 1 / relative_ior);
+  const float outside = (ior - 1) / (4.08567f + 1.00071f * ior);
+  return relative_ior >= 1 ? outside : 1 - (1 - outside) * square(relative_ior);
+}
+
 LAMBENT_PORTABLE float normal_reflectance(float relative_ior) {
   return square((relative_ior - 1) / (relative_ior + 1));
 }
