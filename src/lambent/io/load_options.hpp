@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "lambent/base/error.hpp"
 
@@ -12,6 +13,14 @@ struct LoadOptions {
   WarningSink warn = [](const std::string&) {};
   /// Called on the loading thread with each file that the scene refers to.
   std::function<void(const std::filesystem::path&)> on_asset = [](const auto&) {};
+  /// Whether a texture that cannot be found or decoded is a warning, and not an error.
+  bool allow_missing_textures = false;
+
+  // For glTF. A choice is a name, or else an index.
+  std::optional<double> time;  ///< Seconds into the animation. Without it, nothing is animated.
+  std::optional<std::string> animation;  ///< By default, the first that moves each thing.
+  std::optional<std::string> scene;
+  std::optional<std::string> variant;  ///< Of KHR_materials_variants.
 };
 
 }  // namespace lambent

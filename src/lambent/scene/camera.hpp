@@ -17,6 +17,8 @@ struct Camera {
   double aperture = 0;                   ///< The diameter of the lens.
   std::optional<double> focus_distance;  ///< By default, the distance to `look_at`.
   std::optional<double> aspect_ratio;    ///< Width over height; used when no size is given.
+  /// If given, rays are parallel and the picture is this high; `fov` and the lens play no part.
+  std::optional<double> orthographic_height;
 };
 
 }  // namespace lambent

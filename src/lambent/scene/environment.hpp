@@ -23,8 +23,16 @@ struct EnvironmentMap {
 /// The built-in soft boxes and backdrop.
 struct Studio {};
 
+/// Daylight: the air's scattering, the sun itself, and ground below the horizon.
+struct Sky {
+  float sun_elevation = 40;      ///< Degrees above the horizon.
+  float sun_azimuth = -50;       ///< Degrees about +Y from +Z towards +X.
+  float haze = 1;                ///< Multiplies a clear day's aerosols.
+  Rgb ground{0.3f, 0.3f, 0.3f};  ///< Its albedo.
+};
+
 struct Environment {
-  using Source = std::variant<Gradient, EnvironmentMap, Studio>;
+  using Source = std::variant<Gradient, EnvironmentMap, Studio, Sky>;
 
   Source source;
   float rotation = 0;  ///< Degrees about +Y, counter-clockwise when seen from above.

@@ -29,7 +29,7 @@ uint64_t Scene::triangle_count() const {
 
 bool Scene::has_emitter() const {
   const auto emits = [&](const auto& shape) { return materials[shape.material].emits(); };
-  return std::ranges::any_of(spheres, emits) ||
+  return !point_lights.empty() || !distant_lights.empty() || std::ranges::any_of(spheres, emits) ||
          std::ranges::any_of(instances, [&](const Instance& i) { return emits(meshes[i.mesh]); });
 }
 

@@ -6,6 +6,7 @@
 
 #include "lambent/scene/camera.hpp"
 #include "lambent/scene/environment.hpp"
+#include "lambent/scene/lights.hpp"
 #include "lambent/scene/material.hpp"
 #include "lambent/scene/settings.hpp"
 #include "lambent/scene/shapes.hpp"
@@ -21,11 +22,14 @@ struct Scene {
   std::vector<Camera> cameras;             ///< The first is the one that renders.
   std::optional<Environment> environment;  ///< Absent if the file does not say; then black.
   Settings settings;
+  std::vector<PointLight> point_lights;
+  std::vector<DistantLight> distant_lights;
 
   /// Contains all shapes; may be loose around rotated meshes.
   WorldBounds bounds() const;
   /// Counts a mesh once for each of its instances.
   uint64_t triangle_count() const;
+  /// A light or an emissive shape.
   bool has_emitter() const;
 };
 

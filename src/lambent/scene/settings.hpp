@@ -16,6 +16,9 @@ using kernel::SamplerKind;
 inline constexpr uint32_t default_samples_per_pixel = 64;
 inline constexpr uint32_t most_samples_per_pixel = 1U << 31;
 
+/// How a shadow ray picks its light. It changes the noise, and not the converged picture.
+enum class LightPicking : uint8_t { automatic, tree, power };
+
 struct Settings {
   std::optional<Size> size;
   /// Rendering stops at whichever of the two comes first; with neither, at the default count.
@@ -27,6 +30,7 @@ struct Settings {
   PixelFilter filter = PixelFilter::gaussian;
   bool clay = false;
   Display display;
+  LightPicking light_picking = LightPicking::automatic;
 };
 
 /// The values that a number, or each side of a size, may take. Both ends are included.
@@ -38,6 +42,7 @@ struct Range {
 inline constexpr Range<uint32_t> image_side_range{1, 65536};
 inline constexpr std::array<std::string_view, 2> sampler_names{"sobol", "random"};
 inline constexpr std::array<std::string_view, 3> filter_names{"box", "tent", "gaussian"};
+inline constexpr std::array<std::string_view, 3> light_picking_names{"auto", "tree", "power"};
 
 /// Calls `visit(name, help, field, domain)` for each setting. The domain of an enumeration is the
 /// array of its names, in order; that of any other field is a Range. On the command line a name's
@@ -55,6 +60,8 @@ void for_each_setting(SettingsType& settings, Visitor&& visit) {
   visit("seed", "Picks the random numbers", settings.seed, Range<uint64_t>{0, UINT64_MAX});
   visit("sampler", "Where sample points come from", settings.sampler, sampler_names);
   visit("filter", "The pixel filter", settings.filter, filter_names);
+  visit("light_picking", "How shadow rays pick a light; auto takes the tree if there are many",
+        settings.light_picking, light_picking_names);
   visit("clay", "Make all that emits nothing opaque Lambertian grey", settings.clay,
         Range<bool>{false, true});
   visit("exposure", "Brighten PNG and PPM output by this many stops", settings.display.exposure,

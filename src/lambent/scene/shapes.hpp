@@ -21,6 +21,11 @@ struct Mesh {
   std::vector<Vec2> uvs;
   std::vector<Triangle> triangles;
   uint32_t material = 0;
+  std::vector<Vec2> second_uvs;
+  std::vector<Vec4> colors;  ///< Linear RGB and alpha.
+  /// As in glTF: towards growing u, with w = 1 or -1 such that `cross(normal, tangent) * w` points
+  /// up a texture. Without them a normal map has no effect.
+  std::vector<Vec4> tangents;
 
   Bounds bounds() const;
 };

@@ -1,0 +1,34 @@
+// Lights that are not shapes.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "lambent/base/color.hpp"
+
+namespace lambent {
+
+/// Narrows a point light to a cone, with glTF's falloff between the two angles.
+struct Spot {
+  Vec3d direction{0, -1, 0};  ///< That the light travels in; of any length but zero.
+  float inner_angle = 0;      ///< In degrees from the axis.
+  float outer_angle = 45;
+};
+
+/// Gives an irradiance of intensity over the square of the distance. No ray can hit it.
+struct PointLight {
+  std::string name;
+  Vec3d position{0, 0, 0};
+  Rgb intensity{1, 1, 1};
+  std::optional<Spot> spot;
+};
+
+/// A directional light, or with a diameter a sun, which casts soft shadows and can be seen.
+struct DistantLight {
+  std::string name;
+  Vec3d direction{0, -1, 0};  ///< That the light travels in; of any length but zero.
+  Rgb irradiance{1, 1, 1};    ///< On a surface that faces it.
+  float diameter = 0;         ///< In degrees, below 180.
+};
+
+}  // namespace lambent
