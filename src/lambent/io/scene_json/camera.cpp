@@ -26,6 +26,9 @@ Camera read_camera(const JsonValue& object) {
   if (const auto focus = object.find("focus_distance"))
     camera.focus_distance = read_positive(*focus);
   if (const auto ratio = object.find("aspect_ratio")) camera.aspect_ratio = read_positive(*ratio);
+  if (const auto height = object.find("orthographic_height")) {
+    camera.orthographic_height = read_positive(*height);
+  }
 
   const Vec3d view = camera.look_at - camera.look_from;
   if (length(view) == 0) object.at("look_at").fail(R"(must differ from "look_from")");

@@ -23,12 +23,27 @@ EnvironmentMap read_map(const JsonValue& object, const NamedFiles& files) {
   return files.load(object.at("file"), load_environment_map);
 }
 
+Sky read_sky(const JsonValue& object) {
+  object.allow_only(sky_keys);
+  Sky sky;
+  if (const auto elevation = object.find("sun_elevation")) {
+    sky.sun_elevation = static_cast<float>(elevation->number(-90, 90));
+  }
+  if (const auto azimuth = object.find("sun_azimuth")) {
+    sky.sun_azimuth = static_cast<float>(azimuth->number());
+  }
+  if (const auto haze = object.find("haze")) sky.haze = static_cast<float>(haze->number(0, 100));
+  if (const auto ground = object.find("ground")) sky.ground = read_color(*ground, 1);
+  return sky;
+}
+
 Environment::Source read_source(const JsonValue& object, const NamedFiles& files) {
   switch (read_enum<EnvironmentType>(object.at("type"), "environment type", environment_types)) {
     case EnvironmentType::constant: return read_constant(object);
     case EnvironmentType::gradient: return read_gradient(object);
     case EnvironmentType::map: return read_map(object, files);
     case EnvironmentType::studio: object.allow_only(environment_keys()); return Studio{};
+    case EnvironmentType::sky: return read_sky(object);
     case EnvironmentType::none: object.allow_only(environment_keys()); break;
   }
   return Gradient{};

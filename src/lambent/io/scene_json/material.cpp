@@ -1,5 +1,6 @@
 #include "lambent/io/scene_json/material.hpp"
 
+#include "lambent/io/scene_json/layers.hpp"
 #include "lambent/io/scene_json/values.hpp"
 #include "lambent/io/scene_json/vocabulary.hpp"
 
@@ -8,25 +9,6 @@ namespace {
 
 constexpr Rgb white{1, 1, 1};
 constexpr Rgb black{0, 0, 0};
-
-// Each method overwrites a field if the material has the key, and else leaves its default.
-struct Fields {
-  JsonValue object;
-  TextureReader* textures;
-
-  void flag(std::string_view key, bool& field) const {
-    if (const auto value = object.find(key)) field = value->boolean();
-  }
-  void number(std::string_view key, float& field, double low, double high) const {
-    if (const auto value = object.find(key)) field = static_cast<float>(value->number(low, high));
-  }
-  void fraction(std::string_view key, Textured<float>& field) const {
-    if (const auto value = object.find(key)) field = textures->fraction(*value);
-  }
-  void color(std::string_view key, Textured<Rgb>& field, double high) const {
-    if (const auto value = object.find(key)) field = textures->color(*value, high);
-  }
-};
 
 Material read_diffuse(const Fields& fields) {
   fields.object.allow_only(diffuse_keys);
@@ -37,6 +19,7 @@ Material read_conductor(const Fields& fields) {
   fields.object.allow_only(conductor_keys);
   Conductor surface;
   fields.fraction("roughness", surface.roughness);
+  fields.flag("multiple_scattering", surface.multiple_scattering);
   return {.surface = surface, .color = {white}};
 }
 
@@ -46,6 +29,8 @@ Material read_dielectric(const Fields& fields) {
   fields.fraction("roughness", surface.roughness);
   fields.number("ior", surface.ior, 1, infinity);
   fields.flag("thin_walled", surface.thin_walled);
+  fields.flag("multiple_scattering", surface.multiple_scattering);
+  fields.number("dispersion", surface.dispersion, 0, infinity);
   return {.surface = surface, .color = {white}};
 }
 
@@ -65,7 +50,19 @@ Material read_pbr(const Fields& fields) {
   fields.color("specular_color", surface.specular_color, infinity);
   fields.fraction("transmission", surface.transmission);
   fields.flag("thin_walled", surface.thin_walled);
+  fields.number("dispersion", surface.dispersion, 0, infinity);
+  read_layers(fields, surface);
   return {.surface = surface};
+}
+
+Material read_unlit(const Fields& fields) {
+  fields.object.allow_only(unlit_keys);
+  return {.surface = Unlit{}};
+}
+
+Material read_volume(const Fields& fields) {
+  fields.object.allow_only(volume_keys);
+  return {.surface = Volume{}, .color = {white}};
 }
 
 // The surface, and the type's defaults for the keys that types share.
@@ -75,6 +72,8 @@ Material read_by_type(const Fields& fields) {
     case MaterialType::conductor: return read_conductor(fields);
     case MaterialType::dielectric: return read_dielectric(fields);
     case MaterialType::emissive: return read_emissive(fields);
+    case MaterialType::unlit: return read_unlit(fields);
+    case MaterialType::volume: return read_volume(fields);
     case MaterialType::pbr: break;
   }
   return read_pbr(fields);
@@ -83,8 +82,8 @@ Material read_by_type(const Fields& fields) {
 void read_emission(const Fields& fields, Textured<Rgb>& emission) {
   fields.color("emission", emission, infinity);
   if (const auto strength = fields.object.find("strength")) {
-    emission.value *= static_cast<float>(strength->number(0, infinity));
-    if (!is_finite(emission.value)) strength->fail("makes the emission too large for a float");
+    emission.value = strengthened(emission.value, *strength, "emission");
+    emission.low = strengthened(emission.low, *strength, "emission");
   }
 }
 
@@ -104,6 +103,13 @@ Medium read_medium(const JsonValue& object) {
   if (const auto absorption = object.find("absorption")) {
     medium.absorption = read_color(*absorption, infinity);
   }
+  if (const auto scattering = object.find("scattering")) {
+    medium.scattering = read_color(*scattering, infinity);
+  }
+  if (const auto anisotropy = object.find("anisotropy")) {
+    medium.anisotropy = static_cast<float>(anisotropy->number());
+    if (std::abs(medium.anisotropy) >= 1) anisotropy->fail("must be above -1 and below 1");
+  }
   return medium;
 }
 
@@ -114,6 +120,8 @@ Material read_material(const JsonValue& object, TextureReader& textures) {
   Material material = read_by_type(fields);
   fields.color("color", material.color, 1);
   fields.flag("double_sided", material.double_sided);
+  fields.flag("vertex_colors", material.vertex_colors);
+  fields.normal_map("normal", material.normal);
   read_emission(fields, material.emission);
   read_alpha(fields, material);
   if (const auto interior = object.find("interior")) material.interior = read_medium(*interior);

@@ -41,6 +41,22 @@ uint32_t find_or_add_meshes(Model& model, Replacement replacement, MaterialTable
   return entry->second;
 }
 
+void add_lights(const Scene& contents, const Transform& placement, Scene& scene) {
+  if (placement.determinant() == 0) return;  // Flattened, it may leave its lights no direction.
+  // Intensity grows with area, as an emissive shape's does, so a scaled model is lit as it was.
+  const auto area_scale = static_cast<float>(square(std::cbrt(placement.determinant())));
+  for (PointLight light : contents.point_lights) {
+    light.position = placement.point(light.position);
+    light.intensity *= area_scale;
+    if (light.spot) light.spot->direction = placement.vector(light.spot->direction);
+    scene.point_lights.push_back(std::move(light));
+  }
+  for (DistantLight light : contents.distant_lights) {
+    light.direction = placement.vector(light.direction);
+    scene.distant_lights.push_back(std::move(light));
+  }
+}
+
 }  // namespace
 
 void add_models(const JsonValue& array, const NamedFiles& files, const ModelLoader& load_model,
@@ -65,6 +81,7 @@ void add_models(const JsonValue& array, const NamedFiles& files, const ModelLoad
       instance.transform = placement * instance.transform;
       scene.instances.push_back(std::move(instance));
     }
+    add_lights(model.contents, placement, scene);
   }
 }
 

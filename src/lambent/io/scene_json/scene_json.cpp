@@ -5,6 +5,7 @@
 #include "lambent/io/file.hpp"
 #include "lambent/io/scene_json/camera.hpp"
 #include "lambent/io/scene_json/environment.hpp"
+#include "lambent/io/scene_json/lights.hpp"
 #include "lambent/io/scene_json/models.hpp"
 #include "lambent/io/scene_json/settings.hpp"
 #include "lambent/io/scene_json/shapes.hpp"
@@ -42,6 +43,9 @@ Scene read_scene(const JsonValue& root, const NamedFiles& files, const ModelLoad
   if (const auto named = root.find("materials")) materials.add_named(*named);
   if (const auto shapes = root.find("shapes")) {
     for (const JsonValue& shape : shapes->elements()) add_shape(shape, materials, scene);
+  }
+  if (const auto lights = root.find("lights")) {
+    for (const JsonValue& light : lights->elements()) add_light(light, scene);
   }
   if (const auto models = root.find("models")) {
     add_models(*models, files, load_model, materials, scene);

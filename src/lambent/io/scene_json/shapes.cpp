@@ -84,6 +84,23 @@ std::vector<JsonValue> attribute(const JsonValue& mesh, std::string_view key, si
   return values->elements();
 }
 
+Vec4 read_vertex_color(const JsonValue& value) {
+  if (!value.is_array() || value.size() < 3 || value.size() > 4) {
+    value.fail("expected [red, green, blue] or [red, green, blue, alpha]");
+  }
+  const auto channel = [&](size_t index) {
+    return index < value.size() ? static_cast<float>(value[index].number(0, 1)) : 1;
+  };
+  return {channel(0), channel(1), channel(2), channel(3)};
+}
+
+Vec4 read_tangent(const JsonValue& value) {
+  const auto [x, y, z, sign] = value.numbers<4>();
+  if (std::abs(sign) != 1) value[3].fail("expected 1 or -1");
+  const Vec3 direction = to_float({x, y, z});
+  return {direction.x, direction.y, direction.z, static_cast<float>(sign)};
+}
+
 OffsetMesh read_mesh(const JsonValue& object) {
   object.allow_only(mesh_keys);
   Mesh mesh;
@@ -99,6 +116,15 @@ OffsetMesh read_mesh(const JsonValue& object) {
   }
   for (const JsonValue& uv : attribute(object, "uvs", vertex_count)) {
     mesh.uvs.push_back(read_pair(uv));
+  }
+  for (const JsonValue& uv : attribute(object, "second_uvs", vertex_count)) {
+    mesh.second_uvs.push_back(read_pair(uv));
+  }
+  for (const JsonValue& color : attribute(object, "colors", vertex_count)) {
+    mesh.colors.push_back(read_vertex_color(color));
+  }
+  for (const JsonValue& tangent : attribute(object, "tangents", vertex_count)) {
+    mesh.tangents.push_back(read_tangent(tangent));
   }
   return {std::move(mesh)};
 }

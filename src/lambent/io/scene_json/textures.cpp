@@ -8,8 +8,6 @@
 namespace lambent::scene_json {
 namespace {
 
-float read_fraction(const JsonValue& value) { return static_cast<float>(value.number(0, 1)); }
-
 UvTransform read_uv_transform(const JsonValue& object) {
   UvTransform transform;
   if (const auto scale = object.find("uv_scale")) {
@@ -19,6 +17,39 @@ UvTransform read_uv_transform(const JsonValue& object) {
   }
   if (const auto offset = object.find("uv_offset")) transform.offset = read_pair(*offset);
   return transform;
+}
+
+/// A texture with no bitmap yet.
+Texture read_addressing(const JsonValue& object) {
+  Texture texture{.transform = read_uv_transform(object)};
+  if (const auto set = object.find("uv_set")) {
+    texture.uv_set = static_cast<uint8_t>(set->integer(0, 1));
+  }
+  if (const auto wrap = object.find("wrap")) {
+    const std::vector<JsonValue> modes = one_or_several(*wrap, 2);
+    texture.wrap_u = read_enum<Wrap>(modes[0], "wrap mode", wrap_names);
+    texture.wrap_v = read_enum<Wrap>(modes[1], "wrap mode", wrap_names);
+  }
+  if (const auto filter = object.find("filter")) {
+    texture.filter = read_enum<TextureFilter>(*filter, "texture filter", texture_filter_names);
+  }
+  if (const auto channel = object.find("channel")) {
+    texture.channel = read_enum<Channel>(*channel, "channel", channel_names);
+  }
+  return texture;
+}
+
+// Four unfiltered texels make a checker, so the kernel needs no second kind of texture.
+Texture read_checker(const JsonValue& object) {
+  static const auto squares = [] {
+    Bitmap bitmap({2, 2}, {0, 0, 0, 255});
+    bitmap.at(1, 0) = bitmap.at(0, 1) = {255, 255, 255, 255};
+    return std::make_shared<const Bitmap>(std::move(bitmap));
+  }();
+  Texture texture = read_addressing(object);
+  texture.bitmap = squares;
+  texture.filter = TextureFilter::nearest;
+  return texture;
 }
 
 Bitmap read_bitmap(const std::filesystem::path& path) {
@@ -32,35 +63,62 @@ Bitmap read_bitmap(const std::filesystem::path& path) {
 
 }  // namespace
 
-Textured<float> TextureReader::fraction(const JsonValue& value) {
-  if (!value.is_object()) return {read_fraction(value)};
-  value.allow_only(number_texture_keys);
+template <class T>
+Textured<T> TextureReader::textured(const JsonValue& value,
+                                    std::span<const std::string_view> image_keys, T one,
+                                    const std::function<T(const JsonValue&)>& read_constant) {
+  if (!value.is_object()) return {read_constant(value)};
+  if (const auto pair = value.find("checker")) {
+    value.allow_only(checker_keys);
+    if (!pair->is_array() || pair->size() != 2) pair->fail("expected an array of 2 values");
+    return {.value = read_constant((*pair)[1]),
+            .texture = read_checker(value),
+            .low = read_constant((*pair)[0])};
+  }
+  value.allow_only(image_keys);
   const auto factor = value.find("factor");
-  return {factor ? read_fraction(*factor) : 1, texture(value)};
+  const auto low = value.find("low");
+  const T where_white = factor ? read_constant(*factor) : one;
+  const T where_black = low ? read_constant(*low) : T{};
+  return {where_white, image(value), where_black};
+}
+
+Textured<float> TextureReader::number(const JsonValue& value, double high) {
+  return textured<float>(value, number_texture_keys, 1, [&](const JsonValue& constant) {
+    return static_cast<float>(constant.number(0, high));
+  });
 }
 
 Textured<Rgb> TextureReader::color(const JsonValue& value, double high) {
-  if (!value.is_object()) return {read_color(value, high)};
-  value.allow_only(color_texture_keys);
-  const auto factor = value.find("factor");
-  return {factor ? read_color(*factor, high) : Rgb::all(1), texture(value)};
+  return textured<Rgb>(value, color_texture_keys, Rgb::all(1),
+                       [&](const JsonValue& constant) { return read_color(constant, high); });
 }
 
-Texture TextureReader::texture(const JsonValue& object) {
-  Texture result{.transform = read_uv_transform(object)};
-  if (const auto wrap = object.find("wrap")) {
-    const std::vector<JsonValue> modes = one_or_several(*wrap, 2);
-    result.wrap_u = read_enum<Wrap>(modes[0], "wrap mode", wrap_names);
-    result.wrap_v = read_enum<Wrap>(modes[1], "wrap mode", wrap_names);
+std::optional<NormalMap> TextureReader::normal_map(const JsonValue& object) {
+  object.allow_only(normal_map_keys);
+  const auto given_scale = object.find("scale");
+  const float scale = given_scale ? static_cast<float>(given_scale->number()) : 1;
+  if (const std::optional<Texture> texture = image(object)) return NormalMap{*texture, scale};
+  return std::nullopt;
+}
+
+std::optional<Texture> TextureReader::directions(const JsonValue& object) {
+  object.allow_only(texture_keys());
+  return image(object);
+}
+
+std::optional<Texture> TextureReader::image(const JsonValue& object) {
+  Texture texture = read_addressing(object);
+  const JsonValue file = object.at("file");
+  file.string();  // A name of the wrong type is a mistake in the scene, and never excused.
+  try {
+    texture.bitmap = files_.load(file, [&](const auto& path) { return bitmap(path); });
+  } catch (const InputError& error) {
+    if (!files_.options.allow_missing_textures) throw;
+    files_.options.warn(files_.scene_file.string() + ": " + error.what());
+    return std::nullopt;
   }
-  if (const auto filter = object.find("filter")) {
-    result.filter = read_enum<TextureFilter>(*filter, "texture filter", texture_filter_names);
-  }
-  if (const auto channel = object.find("channel")) {
-    result.channel = read_enum<Channel>(*channel, "channel", channel_names);
-  }
-  result.bitmap = files_.load(object.at("file"), [&](const auto& path) { return bitmap(path); });
-  return result;
+  return texture;
 }
 
 std::shared_ptr<const Bitmap> TextureReader::bitmap(const std::filesystem::path& path) {

@@ -32,6 +32,12 @@ Rgb read_color(const JsonValue& value, double high) {
       {channels[0].number(0, high), channels[1].number(0, high), channels[2].number(0, high)});
 }
 
+Rgb strengthened(Rgb amount, const JsonValue& strength, std::string_view what) {
+  const Rgb product = amount * static_cast<float>(strength.number(0, infinity));
+  if (!is_finite(product)) strength.fail(fmt::format("makes the {} too large for a float", what));
+  return product;
+}
+
 std::vector<JsonValue> one_or_several(const JsonValue& value, size_t count) {
   std::vector<JsonValue> values = value.is_array() ? value.elements() : std::vector(count, value);
   if (values.size() != count) {

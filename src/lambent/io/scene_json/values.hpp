@@ -18,6 +18,9 @@ bool are_parallel(Vec3d a, Vec3d b);
 /// One number, which stands for grey, or three; each from 0 to `high`.
 Rgb read_color(const JsonValue& value, double high);
 
+/// `amount` times the number `strength`. Fails if that makes `what` too large for a float.
+Rgb strengthened(Rgb amount, const JsonValue& strength, std::string_view what);
+
 /// The `count` elements of an array, or that many copies of a value that stands alone.
 std::vector<JsonValue> one_or_several(const JsonValue& value, size_t count);
 

@@ -14,15 +14,17 @@ inline constexpr uint64_t newest_version = 1;
 
 constexpr auto words(auto... word) { return std::array{std::string_view(word)...}; }
 
-inline constexpr auto scene_keys = words("$schema", "description", "version", "camera",
-                                         "environment", "materials", "shapes", "models", "render");
+inline constexpr auto scene_keys =
+    words("$schema", "description", "version", "camera", "environment", "materials", "shapes",
+          "lights", "models", "render");
 inline constexpr auto camera_keys = words("name", "look_from", "look_at", "up", "fov", "aperture",
-                                          "focus_distance", "aspect_ratio");
+                                          "focus_distance", "aspect_ratio", "orthographic_height");
 inline constexpr auto transform_keys = words("translate", "rotate", "scale", "matrix");
 inline constexpr auto model_keys = words("file", "transform", "material");
 
-enum class EnvironmentType : uint8_t { constant, gradient, map, studio, none };
-inline constexpr auto environment_types = words("constant", "gradient", "map", "studio", "none");
+enum class EnvironmentType : uint8_t { constant, gradient, map, studio, sky, none };
+inline constexpr auto environment_types =
+    words("constant", "gradient", "map", "studio", "sky", "none");
 
 constexpr auto environment_keys(auto... own) {
   return words("type", own..., "rotation", "strength", "shadow_rays");
@@ -30,30 +32,54 @@ constexpr auto environment_keys(auto... own) {
 inline constexpr auto constant_keys = environment_keys("color");
 inline constexpr auto gradient_keys = environment_keys("bottom", "top");
 inline constexpr auto map_keys = environment_keys("file");
+inline constexpr auto sky_keys = environment_keys("sun_elevation", "sun_azimuth", "haze", "ground");
 
-enum class MaterialType : uint8_t { diffuse, conductor, dielectric, emissive, pbr };
+enum class LightType : uint8_t { point, spot, directional, sun };
+inline constexpr auto light_types = words("point", "spot", "directional", "sun");
+
+constexpr auto light_keys(auto... own) { return words("type", own..., "strength", "name"); }
+inline constexpr auto point_keys = light_keys("position", "intensity");
+inline constexpr auto spot_keys =
+    light_keys("position", "intensity", "direction", "inner_angle", "outer_angle");
+inline constexpr auto directional_keys = light_keys("direction", "irradiance");
+inline constexpr auto sun_keys = light_keys("direction", "irradiance", "diameter");
+
+enum class MaterialType : uint8_t { diffuse, conductor, dielectric, emissive, pbr, unlit, volume };
 inline constexpr auto material_types =
-    words("diffuse", "conductor", "dielectric", "emissive", "pbr");
+    words("diffuse", "conductor", "dielectric", "emissive", "pbr", "unlit", "volume");
 
 constexpr auto material_keys(auto... own) {
   return words("type", own..., "emission", "strength", "double_sided", "opacity", "alpha_mode",
-               "alpha_cutoff");
+               "alpha_cutoff", "vertex_colors");
 }
-inline constexpr auto diffuse_keys = material_keys("color");
-inline constexpr auto conductor_keys = material_keys("color", "roughness");
+inline constexpr auto diffuse_keys = material_keys("color", "normal");
+inline constexpr auto conductor_keys =
+    material_keys("color", "roughness", "multiple_scattering", "normal");
 inline constexpr auto dielectric_keys =
-    material_keys("color", "roughness", "ior", "thin_walled", "interior");
+    material_keys("color", "roughness", "ior", "dispersion", "thin_walled", "interior",
+                  "multiple_scattering", "normal");
 inline constexpr auto emissive_keys = material_keys();
 inline constexpr auto pbr_keys =
-    material_keys("color", "metallic", "roughness", "ior", "specular", "specular_color",
-                  "transmission", "thin_walled", "interior");
-inline constexpr auto medium_keys = words("absorption");
+    material_keys("color", "metallic", "roughness", "ior", "dispersion", "specular",
+                  "specular_color", "transmission", "thin_walled", "interior", "normal",
+                  "clearcoat", "sheen", "anisotropy", "iridescence", "diffuse_transmission");
+inline constexpr auto unlit_keys = material_keys("color");
+inline constexpr auto volume_keys = words("type", "interior");
+inline constexpr auto medium_keys = words("absorption", "scattering", "anisotropy");
+
+inline constexpr auto clearcoat_keys = words("weight", "roughness", "normal");
+inline constexpr auto sheen_keys = words("color", "roughness");
+inline constexpr auto anisotropy_keys = words("strength", "rotation", "directions");
+inline constexpr auto iridescence_keys = words("weight", "ior", "thickness");
+inline constexpr auto diffuse_transmission_keys = words("weight", "color");
 
 constexpr auto texture_keys(auto... own) {
-  return words("file", "factor", own..., "wrap", "filter", "uv_scale", "uv_offset");
+  return words("file", own..., "wrap", "filter", "uv_scale", "uv_offset", "uv_set");
 }
-inline constexpr auto color_texture_keys = texture_keys();
-inline constexpr auto number_texture_keys = texture_keys("channel");
+inline constexpr auto color_texture_keys = texture_keys("factor", "low");
+inline constexpr auto number_texture_keys = texture_keys("factor", "low", "channel");
+inline constexpr auto normal_map_keys = texture_keys("scale");
+inline constexpr auto checker_keys = words("checker", "uv_scale", "uv_offset", "uv_set");
 
 // Each in the order of the enumeration that it names.
 inline constexpr auto alpha_mode_names = words("opaque", "mask", "blend");
@@ -68,7 +94,7 @@ constexpr auto shape_keys(auto... own) { return words("type", own..., "name", "m
 inline constexpr auto sphere_keys = shape_keys("center", "radius");
 inline constexpr auto quad_keys = shape_keys("corner", "edge_u", "edge_v", "transform");
 inline constexpr auto box_keys = shape_keys("center", "size", "transform");
-inline constexpr auto mesh_keys =
-    shape_keys("positions", "triangles", "normals", "uvs", "transform");
+inline constexpr auto mesh_keys = shape_keys("positions", "triangles", "normals", "uvs",
+                                             "second_uvs", "colors", "tangents", "transform");
 
 }  // namespace lambent::scene_json
