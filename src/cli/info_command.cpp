@@ -2,9 +2,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/arguments.hpp"
-#include "cli/command.hpp"
+#include "cli/file_options.hpp"
 #include "cli/output.hpp"
-#include "lambent/io/load_scene.hpp"
 #include "lambent/scene/defaults.hpp"
 
 namespace lambent::cli {
@@ -13,7 +12,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 struct InfoOptions {
-  std::filesystem::path scene;
+  FileOptions file;
   bool json = false;
 };
 
@@ -25,6 +24,19 @@ std::string_view kind_of(const Gradient& gradient) {
 }
 std::string_view kind_of(const EnvironmentMap& /*map*/) { return "map"; }
 std::string_view kind_of(const Studio& /*studio*/) { return "studio"; }
+std::string_view kind_of(const Sky& /*sky*/) { return "sky"; }
+
+Json describe(const Camera& camera) {
+  Json json{{"name", camera.name},
+            {"look_from", to_json(camera.look_from)},
+            {"look_at", to_json(camera.look_at)}};
+  if (camera.orthographic_height) {
+    json["orthographic_height"] = *camera.orthographic_height;
+  } else {
+    json["fov"] = camera.fov;
+  }
+  return json;
+}
 
 Json describe(const Scene& scene) {
   Json json{{"triangles", scene.triangle_count()},
@@ -33,6 +45,8 @@ Json describe(const Scene& scene) {
             {"spheres", scene.spheres.size()},
             {"materials", scene.materials.size()},
             {"emissive_materials", std::ranges::count_if(scene.materials, &Material::emits)},
+            {"point_lights", scene.point_lights.size()},
+            {"distant_lights", scene.distant_lights.size()},
             {"environment", nullptr},
             {"bounds", nullptr},
             {"size", {frame_size(scene).width, frame_size(scene).height}},
@@ -44,12 +58,7 @@ Json describe(const Scene& scene) {
   if (const WorldBounds bounds = scene.bounds(); !bounds.empty()) {
     json["bounds"] = {{"min", to_json(bounds.low)}, {"max", to_json(bounds.high)}};
   }
-  for (const Camera& camera : scene.cameras) {
-    json["cameras"].push_back({{"name", camera.name},
-                               {"look_from", to_json(camera.look_from)},
-                               {"look_at", to_json(camera.look_at)},
-                               {"fov", camera.fov}});
-  }
+  for (const Camera& camera : scene.cameras) json["cameras"].push_back(describe(camera));
   return json;
 }
 
@@ -80,7 +89,8 @@ std::string as_text(const Json& value, std::string_view key) {
 }
 
 int run(const InfoOptions& options) {
-  const Json description = describe(load_scene(options.scene, {.warn = warn}));
+  std::vector<std::filesystem::path> inputs;
+  const Json description = describe(options.file.load(inputs));
   if (options.json) {
     print(json_text(description));
   } else {
@@ -96,12 +106,11 @@ int run(const InfoOptions& options) {
 Command info_command() {
   using Text = const std::string&;
   const auto options = std::make_shared<InfoOptions>();
-  return {
-      "info",
-      "Describe a scene",
-      {{"scene", "FILE", "A model or a Lambent scene", [=](Text text) { options->scene = text; }},
-       {"--json", "", "Print JSON", [=](Text text) { options->json = parse_flag(text); }}},
-      [=] { return run(*options); }};
+  Command command{"info", "Describe a scene", options->file.declare(),
+                  [=] { return run(*options); }};
+  command.options.push_back(
+      {"--json", "", "Print JSON", [=](Text text) { options->json = parse_flag(text); }});
+  return command;
 }
 
 }  // namespace lambent::cli

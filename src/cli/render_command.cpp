@@ -1,5 +1,6 @@
 #include <tbb/global_control.h>
 
+#include <algorithm>
 #include <future>
 #include <nlohmann/json.hpp>
 
@@ -7,6 +8,8 @@
 #include "cli/output.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/scene_options.hpp"
+#include "lambent/image/exposure.hpp"
+#include "lambent/io/file.hpp"
 #include "lambent/io/image/image_file.hpp"
 #include "lambent/io/output_file.hpp"
 #include "lambent/render/renderer.hpp"
@@ -48,6 +51,24 @@ void report(const Statistics& stats) {
                                stats.size.width, stats.size.height, stats.samples_per_pixel,
                                stats.render_seconds, stats.device,
                                static_cast<double>(stats.rays) / stats.render_seconds / 1e6));
+}
+
+bool is_tone_mapped(const fs::path& output) {
+  const std::string extension = extension_of(output);
+  return extension == ".png" || extension == ".ppm";
+}
+
+// Exporters disagree on the units of light by factors of hundreds.
+void hint_at_exposure(const Image& image, Display display) {
+  const auto [fault, suggested] = meter_exposure(image, display);
+  if (fault == ExposureFault::no_light) {
+    tell("hint", "no light reaches the camera, so no --exposure can help; try --env studio");
+  } else if (fault != ExposureFault::none) {
+    tell("hint",
+         fmt::format("the picture is nearly all {}; try --exposure {}",
+                     fault == ExposureFault::nearly_white ? "white" : "black",
+                     static_cast<int>(clamp(suggested, exposure_range.low, exposure_range.high))));
+  }
 }
 
 void check_outputs(const RenderOptions& options, Size size) {
@@ -100,6 +121,9 @@ int run(RenderOptions& options) {
   for (const fs::path& output : options.outputs) {
     write_image(output, image, scene.settings.display);
     tell("wrote", output.string());
+  }
+  if (std::ranges::any_of(options.outputs, is_tone_mapped)) {
+    hint_at_exposure(image, scene.settings.display);
   }
   if (options.stats) write_file(*options.stats, stats_json(renderer.statistics(), load_seconds));
   return exit_status::done;

@@ -5,8 +5,7 @@
 #include <algorithm>
 
 #include "cli/arguments.hpp"
-#include "cli/output.hpp"
-#include "lambent/io/load_scene.hpp"
+#include "lambent/io/environment_map.hpp"
 #include "lambent/scene/defaults.hpp"
 
 namespace lambent::cli {
@@ -55,12 +54,14 @@ void set(Settings& settings, std::string_view wanted, std::string_view text) {
 Environment::Source parse_environment(const std::string& text) {
   if (text == "none") return Gradient{};
   if (text == "studio") return Studio{};
+  if (text == "sky") return Sky{};
   if (const std::optional<Vec3d> color = try_triple(text)) {
     if (min_component(*color) < 0) throw InputError("a colour cannot be negative");
     return Gradient{to_float(*color), to_float(*color)};
   }
   if (!std::filesystem::path(text).has_extension()) {
-    throw InputError("expected an image file, R,G,B, studio or none, found " + in_quotes(text));
+    throw InputError("expected an image file, R,G,B, studio, sky or none, found " +
+                     in_quotes(text));
   }
   return load_environment_map(text);
 }
@@ -81,8 +82,7 @@ size_t find_camera(const std::vector<Camera>& cameras, const std::string& wanted
 
 std::vector<Option> SceneOptions::declare() {
   using Text = const std::string&;
-  std::vector<Option> options{
-      {"scene", "FILE", "A model or a Lambent scene", [this](Text text) { path_ = text; }}};
+  std::vector<Option> options = file_.declare();
   declare_settings(options);
   options.insert(
       options.end(),
@@ -92,11 +92,11 @@ std::vector<Option> SceneOptions::declare() {
         [this](Text text) { look_from_ = parse_triple(text); }},
        {"--look-at", "X,Y,Z", "The point in the middle of the picture",
         [this](Text text) { look_at_ = parse_triple(text); }},
-       {"--fov", "DEGREES", "The vertical field of view",
+       {"--fov", "DEGREES", "The vertical field of view; makes an orthographic camera perspective",
         [this](Text text) {
           fov_ = parse_number(text, Range<double>{0.0001, 179.9});
         }},
-       {"--env", "FILE|R,G,B|studio|none", "The light from all around, and the background",
+       {"--env", "FILE|R,G,B|studio|sky|none", "The light from all around, and the background",
         [this](Text text) {
           environment_ = parse_environment(text);
           if (std::holds_alternative<EnvironmentMap>(*environment_)) inputs_.emplace_back(text);
@@ -146,7 +146,10 @@ void SceneOptions::apply_camera(Scene& scene) const {
   }
   camera.look_from = look_from_.value_or(camera.look_from);
   camera.look_at = look_at_.value_or(camera.look_at);
-  camera.fov = fov_.value_or(camera.fov);
+  if (fov_) {
+    camera.fov = *fov_;
+    camera.orthographic_height.reset();
+  }
 }
 
 void SceneOptions::apply_environment(Environment& environment) const {
@@ -156,8 +159,7 @@ void SceneOptions::apply_environment(Environment& environment) const {
 }
 
 Scene SceneOptions::load() {
-  inputs_.push_back(path_);
-  Scene scene = load_scene(path_, {warn, [this](const auto& asset) { inputs_.push_back(asset); }});
+  Scene scene = file_.load(inputs_);
   apply_settings(scene.settings);
   if (camera_) {
     const size_t index = find_camera(scene.cameras, *camera_);

@@ -4,8 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "cli/command.hpp"
-#include "lambent/scene/scene.hpp"
+#include "cli/file_options.hpp"
 
 namespace lambent::cli {
 
@@ -14,7 +13,7 @@ class SceneOptions {
   /// They write to this object, which must stay where it is.
   std::vector<Option> declare();
 
-  const std::filesystem::path& path() const { return path_; }
+  const std::filesystem::path& path() const { return file_.path(); }
   /// Reads the file, applies the options, and adds what the scene then still lacks.
   Scene load();
   /// Every file that `load` has read.
@@ -26,7 +25,7 @@ class SceneOptions {
   void apply_camera(Scene& scene) const;
   void apply_environment(Environment& environment) const;
 
-  std::filesystem::path path_;
+  FileOptions file_;
   std::vector<std::filesystem::path> inputs_;
   std::vector<std::function<void(Settings&)>> setting_edits_;
   std::optional<std::string> camera_;

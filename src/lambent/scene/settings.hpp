@@ -40,6 +40,7 @@ struct Range {
 };
 
 inline constexpr Range<uint32_t> image_side_range{1, 65536};
+inline constexpr Range<float> exposure_range{-64, 64};
 inline constexpr std::array<std::string_view, 2> sampler_names{"sobol", "random"};
 inline constexpr std::array<std::string_view, 3> filter_names{"box", "tent", "gaussian"};
 inline constexpr std::array<std::string_view, 3> light_picking_names{"auto", "tree", "power"};
@@ -65,7 +66,7 @@ void for_each_setting(SettingsType& settings, Visitor&& visit) {
   visit("clay", "Make all that emits nothing opaque Lambertian grey", settings.clay,
         Range<bool>{false, true});
   visit("exposure", "Brighten PNG and PPM output by this many stops", settings.display.exposure,
-        Range<float>{-64, 64});
+        exposure_range);
   visit("tonemap", "How PNG and PPM output fits light into a display's range",
         settings.display.tone_map, tone_map_names);
 }

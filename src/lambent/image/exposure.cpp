@@ -1,0 +1,48 @@
+#include "lambent/image/exposure.hpp"
+
+#include <algorithm>
+
+namespace lambent {
+namespace {
+
+constexpr float middle_grey = 0.18f;
+/// Below it, every tone map gives less than about 16 out of 255.
+constexpr float nearly_black = 0.004f;
+
+/// Above it, the tone map gives more than about 240 out of 255. A backdrop of 1 is not a fault.
+float nearly_white(ToneMap tone_map) { return tone_map == ToneMap::agx ? 4 : 1.25f; }
+
+float quantile(std::vector<float>& values, double share) {
+  const auto place = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
+  std::ranges::nth_element(values, place);
+  return *place;
+}
+
+}  // namespace
+
+ExposureReading meter_exposure(const Image& image, Display display) {
+  std::vector<float> lit;
+  for (const Rgb pixel : image.pixels()) {
+    if (luminance(pixel) > 0) lit.push_back(luminance(pixel));
+  }
+  if (lit.empty()) return {ExposureFault::no_light};
+
+  const float gain = std::exp2(display.exposure);
+  const float white = nearly_white(display.tone_map);
+  const float shadows = quantile(lit, 0.1);
+  const float highlights = quantile(lit, 0.995);
+  const float stops_to_grey = std::log2(middle_grey) - std::log2(quantile(lit, 0.5));
+  // A few lamps in the dark are meant to be white.
+  const bool fills_the_frame = lit.size() * 10 >= image.pixels().size();
+  if (fills_the_frame && shadows * gain > white) {
+    return {ExposureFault::nearly_white, std::round(stops_to_grey)};
+  }
+  if (highlights * gain < nearly_black) {
+    // The median may be a dim backdrop, which must not be raised until the subject burns out.
+    const float stops_to_white = std::log2(white) - std::log2(highlights);
+    return {ExposureFault::nearly_black, std::round(min(stops_to_grey, stops_to_white))};
+  }
+  return {};
+}
+
+}  // namespace lambent

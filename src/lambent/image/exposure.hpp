@@ -1,0 +1,18 @@
+// Whether a picture can be made out on a display.
+#pragma once
+
+#include "lambent/image/tone_map.hpp"
+
+namespace lambent {
+
+enum class ExposureFault : uint8_t { none, nearly_white, nearly_black, no_light };
+
+struct ExposureReading {
+  ExposureFault fault = ExposureFault::none;
+  float suggested = 0;  ///< Whole stops that mend a picture that is nearly white or nearly black.
+};
+
+/// Pixels that hold no light are left out, since no exposure changes a black background.
+ExposureReading meter_exposure(const Image& image, Display display);
+
+}  // namespace lambent
