@@ -1,1 +1,4 @@
-lambent_layer(scene SOURCES defaults.cpp scene.cpp shapes.cpp validate.cpp PUBLIC lambent_image)
+lambent_layer(scene
+  SOURCES defaults.cpp mesh_editing.cpp normals.cpp scene.cpp shapes.cpp tangents.cpp
+          triangulation.cpp validate.cpp
+  PUBLIC lambent_image)

@@ -1,0 +1,29 @@
+// Steps between the way that files describe a mesh and the way that Mesh holds one.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "lambent/scene/shapes.hpp"
+
+namespace lambent {
+
+/// Sets an attribute from three values for each triangle, copying a vertex wherever the corners
+/// that share it disagree. `T` is Vec2, Vec3 or Vec4.
+template <class T>
+void set_from_corners(Mesh& mesh, std::vector<T> Mesh::*attribute, const std::vector<T>& corners);
+
+/// Deals triangle `i` to mesh `part_of_triangle[i]`. Each has only the vertices that it uses.
+std::vector<Mesh> split_mesh(const Mesh& whole, std::span<const uint32_t> part_of_triangle,
+                             size_t part_count);
+
+struct LocalPositions {
+  Vec3d origin{0, 0, 0};
+  std::vector<Vec3> offsets;
+};
+
+/// Rounds to single precision. A model that is far from the origin for its size, such as a survey
+/// in map coordinates, is measured from its own centre so that it keeps its detail.
+LocalPositions to_local(std::span<const Vec3d> positions);
+
+}  // namespace lambent
