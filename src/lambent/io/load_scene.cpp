@@ -6,7 +6,10 @@
 
 #include "lambent/io/file.hpp"
 #include "lambent/io/gltf/gltf.hpp"
+#include "lambent/io/obj/obj.hpp"
+#include "lambent/io/ply/ply.hpp"
 #include "lambent/io/scene_json/scene_json.hpp"
+#include "lambent/scene/tangents.hpp"
 
 namespace lambent {
 namespace {
@@ -19,7 +22,8 @@ struct Format {
 };
 
 constexpr std::array scene_formats{Format{".json", load_json}, Format{".gltf", load_gltf},
-                                   Format{".glb", load_gltf}};
+                                   Format{".glb", load_gltf}, Format{".obj", load_obj},
+                                   Format{".ply", load_ply}};
 // All but the first: a JSON scene that could place another could place itself.
 constexpr std::span model_formats = std::span(scene_formats).subspan(1);
 
@@ -45,7 +49,10 @@ Scene load_json(const std::filesystem::path& path, const LoadOptions& options) {
 }  // namespace
 
 Scene load_scene(const std::filesystem::path& path, const LoadOptions& options) {
-  return load_as_one_of(scene_formats, "scene", path, options);
+  Scene scene = load_as_one_of(scene_formats, "scene", path, options);
+  // Last, because a JSON scene can give a placed model a material that needs them.
+  add_missing_tangents(scene);
+  return scene;
 }
 
 }  // namespace lambent

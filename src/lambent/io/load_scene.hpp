@@ -9,8 +9,9 @@
 
 namespace lambent {
 
-/// Reads a `.json`, `.gltf` or `.glb` file; the extension, in any letter case, picks the reader.
-/// The scene is as the file has it, and so may lack a camera or a light. Throws InputError.
+/// Reads a `.json`, `.gltf`, `.glb`, `.obj` or `.ply` file; the extension, in any letter case,
+/// picks the reader. Meshes get the tangents that their materials need. Otherwise the scene is as
+/// the file has it, and so may lack a camera or a light. Throws InputError.
 Scene load_scene(const std::filesystem::path& path, const LoadOptions& options = {});
 
 }  // namespace lambent

@@ -1,0 +1,30 @@
+// The pictures that a model names.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "lambent/image/image.hpp"
+#include "lambent/io/load_options.hpp"
+
+namespace lambent {
+
+struct TextureRequest {
+  std::filesystem::path referrer;
+  std::string name;
+  std::string place;     ///< Starts a message, as in "chair.mtl:12".
+  std::string material;  ///< Its name.
+};
+
+/// One bitmap for each request. Files are decoded in parallel, and once however they are spelt.
+/// One that cannot be found or decoded is an InputError, or if the options allow, null.
+std::vector<std::shared_ptr<const Bitmap>> load_textures(std::span<const TextureRequest> requests,
+                                                         const LoadOptions& options);
+
+/// As `asset_path`, but exporters often write a path on the artist's own machine. So if it leads
+/// nowhere, a file of that name beside the referrer is taken, with a warning.
+std::filesystem::path exported_asset_path(const std::filesystem::path& referrer,
+                                          std::string_view name, const LoadOptions& options);
+
+}  // namespace lambent

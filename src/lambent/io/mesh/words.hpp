@@ -1,0 +1,26 @@
+// Words and numbers in text formats, read the same way in every locale.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace lambent {
+
+std::string_view without_byte_order_mark(std::string_view text);
+std::string_view trimmed(std::string_view text);
+std::string_view unquoted(std::string_view text);
+std::string in_lower_case(std::string_view text);
+
+/// Removes the first line from `text`, and returns it without its LF, CRLF or CR.
+std::string_view take_line(std::string_view& text);
+
+/// Removes the first word from `text` and returns it. It is empty if there is none.
+std::string_view take_word(std::string_view& text);
+
+/// Nothing unless the whole word is a number. "nan" and "inf" are numbers.
+std::optional<double> parse_number(std::string_view word);
+std::optional<int64_t> parse_integer(std::string_view word);
+
+}  // namespace lambent

@@ -1,0 +1,159 @@
+#include "lambent/io/obj/materials.hpp"
+
+#include <algorithm>
+
+namespace lambent::obj {
+namespace {
+
+constexpr Rgb black{0, 0, 0};
+constexpr Rgb white{1, 1, 1};
+constexpr float glass_ior = 1.5f;
+
+Rgb color_of(const MtlMaterial& source, Key key, Rgb otherwise) {
+  const auto found = source.values.find(key);
+  return found == source.values.end() ? otherwise : max(found->second, black);
+}
+
+float number_of(const MtlMaterial& source, Key key, float otherwise) {
+  return color_of(source, key, Rgb::all(otherwise)).x;
+}
+
+std::optional<Texture> texture_of(const MtlMaterial& source, Key key) {
+  const auto found = source.maps.find(key);
+  return found == source.maps.end() ? std::nullopt : std::optional(found->second.texture);
+}
+
+bool mentions(const MtlMaterial& source, Key key) {
+  return source.values.contains(key) || source.maps.contains(key);
+}
+
+// A map multiplies its value. But exporters write zero for a value that the map replaces.
+Textured<Rgb> textured_color(const MtlMaterial& source, Key key, Rgb otherwise) {
+  const std::optional<Texture> texture = texture_of(source, key);
+  if (!texture) return {color_of(source, key, otherwise)};
+  const Rgb factor = color_of(source, key, white);
+  return {is_black(factor) ? white : factor, texture};
+}
+
+Textured<Rgb> reflectance(const MtlMaterial& source, Key key, Rgb otherwise) {
+  Textured<Rgb> color = textured_color(source, key, otherwise);
+  color.value = min(color.value, white);
+  return color;
+}
+
+Textured<float> fraction(const MtlMaterial& source, Key key, float otherwise) {
+  const Textured<Rgb> grey = reflectance(source, key, Rgb::all(otherwise));
+  return {grey.value.x, grey.texture};
+}
+
+// Walter et al. 2007 match a Phong exponent with alpha = sqrt(2 / (exponent + 2)).
+float roughness_of_exponent(float exponent) { return std::pow(2 / (exponent + 2), 0.25f); }
+
+Textured<float> roughness_of(const MtlMaterial& source, float otherwise) {
+  if (mentions(source, Key::roughness)) return fraction(source, Key::roughness, otherwise);
+  if (!mentions(source, Key::shininess)) return {otherwise};
+  // The top of MTL's range is its only way to say "polished".
+  constexpr float highest_exponent = 1000;
+  const float exponent = number_of(source, Key::shininess, highest_exponent);
+  return {.value = exponent >= highest_exponent ? 0 : roughness_of_exponent(exponent),
+          .texture = texture_of(source, Key::shininess),
+          .low = 1};
+}
+
+// Exporters write an index of 1 when they have none, and it would put out every highlight.
+float ior_of(const MtlMaterial& source) {
+  const float ior = number_of(source, Key::ior, glass_ior);
+  return ior > 1 ? ior : glass_ior;
+}
+
+Textured<float> opacity_of(const MtlMaterial& source) {
+  if (mentions(source, Key::dissolve)) return fraction(source, Key::dissolve, 1);
+  const Textured<float> transparency = fraction(source, Key::transparency, 0);
+  // MeshLab writes `Tr 1` for opaque, and nobody exports a material that cannot be seen.
+  if (!transparency.texture && transparency.value == 1) return {1};
+  return {1 - transparency.value, transparency.texture, 1};
+}
+
+MetallicRoughness plastic(const MtlMaterial& source) {
+  MetallicRoughness surface{
+      .metallic = {0}, .roughness = roughness_of(source, 0.5f), .ior = ior_of(source)};
+  // Ks is far above any real reflectance. As in Blender, a half stands for the usual amount.
+  const Textured<Rgb> specular = reflectance(source, Key::specular, Rgb::all(0.5f));
+  const float peak = max_component(specular.value);
+  surface.specular = {min(2 * peak, 1.0f)};
+  if (peak > 0) surface.specular_color = {min(specular.value / peak, white), specular.texture};
+  return surface;
+}
+
+bool is_physically_based(const MtlMaterial& source) {
+  const auto keys = {Key::roughness, Key::metallic, Key::sheen, Key::clearcoat, Key::anisotropy};
+  return std::ranges::any_of(keys, [&](Key key) { return mentions(source, key); });
+}
+
+MetallicRoughness physically_based(const MtlMaterial& source) {
+  MetallicRoughness surface = plastic(source);
+  surface.metallic = fraction(source, Key::metallic, 0);
+  surface.transmission = {min(average(color_of(source, Key::transmission_filter, black)), 1.0f)};
+  surface.thin_walled = surface.transmission.value == 0;
+  surface.sheen = {reflectance(source, Key::sheen, black), {0.5f}};
+  surface.clearcoat = {fraction(source, Key::clearcoat, 0),
+                       fraction(source, Key::clearcoat_roughness, 0)};
+  surface.anisotropy = {fraction(source, Key::anisotropy, 0).value,
+                        360 * number_of(source, Key::anisotropy_rotation, 0)};
+  return surface;
+}
+
+void make_glass(const MtlMaterial& source, bool thin_walled, Material& material) {
+  material.surface = Dielectric{roughness_of(source, 0), ior_of(source), thin_walled};
+  const Rgb filter = reflectance(source, Key::transmission_filter, white).value;
+  material.color = {is_black(filter) ? white : filter};
+  // The file's dissolve imitates the transparency that glass has of itself.
+  if (!material.opacity.texture) material.opacity = {1};
+}
+
+void set_classic_surface(const MtlMaterial& source, Material& material) {
+  const float model = number_of(source, Key::illumination, 2);
+  const Textured<Rgb> specular = reflectance(source, Key::specular, black);
+  const bool has_highlight = model >= 2 && !is_black(specular.value);
+  // Maya writes model 4, "glass", for every material, so the model alone is not enough.
+  const bool is_pane =
+      model == 4 && has_highlight && !material.opacity.texture && material.opacity.value < 1;
+  const bool asks_for_mirror = model == 3 || model == 5 || model == 8;
+  const float diffuse_peak = max_component(material.color.value);
+  const bool is_metal = has_highlight && !material.color.texture &&
+                        (asks_for_mirror ? diffuse_peak < max_component(specular.value)
+                                         : diffuse_peak == 0 && average(specular.value) > 0.5f);
+  if (model == 6 || model == 7 || is_pane) {
+    make_glass(source, is_pane || number_of(source, Key::ior, glass_ior) <= 1, material);
+  } else if (is_metal) {
+    material.surface = Conductor{roughness_of(source, 0)};
+    material.color = specular;
+  } else if (has_highlight) {
+    material.surface = plastic(source);
+  }
+}
+
+}  // namespace
+
+Material to_material(const MtlMaterial& source) {
+  Material material{.name = source.name};
+  material.color = reflectance(source, Key::diffuse, material.color.value);
+  material.emission = textured_color(source, Key::emission, black);
+  material.opacity = opacity_of(source);
+  if (is_physically_based(source)) {
+    material.surface = physically_based(source);
+  } else {
+    set_classic_surface(source, material);
+  }
+  if (material.opacity.texture || material.opacity.value < 1) {
+    material.alpha_mode = AlphaMode::blend;
+  }
+  if (const auto map = source.maps.find(Key::normal); map != source.maps.end()) {
+    material.normal = NormalMap{map->second.texture, map->second.bump_multiplier};
+  }
+  // A scan that has both holds the same colours twice.
+  material.vertex_colors = !material.color.texture;
+  return material;
+}
+
+}  // namespace lambent::obj

@@ -1,0 +1,12 @@
+// Wavefront OBJ, with its MTL materials.
+#pragma once
+
+#include "lambent/io/load_options.hpp"
+#include "lambent/scene/scene.hpp"
+
+namespace lambent {
+
+/// Throws InputError, naming the file and the line.
+Scene load_obj(const std::filesystem::path& path, const LoadOptions& options);
+
+}  // namespace lambent

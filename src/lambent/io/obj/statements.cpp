@@ -1,0 +1,94 @@
+#include "lambent/io/obj/statements.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+
+#include "lambent/base/names.hpp"
+#include "lambent/io/file.hpp"
+#include "lambent/io/mesh/words.hpp"
+
+namespace lambent::obj {
+
+Statements::Statements(const std::filesystem::path& path, WarningSink warn)
+    : file_name_(path.string()),
+      warn_(std::move(warn)),
+      text_(read_file(path)),
+      unread_(without_byte_order_mark(text_)) {
+  // Some exporters end the file with the null character that ended their string.
+  while (unread_.ends_with('\0')) unread_.remove_suffix(1);
+  if (unread_.find('\0') != std::string_view::npos) {
+    throw InputError(fmt::format("{}: this is not ASCII or UTF-8 text", file_name_));
+  }
+}
+
+bool Statements::advance() {
+  while (!unread_.empty()) {
+    line_ = lines_read_ + 1;
+    arguments_ = take_statement();
+    written_keyword_ = word();
+    keyword_ = in_lower_case(written_keyword_);
+    if (!keyword_.empty()) return true;
+  }
+  return false;
+}
+
+std::string_view Statements::take_statement() {
+  const auto next_line = [&] {
+    ++lines_read_;
+    return trimmed(take_line(unread_));
+  };
+  std::string_view line = next_line();
+  // A comment that ends in a Windows folder must not swallow the line after it.
+  if (!line.ends_with('\\') || line.starts_with('#')) return line;
+  joined_lines_.clear();
+  for (; line.ends_with('\\'); line = next_line()) {
+    joined_lines_.append(line.substr(0, line.size() - 1)).push_back(' ');
+  }
+  return joined_lines_.append(line);
+}
+
+std::string_view Statements::peek() const {
+  std::string_view rest = arguments_;
+  const std::string_view next = take_word(rest);
+  return next.substr(0, next.find('#'));
+}
+
+std::string_view Statements::word() {
+  const std::string_view next = take_word(arguments_);
+  const size_t comment = next.find('#');
+  if (comment != std::string_view::npos) arguments_ = {};
+  return next.substr(0, comment);
+}
+
+std::string_view Statements::name() const {
+  // 3ds Max calls its materials "Material #25".
+  return trimmed(arguments_.substr(0, arguments_.find(" # ")));
+}
+
+double Statements::number() {
+  const std::string_view text = word();
+  if (text.empty()) fail(fmt::format("{} needs more numbers", in_quotes(written_keyword_)));
+  const std::optional<double> value = parse_number(text);
+  if (!value || !(std::abs(*value) <= std::numeric_limits<float>::max())) {
+    fail(fmt::format("expected a finite number such as 1.5, not {}", in_quotes(text)));
+  }
+  return *value;
+}
+
+std::string Statements::place() const { return fmt::format("{}:{}", file_name_, line_); }
+
+void Statements::fail(std::string_view problem) const {
+  throw InputError(fmt::format("{}: {}", place(), problem));
+}
+
+void Statements::warn(const std::string& problem) {
+  if (warnings_.insert(problem).second) warn_(fmt::format("{}: {}", place(), problem));
+}
+
+void Statements::ignore() {
+  warn(fmt::format("{} statements are ignored", in_quotes(written_keyword_)));
+}
+
+}  // namespace lambent::obj

@@ -1,0 +1,12 @@
+// Stanford PLY meshes.
+#pragma once
+
+#include "lambent/io/load_options.hpp"
+#include "lambent/scene/scene.hpp"
+
+namespace lambent {
+
+/// Throws InputError, naming the file and the header line, vertex or face.
+Scene load_ply(const std::filesystem::path& path, const LoadOptions& options);
+
+}  // namespace lambent
