@@ -2,11 +2,14 @@
 
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenEXR REQUIRED)
 find_package(TBB REQUIRED)
 
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
 
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <regex>
 
 #include "io/gltf/test_file.hpp"
 #include "lambent/io/asset_path.hpp"
@@ -130,22 +131,6 @@ TEST_F(GltfFiles, UnknownExtensionsWarnUnlessRequired) {
   EXPECT_THAT(error(), HasSubstr(R"(extensionsRequired[1]: the required extension "EXT_new")"));
 }
 
-TEST_F(GltfFiles, EachUnsupportedFeatureWarnsOnce) {
-  const std::string primitive =
-      R"({"attributes": {"POSITION": 0, "COLOR_0": 0}, "targets": [{}], "material": 0})";
-  arrays["meshes"] = {fmt::format(R"({{"primitives": [{0}, {0}]}})", primitive)};
-  add("materials", R"({"normalTexture": {"index": 0}, "occlusionTexture": {"index": 0}})");
-  add_texture("never read.png");
-  add("cameras", R"({"type": "orthographic"})");
-  arrays["nodes"].assign(2, R"({"mesh": 0, "skin": 0, "camera": 0})");
-  add("animations", "{}");
-  EXPECT_EQ(load().instances.size(), 4U);
-  EXPECT_THAT(warnings,
-              testing::UnorderedElementsAre(HasSubstr("vertex colours"), HasSubstr("morph targets"),
-                                            HasSubstr("normal maps"), HasSubstr("orthographic"),
-                                            HasSubstr("skins"), HasSubstr("animations")));
-}
-
 // What the rest of the library takes for granted.
 bool is_sound(const Scene& scene) {
   const auto mesh_is_sound = [&](const Mesh& mesh) {
@@ -193,14 +178,10 @@ TEST_F(GltfFiles, ADamagedGlbIsRefusedOrSound) {
   }
 }
 
-TEST(GltfSamples, LoadUnlessTheyRequireAnUnsupportedExtension) {
+TEST(GltfSamples, LoadAtRestAndAnimated) {
   LAMBENT_SKIP_WITHOUT_DATA();
-  const std::map<std::string, std::string> refused{
-      {"gltf/Box/glTF-Draco", "KHR_draco_mesh_compression"},
-      {"gltf/MorphPrimitivesTest/glTF-Draco", "KHR_draco_mesh_compression"},
-      {"gltf/BoxMeshopt", "EXT_meshopt_compression"},
-      {"gltf/JapaneseBridgeGarden", "EXT_meshopt_compression"},
-      {"gltf/UnlitTest/glTF-Binary", "KHR_materials_unlit"}};
+  // These hold only points or lines.
+  const std::regex without_faces("Mesh_PrimitiveMode_(0[0-3]|0[7-9]|10)");
   size_t loaded = 0;
   for (const char* collection : {"bench", "gltf"}) {
     for (const auto& entry :
@@ -208,15 +189,17 @@ TEST(GltfSamples, LoadUnlessTheyRequireAnUnsupportedExtension) {
       const std::filesystem::path& path = entry.path();
       if (extension_of(path) != ".glb" && extension_of(path) != ".gltf") continue;
       SCOPED_TRACE(path);
-      const auto reason = refused.find(path.parent_path().lexically_relative(data_dir()));
-      if (reason != refused.end()) {
-        EXPECT_THAT([&] { load_gltf(path, {}); }, throws_input_error(reason->second));
+      if (std::regex_match(path.stem().string(), without_faces)) {
+        EXPECT_THAT([&] { load_gltf(path, {}); },
+                    throws_input_error("no faces", "points or lines"));
         continue;
       }
-      bool warned = false;
-      const Scene scene = load_gltf(path, {.warn = [&](const std::string&) { warned = true; }});
+      const Scene scene = load_gltf(path, {});
       EXPECT_TRUE(is_sound(scene));
-      EXPECT_TRUE(scene.triangle_count() > 0 || warned);
+      EXPECT_GT(scene.triangle_count(), 0U);
+      if (collection == std::string_view("gltf")) {
+        EXPECT_TRUE(is_sound(load_gltf(path, {.time = 0.7})));
+      }
       ++loaded;
     }
   }

@@ -152,10 +152,28 @@ TEST_F(GltfPrimitives, ListsStripsAndFans) {
 TEST_F(GltfPrimitives, ThoseWithoutSurfaceAreSkipped) {
   arrays["meshes"] = {R"({"primitives": [{"attributes": {"POSITION": 0}, "mode": 0},
       {"attributes": {"POSITION": 0}, "mode": 3}, {"attributes": {}}]})"};
-  const Scene scene = load();
-  EXPECT_THAT(scene.meshes, IsEmpty());
-  EXPECT_THAT(scene.instances, IsEmpty());
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("points and lines"), HasSubstr("without positions")));
+  EXPECT_THAT(error(), HasSubstr("the scene has no faces, only points or lines"));
+  add("meshes", R"({"primitives": [{"attributes": {"POSITION": 0}}]})");
+  add("nodes", R"({"mesh": 1})");
+  EXPECT_EQ(load().instances.size(), 1U);
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("without positions"), HasSubstr("points and lines")));
+}
+
+TEST_F(GltfPrimitives, ColoursHaveThreeOrFourComponents) {
+  add_accessor(bytes_of<uint8_t>({255, 0, 0, 51, 0, 0, 0, 0, 0, 0, 0, 0}), 5121, "VEC4", 3,
+               R"("normalized": true)");
+  set_primitive(R"("attributes": {"POSITION": 0, "COLOR_0": 1})");
+  EXPECT_EQ(load().meshes.at(0).colors.at(0), (Vec4{1, 0, 0, 0.2f}));
+  set_primitive(R"("attributes": {"POSITION": 0, "COLOR_0": 0})");
+  EXPECT_EQ(load().meshes.at(0).colors.at(2), (Vec4{0, 1, 0, 1}));
+}
+
+TEST_F(GltfPrimitives, TangentsCountOnlyWithNormals) {
+  add_floats(4, {1, 0, 0, -1, 1, 0, 0, 1, 1, 0, 0, 1});
+  set_primitive(R"("attributes": {"POSITION": 0, "TANGENT": 1})");
+  EXPECT_THAT(load().meshes.at(0).tangents, IsEmpty());
+  set_primitive(R"("attributes": {"POSITION": 0, "NORMAL": 0, "TANGENT": 1})");
+  EXPECT_EQ(load().meshes.at(0).tangents.at(0), (Vec4{1, 0, 0, -1}));
 }
 
 TEST_F(GltfPrimitives, AttributesMustMatchPositions) {
@@ -263,7 +281,7 @@ TEST_F(GltfCameras, ComeInNodeOrderAndIgnoreScale) {
   add("cameras", R"({"name": "wide", "type": "perspective",
                      "perspective": {"yfov": 1.5707963267948966, "aspectRatio": 2}})");
   arrays["nodes"] = {
-      R"({"camera": 1, "translation": [1, 2, 3], "rotation": [0, 1, 0, 1], "scale": [5, 5, 5]})",
+      R"({"mesh": 0, "camera": 1, "translation": [1, 2, 3], "rotation": [0, 1, 0, 1], "scale": [5, 5, 5]})",
       R"({"name": "holder", "camera": 0, "children": [0]})"};
   const std::vector<Camera> cameras = load().cameras;
   ASSERT_EQ(cameras.size(), 2U);

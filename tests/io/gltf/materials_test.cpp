@@ -186,13 +186,118 @@ TEST_F(GltfTextures, AQuarterTurnTakesUUpTheImage) {
   EXPECT_FLOAT_EQ(corner.y, 0.5f);
 }
 
-TEST_F(GltfTextures, AnotherUvSetWarns) {
+TEST_F(GltfTextures, ATransformMayOverrideTheUvSet) {
   add_textures(1);
-  texture_with(R"("index": 0, "texCoord": 1)");
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("UV set")));
-  texture_with(
+  EXPECT_EQ(texture_with(R"("index": 0, "texCoord": 1)").uv_set, 1);
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("a missing TEXCOORD_1")));
+  const Texture texture = texture_with(
       R"("index": 0, "texCoord": 1, "extensions": {"KHR_texture_transform": {"texCoord": 0}})");
+  EXPECT_EQ(texture.uv_set, 0);
   EXPECT_THAT(warnings, IsEmpty());
+}
+
+TEST_F(GltfTextures, AnyTwoUvSetsFit) {
+  add_textures(1);
+  add_floats(2, {1, 1, 0, 0, 0, 0});
+  add_floats(2, {5, 5, 0, 0, 0, 0});
+  const std::string two = R"("normalTexture": {"index": 0, "texCoord": 5},
+                             "emissiveTexture": {"index": 0, "texCoord": 1})";
+  set_material(two);
+  set_primitive(
+      R"("attributes": {"POSITION": 0, "TEXCOORD_1": 1, "TEXCOORD_5": 2}, "material": 0)");
+  const Scene scene = load();
+  const auto first_uv = [&](const Texture& texture) {
+    return (texture.uv_set == 0 ? scene.meshes.at(0).uvs : scene.meshes.at(0).second_uvs).at(0);
+  };
+  EXPECT_EQ(first_uv(scene.materials.at(0).normal.value().texture), (Vec2{5, 5}));
+  EXPECT_EQ(first_uv(scene.materials.at(0).emission.texture.value()), (Vec2{1, 1}));
+  EXPECT_THAT(warnings, IsEmpty());
+
+  material_with(two + R"(, "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}})");
+  EXPECT_THAT(warnings, testing::Contains(HasSubstr("two UV sets")));
+}
+
+TEST_F(GltfTextures, MissingAndDamagedOnesMayBeAllowed) {
+  add_textures(1);
+  add_texture("gone.png");
+  add_texture(folder.write("damaged.png", "not a picture").filename());
+  options.allow_missing_textures = true;
+  const Material material = material_with(R"("normalTexture": {"index": 2},
+      "emissiveTexture": {"index": 1}, "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}})");
+  EXPECT_EQ(material.color.texture.value().bitmap->width(), 1U);
+  EXPECT_FALSE(material.emission.texture);
+  EXPECT_FALSE(material.normal);
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("gone.png"), HasSubstr("damaged.png")));
+}
+
+TEST_F(GltfMaterials, ClearcoatHasItsOwnNormalMap) {
+  add_textures(3);
+  const Material material = material_with_extension("clearcoat", R"("clearcoatFactor": 0.5,
+      "clearcoatTexture": {"index": 0}, "clearcoatRoughnessFactor": 0.25,
+      "clearcoatRoughnessTexture": {"index": 1}, "clearcoatNormalTexture": {"index": 2, "scale": 2})");
+  const Clearcoat& coat = surface_of(material).clearcoat;
+  EXPECT_EQ(coat.weight.value, 0.5f);
+  EXPECT_EQ(coat.weight.texture.value().channel, Channel::red);
+  EXPECT_EQ(coat.roughness.value, 0.25f);
+  EXPECT_EQ(coat.roughness.texture.value().channel, Channel::green);
+  EXPECT_EQ(coat.normal.value().scale, 2);
+  EXPECT_FALSE(material.normal);
+}
+
+TEST_F(GltfMaterials, SheenAndDiffuseTransmissionReadAlpha) {
+  add_textures(1);
+  const Sheen sheen =
+      surface_of(material_with_extension("sheen", R"("sheenColorFactor": [1, 0, 0.5],
+      "sheenRoughnessFactor": 0.5, "sheenRoughnessTexture": {"index": 0})"))
+          .sheen;
+  EXPECT_EQ(sheen.color.value, (Rgb{1, 0, 0.5f}));
+  EXPECT_EQ(sheen.roughness.texture.value().channel, Channel::alpha);
+  const Material leaf =
+      material_with_extension("diffuse_transmission", R"("diffuseTransmissionFactor": 0.25,
+      "diffuseTransmissionTexture": {"index": 0})");
+  const DiffuseTransmission& through = surface_of(leaf).diffuse_transmission;
+  EXPECT_EQ(through.weight.value, 0.25f);
+  EXPECT_EQ(through.weight.texture.value().channel, Channel::alpha);
+  EXPECT_EQ(through.color.value, (Rgb{1, 1, 1}));
+}
+
+TEST_F(GltfMaterials, AnisotropyIridescenceAndDispersion) {
+  add_textures(1);
+  const Material material = material_with(R"("extensions": {
+      "KHR_materials_anisotropy": {"anisotropyStrength": 0.5, "anisotropyRotation": 1.5707963268},
+      "KHR_materials_iridescence": {"iridescenceThicknessTexture": {"index": 0}},
+      "KHR_materials_dispersion": {"dispersion": 2}})");
+  const MetallicRoughness& surface = surface_of(material);
+  EXPECT_EQ(surface.anisotropy.strength, 0.5f);
+  EXPECT_FLOAT_EQ(surface.anisotropy.rotation, 90);
+  EXPECT_EQ(surface.iridescence.ior, 1.3f);
+  EXPECT_EQ(surface.iridescence.thickness.low, 100);
+  EXPECT_EQ(surface.iridescence.thickness.value, 400);
+  EXPECT_EQ(surface.iridescence.thickness.texture.value().channel, Channel::green);
+  EXPECT_EQ(surface.dispersion, 2);
+}
+
+TEST_F(GltfMaterials, UnlitKeepsOnlyTheBaseColour) {
+  const Material material = material_with(R"("extensions": {"KHR_materials_unlit": {}},
+      "emissiveFactor": [1, 1, 1], "pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]})");
+  EXPECT_TRUE(std::holds_alternative<Unlit>(material.surface));
+  EXPECT_EQ(material.color.value, (Rgb{1, 0, 0}));
+  EXPECT_FALSE(material.emits());
+}
+
+TEST_F(GltfMaterials, GlossinessIsOneLessRoughness) {
+  add_textures(1);
+  const Material material = material_with_extension("pbrSpecularGlossiness", R"(
+      "diffuseFactor": [0, 1, 0, 1], "specularFactor": [0.5, 0.25, 0], "glossinessFactor": 0.75,
+      "specularGlossinessTexture": {"index": 0})");
+  const MetallicRoughness& surface = surface_of(material);
+  EXPECT_EQ(material.color.value, (Rgb{0, 1, 0}));
+  EXPECT_EQ(surface.metallic.value, 0);
+  EXPECT_GT(square((surface.ior - 1) / (surface.ior + 1)), 0.99f);
+  EXPECT_EQ(surface.specular_color.value, (Rgb{0.5f, 0.25f, 0}));
+  EXPECT_EQ(surface.roughness.low, 1);
+  EXPECT_EQ(surface.roughness.value, 0.25f);
+  EXPECT_EQ(surface.roughness.texture.value().channel, Channel::alpha);
 }
 
 TEST_F(GltfTextures, OneWithoutASourceWarns) {

@@ -50,6 +50,12 @@ void GltfTest::add_accessor(const std::string& bytes, int component_type, const 
                   add_view(bytes), component_type, type, count, after_comma(properties)));
 }
 
+void GltfTest::add_floats(size_t width, const std::vector<float>& numbers) {
+  const std::string type =
+      width == 1 ? "SCALAR" : (width == 16 ? "MAT4" : fmt::format("VEC{}", width));
+  add_accessor(bytes_of(numbers), 5126, type, numbers.size() / width);
+}
+
 void GltfTest::set_primitive(const std::string& properties) {
   arrays["meshes"] = {R"({"primitives": [{)" + properties + "}]}"};
 }
@@ -81,8 +87,8 @@ std::string GltfTest::glb() const {
 
 Scene GltfTest::load_bytes(const std::string& bytes) {
   warnings.clear();
-  return load_gltf(folder.write("model.gltf", bytes),
-                   {.warn = [&](const std::string& message) { warnings.push_back(message); }});
+  options.warn = [&](const std::string& message) { warnings.push_back(message); };
+  return load_gltf(folder.write("model.gltf", bytes), options);
 }
 
 std::string GltfTest::error_of(const std::string& bytes) {

@@ -42,6 +42,8 @@ class GltfTest : public testing::Test {
   /// Appends an accessor with a buffer view of its own.
   void add_accessor(const std::string& bytes, int component_type, const std::string& type,
                     size_t count, const std::string& properties = "");
+  /// Appends an accessor of floats, `width` to an element.
+  void add_floats(size_t width, const std::vector<float>& numbers);
   void set_primitive(const std::string& properties);
   void set_material(const std::string& properties);
   /// Appends a texture and its image.
@@ -58,6 +60,7 @@ class GltfTest : public testing::Test {
   std::map<std::string, std::vector<std::string>> arrays;
   std::map<std::string, std::string> values{{"asset", R"({"version": "2.0"})"}};
   std::string binary;
+  LoadOptions options;
   TemporaryDirectory folder;
   std::vector<std::string> warnings;  ///< Of the latest load.
 };

@@ -11,6 +11,8 @@ namespace {
 constexpr std::array<std::string_view, 5> element_types{"SCALAR", "VEC2", "VEC3", "VEC4", "MAT4"};
 constexpr std::array<uint32_t, 5> component_counts{1, 2, 3, 4, 16};
 constexpr std::array<char, 16 * sizeof(float)> zero_element{};
+// Room for the sparse weights of a long animation.
+constexpr size_t most_implied_elements = 1 << 20;
 
 }  // namespace
 
@@ -23,6 +25,30 @@ Accessor::Accessor(const JsonValue& accessor, Buffers& buffers)
     dense_ = locate(accessor, count_, component_count_ * type_->size, buffers);
   }
   if (const auto sparse = accessor.find("sparse")) read_sparse(*sparse, buffers);
+}
+
+Accessor::Accessor(const PackedArray& array, bool normalized)
+    : type_(array.type),
+      component_count_(array.component_count),
+      count_(array.count),
+      normalized_(normalized),
+      dense_{array.bytes.data(), size_t{component_count_} * type_->size} {}
+
+void Accessor::expect_components(uint32_t count, const JsonValue& reference) const {
+  if (component_count_ == count) return;
+  reference.fail(fmt::format("the accessor's elements have {} components instead of {}",
+                             component_count_, count));
+}
+
+void Accessor::expect_count(uint32_t count, std::string_view things,
+                            const JsonValue& reference) const {
+  if (count_ != count)
+    reference.fail(fmt::format("has {} elements for {} {}", count_, count, things));
+}
+
+void Accessor::expect_data(const JsonValue& reference) const {
+  if (implied_count() <= most_implied_elements) return;
+  reference.fail(fmt::format("{} of its elements have no data", implied_count()));
 }
 
 Accessor::Elements Accessor::locate(const JsonValue& owner, uint32_t count, uint32_t element_size,
@@ -87,17 +113,51 @@ Vec3 Accessor::vec3(uint32_t element) const {
   return {component(bytes, 0), component(bytes, 1), component(bytes, 2)};
 }
 
+Vec4 Accessor::vec4(uint32_t element) const {
+  const char* bytes = bytes_of(element);
+  return {component(bytes, 0), component(bytes, 1), component(bytes, 2),
+          component_count_ > 3 ? component(bytes, 3) : 1};
+}
+
+Transform Accessor::matrix(uint32_t element) const {
+  const char* bytes = bytes_of(element);
+  const auto column = [&](size_t first) {
+    return Vec3d{component(bytes, first), component(bytes, first + 1), component(bytes, first + 2)};
+  };
+  return {column(0), column(4), column(8), column(12)};
+}
+
+std::vector<float> Accessor::numbers() const {
+  std::vector<float> result;
+  result.reserve(size_t{count_} * component_count_);
+  for (uint32_t element = 0; element < count_; ++element) {
+    const char* bytes = bytes_of(element);
+    for (size_t i = 0; i < component_count_; ++i) result.push_back(component(bytes, i));
+  }
+  return result;
+}
+
 Accessors::Accessors(const Document& document, Buffers& buffers)
     : buffers_(buffers), accessors_(document, "accessors") {}
 
+const Accessor& Accessors::get(const JsonValue& reference) {
+  return accessors_.get(reference, [&](const JsonValue& json) { return Accessor(json, buffers_); });
+}
+
 const Accessor& Accessors::vectors(const JsonValue& reference, uint32_t component_count) {
-  const Accessor& accessor =
-      accessors_.get(reference, [&](const JsonValue& json) { return Accessor(json, buffers_); });
-  if (accessor.component_count() != component_count) {
-    reference.fail(fmt::format("the accessor's elements have {} components instead of {}",
-                               accessor.component_count(), component_count));
-  }
+  const Accessor& accessor = get(reference);
+  accessor.expect_components(component_count, reference);
   return accessor;
+}
+
+std::vector<float> Accessors::numbers(const JsonValue& reference, uint32_t component_count) {
+  const Accessor& accessor = vectors(reference, component_count);
+  accessor.expect_data(reference);
+  std::vector<float> result = accessor.numbers();
+  if (!std::ranges::all_of(result, [](float number) { return std::isfinite(number); })) {
+    reference.fail("has numbers that are not finite");
+  }
+  return result;
 }
 
 const Accessor& Accessors::indices(const JsonValue& reference) {

@@ -1,7 +1,7 @@
 // Typed arrays within buffers.
 #pragma once
 
-#include "lambent/base/vector.hpp"
+#include "lambent/base/transform.hpp"
 #include "lambent/io/gltf/buffers.hpp"
 #include "lambent/io/gltf/components.hpp"
 
@@ -12,16 +12,30 @@ namespace lambent::gltf {
 class Accessor {
  public:
   Accessor(const JsonValue& accessor, Buffers& buffers);
+  /// Keeps a view of the array's bytes.
+  Accessor(const PackedArray& array, bool normalized);
 
   uint32_t count() const { return count_; }
   /// How many elements are zero for want of any data in the file.
   size_t implied_count() const { return dense_.first != nullptr ? 0 : count_ - replaced_.size(); }
   uint32_t component_count() const { return component_count_; }
   bool can_index() const { return type_->can_index && !normalized_; }
+  bool is_normalized() const { return normalized_; }
+
+  // These fail at `reference`.
+  void expect_components(uint32_t count, const JsonValue& reference) const;
+  void expect_count(uint32_t count, std::string_view things, const JsonValue& reference) const;
+  /// Call before allocating for every element: without data in the file, a count is unbounded.
+  void expect_data(const JsonValue& reference) const;
 
   uint32_t index(uint32_t element) const;
   Vec2 vec2(uint32_t element) const;
   Vec3 vec3(uint32_t element) const;
+  /// If there are only three components, the fourth is 1.
+  Vec4 vec4(uint32_t element) const;
+  Transform matrix(uint32_t element) const;
+  /// The components of all the elements.
+  std::vector<float> numbers() const;
 
  private:
   struct Elements {
@@ -50,9 +64,14 @@ class Accessors {
  public:
   Accessors(const Document& document, Buffers& buffers);
 
+  Buffers& buffers() { return buffers_; }
+
+  const Accessor& get(const JsonValue& reference);
   /// Of any component type, which is all that KHR_mesh_quantization asks for.
   const Accessor& vectors(const JsonValue& reference, uint32_t component_count);
   const Accessor& indices(const JsonValue& reference);
+  /// The components of all the elements, which must be finite.
+  std::vector<float> numbers(const JsonValue& reference, uint32_t component_count);
 
  private:
   Buffers& buffers_;

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "lambent/io/file.hpp"
+#include "lambent/io/gltf/extensions.hpp"
+#include "lambent/io/gltf/meshopt.hpp"
 #include "lambent/io/gltf/uri.hpp"
 
 namespace lambent::gltf {
@@ -22,7 +24,7 @@ const BufferView& Buffers::view(const JsonValue& reference) {
 std::string_view Buffers::load(const JsonValue& uri) {
   const std::string& text = uri.string();
   try {
-    if (is_data_uri(text)) return embedded_.emplace_back(decode_data_uri(text));
+    if (is_data_uri(text)) return decoded_.emplace_back(decode_data_uri(text));
     return load_file(file_name_in_uri(text));
   } catch (const InputError& error) {
     uri.fail(error.what());
@@ -31,8 +33,8 @@ std::string_view Buffers::load(const JsonValue& uri) {
 
 std::string_view Buffers::load_file(const std::string& name) {
   const std::filesystem::path path = document_.find_file(name);
-  const auto [file, is_new] = files_.try_emplace(path);
-  if (is_new) file->second = read_file(path);
+  auto file = files_.find(path);
+  if (file == files_.end()) file = files_.emplace(path, read_file(path)).first;
   return file->second;
 }
 
@@ -48,20 +50,38 @@ std::string_view Buffers::read_buffer(const JsonValue& buffer, bool is_first) {
   return bytes.substr(0, length);
 }
 
-BufferView Buffers::read_view(const JsonValue& view) {
-  const JsonValue reference = view.at("buffer");
+std::string_view Buffers::read_range(const JsonValue& owner) {
+  const JsonValue reference = owner.at("buffer");
   const std::string_view bytes = buffers_.get(reference, [&](const JsonValue& buffer) {
     return read_buffer(buffer, reference.integer() == 0);
   });
-  const uint64_t offset = integer_or(view, "byteOffset", 0);
-  const uint64_t length = view.at("byteLength").integer();
+  const uint64_t offset = integer_or(owner, "byteOffset", 0);
+  const uint64_t length = owner.at("byteLength").integer();
   if (offset > bytes.size() || length > bytes.size() - offset) {
-    view.fail(fmt::format("{} bytes at offset {} do not fit in a buffer of {}", length, offset,
-                          bytes.size()));
+    owner.fail(fmt::format("{} bytes at offset {} do not fit in a buffer of {}", length, offset,
+                           bytes.size()));
   }
-  BufferView result{.bytes = bytes.substr(offset, length)};
-  if (const auto stride = view.find("byteStride"))
+  return bytes.substr(offset, length);
+}
+
+std::optional<JsonValue> Buffers::find_compression(const JsonValue& view) const {
+  if (auto extension = find_extension(view, "EXT_meshopt_compression")) return extension;
+  // Its successor has streams that older libraries cannot decode, so a plain copy is preferred.
+  constexpr std::string_view successor = "KHR_meshopt_compression";
+  return is_required(successor, document_) ? find_extension(view, successor) : std::nullopt;
+}
+
+// A compressed view's own buffer is never touched, since it may be a placeholder without data.
+BufferView Buffers::read_view(const JsonValue& view) {
+  BufferView result;
+  if (const auto compression = find_compression(view)) {
+    result.bytes = decoded_.emplace_back(decode_meshopt(*compression, read_range(*compression)));
+  } else {
+    result.bytes = read_range(view);
+  }
+  if (const auto stride = view.find("byteStride")) {
     result.stride = stride->integer(1, largest_stride);
+  }
   return result;
 }
 

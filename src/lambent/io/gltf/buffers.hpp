@@ -25,11 +25,13 @@ class Buffers {
  private:
   std::string_view load_file(const std::string& name);
   std::string_view read_buffer(const JsonValue& buffer, bool is_first);
+  std::string_view read_range(const JsonValue& owner);
+  std::optional<JsonValue> find_compression(const JsonValue& view) const;
   BufferView read_view(const JsonValue& view);
 
   Document& document_;
   std::map<std::filesystem::path, std::string> files_;
-  std::deque<std::string> embedded_;
+  std::deque<std::string> decoded_;
   Collection<std::string_view> buffers_;
   Collection<BufferView> views_;
 };

@@ -30,21 +30,32 @@ void read_perspective(const JsonValue& perspective, Camera& camera) {
   if (aspect_ratio > 0) camera.aspect_ratio = aspect_ratio;
 }
 
+// The magnifications are half the width and half the height of the view.
+void read_orthographic(const JsonValue& orthographic, Camera& camera) {
+  const auto read_extent = [&](std::string_view key) {
+    const JsonValue half = orthographic.at(key);
+    if (half.number() == 0) half.fail("must not be 0");
+    return 2 * std::abs(half.number());
+  };
+  camera.orthographic_height = read_extent("ymag");
+  camera.aspect_ratio = read_extent("xmag") / *camera.orthographic_height;
+}
+
 }  // namespace
 
-std::optional<Camera> read_camera(const Node& node, Document& document) {
+std::optional<Camera> read_camera(const Node& node, const Document& document) {
   const std::optional<JsonValue> reference = node.json.find("camera");
   if (!reference) return std::nullopt;
   const JsonValue json = document.follow(*reference, "cameras");
   const auto projection =
       static_cast<Projection>(json.at("type").choice("camera type", projection_names));
-  if (projection == Projection::orthographic) {
-    document.warn("orthographic cameras are skipped");
-    return std::nullopt;
-  }
   Camera camera = place_camera(node);
   camera.name = name_of(json.find("name") ? json : node.json);
-  read_perspective(json.at("perspective"), camera);
+  if (projection == Projection::orthographic) {
+    read_orthographic(json.at("orthographic"), camera);
+  } else {
+    read_perspective(json.at("perspective"), camera);
+  }
   return camera;
 }
 

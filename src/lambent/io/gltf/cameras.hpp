@@ -5,7 +5,7 @@
 
 namespace lambent::gltf {
 
-/// The node's camera, if it has one of a supported type. Without a name it takes the node's.
-std::optional<Camera> read_camera(const Node& node, Document& document);
+/// The node's camera, if it has one. Without a name it takes the node's.
+std::optional<Camera> read_camera(const Node& node, const Document& document);
 
 }  // namespace lambent::gltf

@@ -26,19 +26,24 @@ double read_normalized(const char* bytes) {
 }
 
 template <class T>
-constexpr ComponentType describe(uint32_t code) {
+constexpr ComponentType describe(ComponentCode code) {
   return {code, sizeof(T), std::is_unsigned_v<T>, read<T>, read_normalized<T>};
 }
 
-constexpr std::array component_types{describe<int8_t>(5120),   describe<uint8_t>(5121),
-                                     describe<int16_t>(5122),  describe<uint16_t>(5123),
-                                     describe<uint32_t>(5125), describe<float>(5126)};
+constexpr std::array component_types{
+    describe<int8_t>(ComponentCode::int8),     describe<uint8_t>(ComponentCode::uint8),
+    describe<int16_t>(ComponentCode::int16),   describe<uint16_t>(ComponentCode::uint16),
+    describe<uint32_t>(ComponentCode::uint32), describe<float>(ComponentCode::float32)};
 
 }  // namespace
 
+const ComponentType& component_type(ComponentCode code) {
+  return *std::ranges::find(component_types, code, &ComponentType::code);
+}
+
 const ComponentType& read_component_type(const JsonValue& code) {
   for (const ComponentType& type : component_types) {
-    if (type.code == code.integer()) return type;
+    if (static_cast<uint64_t>(type.code) == code.integer()) return type;
   }
   code.fail(fmt::format("unknown component type {}", code.integer()));
 }

@@ -5,8 +5,11 @@
 
 namespace lambent::gltf {
 
+/// OpenGL's constants, which glTF uses.
+enum class ComponentCode : uint16_t { int8 = 5120, uint8, int16, uint16, uint32 = 5125, float32 };
+
 struct ComponentType {
-  uint32_t code;  ///< OpenGL's, which glTF uses.
+  ComponentCode code;
   uint32_t size;  ///< In bytes.
   bool can_index;
   /// A double holds every value of every type exactly.
@@ -15,6 +18,15 @@ struct ComponentType {
   double (*read_normalized)(const char* bytes);
 };
 
+const ComponentType& component_type(ComponentCode code);
 const ComponentType& read_component_type(const JsonValue& code);
+
+/// Elements without gaps between them, as a decoder leaves them.
+struct PackedArray {
+  const ComponentType* type = nullptr;
+  uint32_t component_count = 0;
+  uint32_t count = 0;
+  std::string bytes;
+};
 
 }  // namespace lambent::gltf

@@ -17,6 +17,7 @@ class Document {
   Document(std::filesystem::path path, const Container& container, LoadOptions options);
 
   const std::filesystem::path& path() const { return path_; }
+  const LoadOptions& options() const { return options_; }
   const JsonValue& root() const { return root_; }
   std::optional<std::string_view> binary_chunk() const { return binary_chunk_; }
 

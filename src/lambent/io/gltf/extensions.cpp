@@ -10,12 +10,26 @@ namespace lambent::gltf {
 namespace {
 
 constexpr auto supported_extensions = std::to_array<std::string_view>({
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_anisotropy",
+    "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
+    "KHR_materials_iridescence",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",
     "KHR_materials_specular",
     "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_materials_variants",
     "KHR_materials_volume",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
     "KHR_texture_transform",
 });
 
@@ -34,6 +48,11 @@ void check_extensions(Document& document) {
     if (is_supported(name)) continue;
     document.warn(fmt::format("the extension {} is ignored", in_quotes(name.string())));
   }
+}
+
+bool is_required(std::string_view extension, const Document& document) {
+  return std::ranges::any_of(elements_of(document.root(), "extensionsRequired"),
+                             [&](const JsonValue& name) { return name.string() == extension; });
 }
 
 }  // namespace lambent::gltf

@@ -22,49 +22,59 @@ std::string describe_image(const JsonValue& image) {
 
 }  // namespace
 
-Images::Images(const Document& document, Buffers& buffers)
-    : buffers_(buffers), images_(document, "images") {}
+Images::Images(Document& document, Buffers& buffers)
+    : document_(document), buffers_(buffers), images_(document, "images") {}
 
 std::shared_ptr<const Bitmap> Images::request(const JsonValue& reference,
                                               const JsonValue& material) {
-  return images_.get(reference, [&](const JsonValue& image) { return enqueue(image, material); });
+  const std::shared_ptr<const Bitmap>& bitmap =
+      images_.get(reference, [&](const JsonValue& image) { return enqueue(image, material); });
+  return is_decoded_ && bitmap && bitmap->pixels().empty() ? nullptr : bitmap;
 }
 
-std::string_view Images::encoded_bytes(const JsonValue& image, const JsonValue& material) {
+void Images::report(const std::string& problem) {
+  if (!document_.options().allow_missing_textures) throw InputError(problem);
+  document_.warn(problem);
+}
+
+std::optional<std::string_view> Images::encoded_bytes(const JsonValue& image,
+                                                      const JsonValue& material) {
   try {
     if (const auto uri = image.find("uri")) return buffers_.load(*uri);
     return buffers_.view(image.at("bufferView")).bytes;
   } catch (const InputError& error) {
-    throw InputError(
-        fmt::format("{} (a texture of {})", error.what(), describe_material(material)));
+    report(fmt::format("{} (a texture of {})", error.what(), describe_material(material)));
+    return std::nullopt;
   }
 }
 
 std::shared_ptr<const Bitmap> Images::enqueue(const JsonValue& image, const JsonValue& material) {
-  const std::string_view bytes = encoded_bytes(image, material);
-  std::shared_ptr<Bitmap>& bitmap = bitmaps_[{bytes.data(), bytes.size()}];
+  const std::optional<std::string_view> bytes = encoded_bytes(image, material);
+  if (!bytes) return nullptr;
+  std::shared_ptr<Bitmap>& bitmap = bitmaps_[{bytes->data(), bytes->size()}];
   if (!bitmap) {
     bitmap = std::make_shared<Bitmap>();
-    requests_.push_back({image, material, bytes, bitmap});
+    requests_.push_back({image, material, *bytes, bitmap});
   }
   return bitmap;
 }
 
-void Images::decode() {
+bool Images::decode() {
   std::vector<std::string> failures(requests_.size());
   tbb::parallel_for(size_t{0}, requests_.size(), [&](size_t i) {
     const Request& request = requests_[i];
     try {
       *request.bitmap = decode_bitmap(request.bytes);
     } catch (const InputError& error) {
-      failures[i] =
-          fmt::format("cannot decode {}: {} (a texture of {})", describe_image(request.image),
-                      error.what(), describe_material(request.material));
+      failures[i] = fmt::format("{}: cannot decode {}: {} (a texture of {})", request.image.path(),
+                                describe_image(request.image), error.what(),
+                                describe_material(request.material));
     }
   });
-  for (size_t i = 0; i < failures.size(); ++i) {
-    if (!failures[i].empty()) requests_[i].image.fail(failures[i]);
-  }
+  is_decoded_ = true;
+  std::erase(failures, "");
+  for (const std::string& failure : failures) report(failure);
+  return failures.empty();
 }
 
 }  // namespace lambent::gltf

@@ -9,12 +9,14 @@ namespace lambent::gltf {
 /// Decoding takes most of a load, so images are first collected and then decoded side by side.
 class Images {
  public:
-  Images(const Document& document, Buffers& buffers);
+  Images(Document& document, Buffers& buffers);
 
   /// The bitmap is empty until `decode`. Errors name the first `material` to ask for the image.
+  /// Null if the image is known to be missing or damaged, and the options allow that.
   std::shared_ptr<const Bitmap> request(const JsonValue& reference, const JsonValue& material);
   /// If several fail, the error is that of the earliest request, whatever the threads' timing.
-  void decode();
+  /// Returns whether all were decoded, which they need not be if the options allow it.
+  bool decode();
 
  private:
   struct Request {
@@ -24,12 +26,15 @@ class Images {
     std::shared_ptr<Bitmap> bitmap;
   };
 
-  std::string_view encoded_bytes(const JsonValue& image, const JsonValue& material);
+  void report(const std::string& problem);
+  std::optional<std::string_view> encoded_bytes(const JsonValue& image, const JsonValue& material);
   std::shared_ptr<const Bitmap> enqueue(const JsonValue& image, const JsonValue& material);
 
+  Document& document_;
   Buffers& buffers_;
   Collection<std::shared_ptr<const Bitmap>> images_;
   std::vector<Request> requests_;
+  bool is_decoded_ = false;
   /// Keyed by where the bytes lie, since several images may name one file.
   std::map<std::pair<const void*, size_t>, std::shared_ptr<Bitmap>> bitmaps_;
 };

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "lambent/io/gltf/choices.hpp"
+
 namespace lambent::gltf {
 namespace {
 
@@ -16,22 +18,30 @@ Transform read_matrix(const JsonValue& matrix) {
   return {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[12], m[13], m[14]}};
 }
 
-Vec3d read_vector(const JsonValue& node, std::string_view key, double otherwise) {
+Vec3d read_vector(const JsonValue& node, std::string_view key, double otherwise,
+                  std::span<const double> animated) {
+  if (!animated.empty()) return {animated[0], animated[1], animated[2]};
   const auto [x, y, z] = numbers_or<3>(node, key, {otherwise, otherwise, otherwise});
   return {x, y, z};
 }
 
-Quaternion read_rotation(const JsonValue& node) {
+Quaternion read_rotation(const JsonValue& node, std::span<const double> animated) {
+  if (!animated.empty()) return {animated[0], animated[1], animated[2], animated[3]};
   const auto [x, y, z, w] = numbers_or<4>(node, "rotation", {0, 0, 0, 1});
   if (x == 0 && y == 0 && z == 0 && w == 0) node.at("rotation").fail("the quaternion is zero");
   return {x, y, z, w};
 }
 
-Transform read_local_transform(const JsonValue& node) {
-  if (const auto matrix = node.find("matrix")) return read_matrix(*matrix);
-  return Transform::translation(read_vector(node, "translation", 0)) *
-         Transform::rotation(read_rotation(node)) *
-         Transform::scaling(read_vector(node, "scale", 1));
+Transform read_local_transform(const JsonValue& node, const Pose& pose) {
+  if (const auto matrix = node.find("matrix")) {
+    const bool is_moved =
+        !pose.translation.empty() || !pose.rotation.empty() || !pose.scale.empty();
+    if (is_moved) matrix->fail("an animated node cannot have a matrix");
+    return read_matrix(*matrix);
+  }
+  return Transform::translation(read_vector(node, "translation", 0, pose.translation)) *
+         Transform::rotation(read_rotation(node, pose.rotation)) *
+         Transform::scaling(read_vector(node, "scale", 1, pose.scale));
 }
 
 struct Links {
@@ -80,9 +90,12 @@ void check_for_cycles(std::span<const JsonValue> nodes, std::span<const Links> l
   }
 }
 
-std::optional<JsonValue> choose_scene(const Document& document) {
-  if (const auto chosen = document.root().find("scene")) return document.follow(*chosen, "scenes");
+std::optional<JsonValue> choose_scene(Document& document) {
   const std::vector<JsonValue> scenes = elements_of(document.root(), "scenes");
+  if (const auto chosen = choose("scene", document.options().scene, scenes, document)) {
+    return scenes[*chosen];
+  }
+  if (const auto usual = document.root().find("scene")) return document.follow(*usual, "scenes");
   return scenes.empty() ? std::nullopt : std::optional(scenes.front());
 }
 
@@ -103,25 +116,28 @@ std::vector<size_t> read_roots(const JsonValue& scene, std::span<const Links> li
 
 }  // namespace
 
-std::vector<Node> read_scene_nodes(const Document& document) {
+std::vector<Node> read_nodes(Document& document, std::span<const Pose> poses) {
   const std::vector<JsonValue> nodes = elements_of(document.root(), "nodes");
   const std::vector<Links> links = read_links(nodes);
   check_for_cycles(nodes, links);
 
-  const std::optional<JsonValue> scene = choose_scene(document);
-  std::vector<size_t> shown =
-      with_descendants(scene ? read_roots(*scene, links) : find_roots(links), links);
-  std::vector<Transform> to_world(nodes.size());
-  for (const size_t node : shown) {
-    const std::optional<size_t> parent = links[node].parent;
-    to_world[node] = (parent ? to_world[*parent] : Transform{}) * read_local_transform(nodes[node]);
-    if (!is_finite(to_world[node])) nodes[node].fail("its world transform is not finite");
-  }
-
-  std::ranges::sort(shown);
   std::vector<Node> result;
-  result.reserve(shown.size());
-  for (const size_t node : shown) result.push_back({nodes[node], to_world[node]});
+  result.reserve(nodes.size());
+  for (size_t node = 0; node < nodes.size(); ++node) {
+    result.push_back(
+        {nodes[node], read_local_transform(nodes[node], poses[node]), poses[node].weights});
+  }
+  // Nodes that are not shown are placed too, because they may be the joints of one that is.
+  const std::vector<size_t> roots = find_roots(links);
+  for (const size_t node : with_descendants(roots, links)) {
+    Transform& to_world = result[node].to_world;
+    if (const auto parent = links[node].parent) to_world = result[*parent].to_world * to_world;
+    if (!is_finite(to_world)) nodes[node].fail("its world transform is not finite");
+  }
+  const std::optional<JsonValue> scene = choose_scene(document);
+  for (const size_t node : with_descendants(scene ? read_roots(*scene, links) : roots, links)) {
+    result[node].is_shown = true;
+  }
   return result;
 }
 

@@ -1,18 +1,20 @@
 // The node hierarchy, flattened.
 #pragma once
 
-#include "lambent/base/transform.hpp"
-#include "lambent/io/gltf/document.hpp"
+#include "lambent/io/gltf/animations.hpp"
 
 namespace lambent::gltf {
 
 struct Node {
   JsonValue json;
   Transform to_world;
+  std::vector<double> animated_weights;  ///< Of its mesh's morph targets; empty if not animated.
+  bool is_shown = false;
 };
 
-/// The nodes of the scene to show, in the order of the file's `nodes`. That is the default scene,
-/// else the first; a file without scenes shows all its nodes.
-std::vector<Node> read_scene_nodes(const Document& document);
+/// All of the file's nodes, in order, with one of `poses` each. Those of the chosen scene are
+/// shown, else those of the default one, else of the first; a file without scenes shows all its
+/// nodes.
+std::vector<Node> read_nodes(Document& document, std::span<const Pose> poses);
 
 }  // namespace lambent::gltf

@@ -2,37 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "lambent/io/gltf/topology.hpp"
-
 namespace lambent::gltf {
 namespace {
 
 bool is_finite(Vec2 uv) { return std::isfinite(uv.x) && std::isfinite(uv.y); }
-
-// Reads the attributes of the vertices that a primitive needs.
-struct AttributeReader {
-  JsonValue attributes;
-  uint32_t vertex_count;
-  std::span<const uint32_t> needed;
-  Accessors& accessors;
-
-  /// Empty if the primitive lacks the attribute.
-  template <class Vector>
-  std::vector<Vector> read(std::string_view name,
-                           Vector (Accessor::*element)(uint32_t) const) const {
-    const std::optional<JsonValue> reference = attributes.find(name);
-    if (!reference) return {};
-    const Accessor& accessor = accessors.vectors(*reference, sizeof(Vector) / sizeof(float));
-    if (accessor.count() != vertex_count) {
-      reference->fail(
-          fmt::format("has {} elements for {} positions", accessor.count(), vertex_count));
-    }
-    std::vector<Vector> values;
-    values.reserve(needed.size());
-    for (const uint32_t vertex : needed) values.push_back((accessor.*element)(vertex));
-    return values;
-  }
-};
+bool is_finite(Vec4 value) { return is_finite(value.xyz()) && std::isfinite(value.w); }
 
 // Exporters write NaN for the normals of degenerate faces, which is no reason to refuse a model.
 template <class Vector>
@@ -48,31 +22,74 @@ void zero_if_not_finite(std::vector<Vector>& values, std::string_view what, Docu
 
 }  // namespace
 
-Mesh read_primitive(const JsonValue& primitive, Accessors& accessors, Document& document) {
-  const JsonValue attributes = primitive.at("attributes");
-  const std::optional<JsonValue> position = attributes.find("POSITION");
-  if (!position) {
-    document.warn("primitives without positions are skipped");
-    return {};
-  }
-  const Accessor& positions = accessors.vectors(*position, 3);
-  Topology topology = read_topology(primitive, positions, accessors, document);
-  if (topology.triangles.empty()) return {};
+PrimitiveReader::PrimitiveReader(const JsonValue& primitive, Accessors& accessors,
+                                 Document& document)
+    : accessors_(accessors),
+      document_(document),
+      attributes_(primitive.at("attributes")),
+      arrays_(primitive, accessors),
+      topology_(read_topology(arrays_, document)) {}
 
-  const AttributeReader reader{attributes, positions.count(), topology.vertices, accessors};
-  Mesh mesh{.positions = reader.read("POSITION", &Accessor::vec3),
-            .normals = reader.read("NORMAL", &Accessor::vec3),
-            .uvs = reader.read("TEXCOORD_0", &Accessor::vec2),
-            .triangles = std::move(topology.triangles)};
+// Empty if the primitive lacks the attribute.
+template <class Vector>
+std::vector<Vector> PrimitiveReader::read_attribute(std::string_view name,
+                                                    Vector (Accessor::*element)(uint32_t)
+                                                        const) const {
+  const std::optional<JsonValue> reference = attributes_.find(name);
+  if (!reference) return {};
+  const Accessor accessor = arrays_.attribute(name);
+  accessor.expect_components(sizeof(Vector) / sizeof(float), *reference);
+  return topology_.gather(accessor, *reference, element);
+}
+
+std::vector<Vec2> PrimitiveReader::read_uvs(const UvSets& uv_sets, uint8_t slot) const {
+  const std::optional<uint64_t> wanted = uv_sets.set_in(slot);
+  const std::string name = fmt::format("TEXCOORD_{}", wanted.value_or(slot));
+  if (wanted.value_or(0) == 0 || attributes_.find(name))
+    return read_attribute(name, &Accessor::vec2);
+  document_.warn(fmt::format("textures that ask for a missing {} use TEXCOORD_0", name));
+  return read_attribute("TEXCOORD_0", &Accessor::vec2);
+}
+
+std::vector<Vec4> PrimitiveReader::read_colors() const {
+  const std::optional<JsonValue> reference = attributes_.find("COLOR_0");
+  if (!reference) return {};
+  const Accessor accessor = arrays_.attribute("COLOR_0");
+  if (accessor.component_count() != 3) accessor.expect_components(4, *reference);
+  std::vector<Vec4> colors = topology_.gather(accessor, *reference, &Accessor::vec4);
+  // An albedo above 1 would make light. NaN becomes 0.
+  const auto fraction = [](float value) { return clamp(value, 0.0f, 1.0f); };
+  for (Vec4& color : colors) {
+    color = {fraction(color.x), fraction(color.y), fraction(color.z), fraction(color.w)};
+  }
+  return colors;
+}
+
+void PrimitiveReader::check_numbers(Mesh& mesh) const {
   for (size_t i = 0; i < mesh.positions.size(); ++i) {
     if (is_finite(mesh.positions[i])) continue;
-    position->fail(fmt::format("vertex {} is not finite", topology.vertices[i]));
+    attributes_.at("POSITION").fail(fmt::format("vertex {} is not finite", topology_.vertices[i]));
   }
-  zero_if_not_finite(mesh.normals, "normals", document);
-  zero_if_not_finite(mesh.uvs, "texture coordinates", document);
+  zero_if_not_finite(mesh.normals, "normals", document_);
+  zero_if_not_finite(mesh.tangents, "tangents", document_);
+  zero_if_not_finite(mesh.uvs, "texture coordinates", document_);
+  zero_if_not_finite(mesh.second_uvs, "texture coordinates", document_);
+  for (Vec4& tangent : mesh.tangents) tangent.w = tangent.w < 0 ? -1 : 1;
+}
 
-  if (attributes.find("COLOR_0")) document.warn("vertex colours are ignored");
-  if (primitive.find("targets")) document.warn("morph targets are ignored");
+Mesh PrimitiveReader::read(const UvSets& uv_sets, const Deformation& deformation) && {
+  Mesh mesh{.positions = read_attribute("POSITION", &Accessor::vec3),
+            .normals = read_attribute("NORMAL", &Accessor::vec3),
+            .uvs = read_uvs(uv_sets, 0),
+            .triangles = std::move(topology_.triangles),
+            .second_uvs = read_uvs(uv_sets, 1),
+            .colors = read_colors()};
+  // Tangents were made for particular normals, and do not fit flat ones.
+  if (!mesh.normals.empty()) mesh.tangents = read_attribute("TANGENT", &Accessor::vec4);
+
+  apply_morph_targets(mesh, arrays_.json(), topology_, deformation.weights, accessors_, document_);
+  if (deformation.skins(arrays_.json())) apply_skin(mesh, arrays_, topology_, *deformation.skin);
+  check_numbers(mesh);
   return mesh;
 }
 

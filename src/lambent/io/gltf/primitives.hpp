@@ -1,11 +1,41 @@
 #pragma once
 
-#include "lambent/io/gltf/accessors.hpp"
-#include "lambent/scene/shapes.hpp"
+#include "lambent/io/gltf/deformers.hpp"
+#include "lambent/io/gltf/textures.hpp"
 
 namespace lambent::gltf {
 
-/// A primitive's geometry, without name or material. It has no triangles if nothing can be drawn.
-Mesh read_primitive(const JsonValue& primitive, Accessors& accessors, Document& document);
+/// What a node does to the shape of its mesh.
+struct Deformation {
+  std::vector<double> weights;
+  const Skin* skin = nullptr;
+
+  bool skins(const JsonValue& primitive) const { return skin != nullptr && has_joints(primitive); }
+};
+
+/// Reads a primitive in two steps, so that the material of one without triangles is never read.
+class PrimitiveReader {
+ public:
+  /// The primitive must have positions, and not be of points or lines.
+  PrimitiveReader(const JsonValue& primitive, Accessors& accessors, Document& document);
+
+  bool has_triangles() const { return !topology_.triangles.empty(); }
+  /// The geometry, without name or material.
+  Mesh read(const UvSets& uv_sets, const Deformation& deformation) &&;
+
+ private:
+  template <class Vector>
+  std::vector<Vector> read_attribute(std::string_view name,
+                                     Vector (Accessor::*element)(uint32_t) const) const;
+  std::vector<Vec2> read_uvs(const UvSets& uv_sets, uint8_t slot) const;
+  std::vector<Vec4> read_colors() const;
+  void check_numbers(Mesh& mesh) const;
+
+  Accessors& accessors_;
+  Document& document_;
+  JsonValue attributes_;
+  PrimitiveArrays arrays_;
+  Topology topology_;
+};
 
 }  // namespace lambent::gltf

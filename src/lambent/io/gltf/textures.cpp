@@ -43,8 +43,18 @@ UvTransform read_transform(const JsonValue& transform) {
 
 }  // namespace
 
+std::optional<uint8_t> UvSets::claim(uint64_t set) {
+  const uint8_t preferred = set == 0 ? 0 : 1;
+  // Sets never leave, so one that is in its second choice finds the first still taken.
+  for (const uint8_t slot : {preferred, static_cast<uint8_t>(1 - preferred)}) {
+    if (!sets_[slot]) sets_[slot] = set;
+    if (sets_[slot] == set) return slot;
+  }
+  return std::nullopt;
+}
+
 std::optional<Texture> TextureReader::read(const JsonValue& owner, std::string_view key,
-                                           Channel channel) const {
+                                           Channel channel) {
   const std::optional<JsonValue> slot = owner.find(key);
   if (!slot) return std::nullopt;
   const JsonValue definition = document_.follow(slot->at("index"), "textures");
@@ -63,8 +73,18 @@ std::optional<Texture> TextureReader::read(const JsonValue& owner, std::string_v
     texture.transform = read_transform(*transform);
     uv_set = integer_or(*transform, "texCoord", uv_set);
   }
-  if (uv_set != 0) document_.warn("textures that ask for another UV set use the first");
-  return texture;
+  // Claimed even without a bitmap, so that the slots do not depend on which images are damaged.
+  const std::optional<uint8_t> claimed = uv_sets_.claim(uv_set);
+  if (!claimed) document_.warn("a material may use two UV sets; textures on a third use the first");
+  texture.uv_set = claimed.value_or(0);
+  return texture.bitmap ? std::optional(texture) : std::nullopt;
+}
+
+std::optional<NormalMap> TextureReader::read_normal_map(const JsonValue& owner,
+                                                        std::string_view key) {
+  const std::optional<Texture> texture = read(owner, key);
+  if (!texture) return std::nullopt;
+  return NormalMap{*texture, static_cast<float>(number_or(owner.at(key), "scale", 1))};
 }
 
 }  // namespace lambent::gltf

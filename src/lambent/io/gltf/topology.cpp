@@ -27,10 +27,10 @@ std::vector<uint32_t> count_up_to(uint32_t count) {
 }
 
 // The vertex at each corner, in drawing order.
-std::vector<uint32_t> read_corners(const JsonValue& primitive, const Accessor& positions,
-                                   Accessors& accessors) {
-  const std::optional<JsonValue> indices = primitive.find("indices");
-  const Accessor& source = indices ? accessors.indices(*indices) : positions;
+std::vector<uint32_t> read_corners(const PrimitiveArrays& arrays, const Accessor& positions) {
+  const JsonValue& primitive = arrays.json();
+  const std::optional<Accessor> indices = arrays.indices();
+  const Accessor& source = indices ? *indices : positions;
   if (source.implied_count() > most_implied_corners) {
     primitive.fail(fmt::format("{} of its corners have no data", source.implied_count()));
   }
@@ -40,8 +40,8 @@ std::vector<uint32_t> read_corners(const JsonValue& primitive, const Accessor& p
   for (uint32_t i = 0; i < source.count(); ++i) {
     corners[i] = source.index(i);
     if (corners[i] >= positions.count()) {
-      indices->fail(fmt::format("index {} is out of range: the number of vertices is {}",
-                                corners[i], positions.count()));
+      primitive.find("indices").value_or(primitive).fail(fmt::format(
+          "index {} is out of range: the number of vertices is {}", corners[i], positions.count()));
     }
   }
   return corners;
@@ -74,14 +74,15 @@ std::vector<Triangle> assemble(Mode mode, std::span<const uint32_t> corners) {
 
 }  // namespace
 
-Topology read_topology(const JsonValue& primitive, const Accessor& positions, Accessors& accessors,
-                       Document& document) {
-  const Mode mode = read_mode(primitive);
-  if (mode < Mode::triangles) {
-    document.warn("points and lines are skipped");
-    return {};
-  }
-  std::vector<uint32_t> corners = read_corners(primitive, positions, accessors);
+bool is_points_or_lines(const JsonValue& primitive) {
+  return read_mode(primitive) < Mode::triangles;
+}
+
+Topology read_topology(const PrimitiveArrays& arrays, Document& document) {
+  const Accessor positions = arrays.attribute("POSITION");
+  // Draco gives back separate triangles, even if they were a strip.
+  const Mode mode = arrays.is_compressed() ? Mode::triangles : read_mode(arrays.json());
+  std::vector<uint32_t> corners = read_corners(arrays, positions);
   if (mode == Mode::triangles && corners.size() % 3 != 0) {
     document.warn("incomplete triangles are skipped");
   }
@@ -89,7 +90,7 @@ Topology read_topology(const JsonValue& primitive, const Accessor& positions, Ac
   std::vector<uint32_t> vertices = positions.count() > corners.size()
                                        ? drop_unused_vertices(corners)
                                        : count_up_to(positions.count());
-  return {std::move(vertices), assemble(mode, corners)};
+  return {positions.count(), std::move(vertices), assemble(mode, corners)};
 }
 
 }  // namespace lambent::gltf

@@ -1,18 +1,31 @@
 // Which vertices a primitive joins into triangles.
 #pragma once
 
-#include "lambent/io/gltf/accessors.hpp"
+#include "lambent/io/gltf/primitive_arrays.hpp"
 #include "lambent/scene/shapes.hpp"
 
 namespace lambent::gltf {
 
 struct Topology {
-  std::vector<uint32_t> vertices;   ///< The elements of the attribute accessors that are needed.
+  uint32_t position_count = 0;      ///< The number of elements in every attribute accessor.
+  std::vector<uint32_t> vertices;   ///< Those of the elements that are needed.
   std::vector<Triangle> triangles;  ///< These index `vertices`.
+
+  /// The needed elements of an attribute. Errors name `reference`.
+  template <class Vector>
+  std::vector<Vector> gather(const Accessor& accessor, const JsonValue& reference,
+                             Vector (Accessor::*element)(uint32_t) const) const {
+    accessor.expect_count(position_count, "positions", reference);
+    std::vector<Vector> values;
+    values.reserve(vertices.size());
+    for (const uint32_t vertex : vertices) values.push_back((accessor.*element)(vertex));
+    return values;
+  }
 };
 
-/// Points and lines give no triangles.
-Topology read_topology(const JsonValue& primitive, const Accessor& positions, Accessors& accessors,
-                       Document& document);
+bool is_points_or_lines(const JsonValue& primitive);
+
+/// The primitive must have positions, and not be of points or lines.
+Topology read_topology(const PrimitiveArrays& arrays, Document& document);
 
 }  // namespace lambent::gltf

@@ -1,0 +1,87 @@
+#include "lambent/io/gltf/animations.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lambent/io/gltf/choices.hpp"
+#include "lambent/scene/animation.hpp"
+
+namespace lambent::gltf {
+namespace {
+
+constexpr std::array<std::string_view, 3> interpolation_names{"STEP", "LINEAR", "CUBICSPLINE"};
+
+struct Property {
+  std::string_view name;
+  std::vector<double> Pose::*value;
+  uint32_t component_count;
+};
+
+constexpr std::array<Property, 4> properties{{{"translation", &Pose::translation, 3},
+                                              {"rotation", &Pose::rotation, 4},
+                                              {"scale", &Pose::scale, 3},
+                                              {"weights", &Pose::weights, 1}}};
+
+Track read_track(const JsonValue& sampler, const Property& property, Accessors& accessors) {
+  const JsonValue input = sampler.at("input");
+  const JsonValue output = sampler.at("output");
+  Track track{.is_rotation = property.value == &Pose::rotation,
+              .times = accessors.numbers(input, 1),
+              .numbers = accessors.numbers(output, property.component_count)};
+  if (const auto name = sampler.find("interpolation")) {
+    track.interpolation =
+        static_cast<Interpolation>(name->choice("interpolation", interpolation_names));
+  }
+  if (track.times.empty()) input.fail("there are no keyframes");
+  if (!std::ranges::is_sorted(track.times)) input.fail("times must be in increasing order");
+
+  const size_t found = track.numbers.size() / property.component_count;
+  const size_t values = track.times.size() * track.values_per_key();
+  // A value of `weights` is one element for each morph target.
+  const bool fits =
+      property.value == &Pose::weights ? found > 0 && found % values == 0 : found == values;
+  if (!fits)
+    output.fail(fmt::format("has {} elements for {} keyframes", found, track.times.size()));
+  return track;
+}
+
+// Leaves alone what an earlier animation has moved.
+void apply(const JsonValue& animation, double time, std::span<Pose> poses, Accessors& accessors) {
+  const JsonValue samplers = animation.at("samplers");
+  for (const JsonValue& channel : animation.at("channels").elements()) {
+    const JsonValue target = channel.at("target");
+    const std::optional<JsonValue> node = target.find("node");
+    const auto* property =
+        std::ranges::find(properties, target.at("path").string(), &Property::name);
+    // Other targets belong to extensions, which have had their warning.
+    if (!node || property == properties.end()) continue;
+
+    std::vector<double>& value = poses[node->index(poses.size(), "nodes")].*property->value;
+    if (!value.empty()) continue;
+    const JsonValue sampler = samplers[channel.at("sampler").index(samplers.size(), "samplers")];
+    const Track track = read_track(sampler, *property, accessors);
+    value = sample(track, time);
+    if (track.is_rotation && std::ranges::count(value, 0.0) == 4) {
+      sampler.fail("the quaternion is zero");
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Pose> read_poses(Document& document, Accessors& accessors) {
+  const LoadOptions& options = document.options();
+  std::vector<JsonValue> animations = elements_of(document.root(), "animations");
+  if (const auto chosen = choose("animation", options.animation, animations, document)) {
+    animations = {animations[*chosen]};
+    if (!options.time) document.warn("without a time, the choice of animation has no effect");
+  }
+  std::vector<Pose> poses(elements_of(document.root(), "nodes").size());
+  if (!options.time) return poses;
+  if (animations.empty()) document.warn("there are no animations, so the time is ignored");
+  for (const JsonValue& animation : animations) apply(animation, *options.time, poses, accessors);
+  return poses;
+}
+
+}  // namespace lambent::gltf

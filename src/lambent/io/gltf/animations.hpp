@@ -1,0 +1,19 @@
+// What a file's animations make of its nodes at one time.
+#pragma once
+
+#include "lambent/io/gltf/accessors.hpp"
+
+namespace lambent::gltf {
+
+/// A node's animated properties. One that no animation moves is empty.
+struct Pose {
+  std::vector<double> translation;  ///< Three numbers.
+  std::vector<double> rotation;     ///< A quaternion other than zero.
+  std::vector<double> scale;        ///< Three numbers.
+  std::vector<double> weights;      ///< Of morph targets.
+};
+
+/// One for each of the file's nodes, at the time and in the animation that the options ask for.
+std::vector<Pose> read_poses(Document& document, Accessors& accessors);
+
+}  // namespace lambent::gltf

@@ -1,0 +1,60 @@
+#include "lambent/io/gltf/lights.hpp"
+
+#include <numbers>
+
+#include "lambent/io/gltf/factors.hpp"
+
+namespace lambent::gltf {
+namespace {
+
+constexpr std::string_view extension_name = "KHR_lights_punctual";
+
+enum class LightType : uint8_t { point, spot, directional };
+constexpr std::array<std::string_view, 3> type_names{"point", "spot", "directional"};
+
+JsonValue follow_light(const JsonValue& reference, const Document& document) {
+  const std::optional<JsonValue> extension = find_extension(document.root(), extension_name);
+  if (!extension) reference.fail("the file defines no lights");
+  const JsonValue lights = extension->at("lights");
+  return lights[reference.index(lights.size(), "lights")];
+}
+
+Spot read_spot(const JsonValue& light, Vec3d direction) {
+  Spot spot{.direction = direction};
+  if (const auto cone = light.find("spot")) {
+    const double outer = number_or(*cone, "outerConeAngle", std::numbers::pi / 4);
+    if (outer <= 0) cone->at("outerConeAngle").fail("must be above 0");
+    spot.outer_angle = clamp_factor(degrees(outer), 90);
+    spot.inner_angle =
+        clamp_factor(degrees(number_or(*cone, "innerConeAngle", 0)), spot.outer_angle);
+  }
+  return spot;
+}
+
+}  // namespace
+
+// The range is not read: it lets a rasteriser cull lights, at the cost of the inverse-square law.
+void add_light(const Node& node, Document& document, Scene& scene) {
+  const std::optional<JsonValue> extension = find_extension(node.json, extension_name);
+  if (!extension) return;
+  const JsonValue light = follow_light(extension->at("light"), document);
+  const auto type = static_cast<LightType>(light.at("type").choice("light type", type_names));
+  const std::string name = name_of(light.find("name") ? light : node.json);
+  const Rgb strength = clamp_color(
+      to_double(read_color(light, "color", 1, largest_float)) * number_or(light, "intensity", 1),
+      largest_float);
+  const Vec3d direction = normalize(-node.to_world.z_axis);
+
+  if (type == LightType::point) {
+    scene.point_lights.push_back({name, node.to_world.origin, strength});
+  } else if (!is_finite(direction)) {
+    document.warn("lights whose nodes are scaled to nothing have no direction, and are skipped");
+  } else if (type == LightType::spot) {
+    scene.point_lights.push_back(
+        {name, node.to_world.origin, strength, read_spot(light, direction)});
+  } else {
+    scene.distant_lights.push_back({name, direction, strength});
+  }
+}
+
+}  // namespace lambent::gltf

@@ -1,0 +1,11 @@
+// Buffer views that meshoptimizer has compressed.
+#pragma once
+
+#include "lambent/io/json/json_value.hpp"
+
+namespace lambent::gltf {
+
+/// The bytes that `compressed` stands for, as laid out by a view's meshopt `extension`.
+std::string decode_meshopt(const JsonValue& extension, std::string_view compressed);
+
+}  // namespace lambent::gltf
