@@ -27,6 +27,13 @@ Column find(const Element& element, Names names, Shape shape = Shape::scalar) {
   return std::nullopt;
 }
 
+[[noreturn]] void fail_for_lack_of(std::string_view needed, const Element& element) {
+  std::string names;
+  for (const Property& property : element.properties) names += " " + in_quotes(property.name);
+  throw InputError(fmt::format("each {} needs {}, but its properties are:{}", element.name, needed,
+                               names.empty() ? " none" : names));
+}
+
 // The three properties that make up a vector.
 struct Columns {
   Column x, y, z;
@@ -87,7 +94,7 @@ void read_vertices(const Element& element, RecordReader& record, PlyFile& file) 
   const Column u = find(element, {"u", "s", "texture_u", "texture_s"});
   const Column v = find(element, {"v", "t", "texture_v", "texture_t"});
   const ColorColumns color(element);
-  if (!position.exist()) throw InputError("vertices need the properties x, y and z");
+  if (!position.exist()) fail_for_lack_of("x, y and z", element);
 
   file.positions.reserve(element.count);
   for_each_record(element, record, [&] {
@@ -131,7 +138,7 @@ void read_faces(const Element& element, uint64_t vertex_count, RecordReader& rec
   const Column uvs = find(element, {"texcoord"}, Shape::list);
   const Column texture = find(element, {"texnumber"});
   const ColorColumns color(element);
-  if (!indices) throw InputError("faces need a list called vertex_indices or vertex_index");
+  if (!indices) fail_for_lack_of("a list called vertex_indices or vertex_index", element);
 
   const auto texture_count = static_cast<uint32_t>(file.texture_files.size());
   file.face_sizes.reserve(element.count);
