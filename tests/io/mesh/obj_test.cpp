@@ -1,0 +1,195 @@
+#include <clocale>
+
+#include "io/mesh/model_files.hpp"
+
+namespace lambent::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+const std::string corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
+const std::string triangle = corners + "vt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n";
+
+class Obj : public ModelFiles {
+ protected:
+  Scene read(const std::string& text) { return load("model.obj", text); }
+  Material material(const std::string& statements) {
+    folder.write("model.mtl", "newmtl paint\n" + statements);
+    return read("mtllib model.mtl\nusemtl paint\n" + triangle).materials.at(0);
+  }
+};
+
+TEST_F(Obj, NegativeIndicesCountBackFromTheFace) {
+  const Mesh mesh =
+      read(corners + "vt 0.5 0.25\nvn 0 0 1\nf -3/-1/-1 -2/-1/-1 -1/-1/-1\nv 7 7 7\n").meshes.at(0);
+  EXPECT_THAT(mesh.positions, ElementsAre(Vec3{0, 0, 0}, Vec3{1, 0, 0}, Vec3{0, 1, 0}));
+  EXPECT_EQ(mesh.uvs.at(0), (Vec2{0.5f, 0.75f}));
+  EXPECT_EQ(mesh.normals.at(0), (Vec3{0, 0, 1}));
+}
+
+TEST_F(Obj, TheSpellingOfTheTextChangesNothing) {
+  const Mesh plain = read(corners + "f 1 2 3").meshes.at(0);
+  for (const char* text : {"\xEF\xBB\xBFv 0 0 0\r\nv 1 0 0\r\nv 0 1 0\r\nf 1 2 3\r\n",
+                           "v 0 0 0\rv 1 0 0\rv 0 1 0\rf 1 2 3\r",
+                           "# C:\\\n v\t0 0 0 1\nv +1. 0 0 # x\nv .0 1E0 0#y\nf 1 \\\r\n2\\\n3"}) {
+    const Mesh mesh = read(text).meshes.at(0);
+    EXPECT_EQ(mesh.positions, plain.positions);
+    EXPECT_EQ(mesh.triangles, plain.triangles);
+  }
+  EXPECT_THAT(warnings, ElementsAre());
+}
+
+TEST_F(Obj, ADecimalCommaLocaleChangesNothing) {
+  if (std::setlocale(LC_NUMERIC, "de_DE.UTF-8") == nullptr) GTEST_SKIP() << "no de_DE locale";
+  const Rgb color = material("Kd 0.5 0.25 0.75").color.value;
+  std::setlocale(LC_NUMERIC, "C");
+  EXPECT_EQ(color, (Rgb{0.5f, 0.25f, 0.75f}));
+}
+
+TEST_F(Obj, MistakesNameTheFileAndLine) {
+  for (const char* line : {"f 1 2 4", "f 0 1 2", "f 1 2 -4", "f 1/1 2/1 3/1", "f 1 2 x", "v 1 2",
+                           "v 1,5 0 0", "v nan 0 0", "v 1e39 0 0"}) {
+    EXPECT_THAT([&] { read(corners + line); }, throws_input_error("model.obj:4: ")) << line;
+  }
+  EXPECT_THAT([&] { material("Kd red"); }, throws_input_error("model.mtl:2: ", "\"red\""));
+  EXPECT_THAT([&] { read(corners); }, throws_input_error("model.obj", "no faces"));
+}
+
+TEST_F(Obj, ConcaveFacesKeepTheirArea) {
+  EXPECT_EQ(area_of(read("v 0 0 0\nv 2 1 0\nv 4 0 0\nv 2 3 0\nf 1 2 3 4").meshes.at(0)), 4);
+}
+
+TEST_F(Obj, VertexColoursAreSrgbOnEitherScale) {
+  for (const std::string color : {"1 0.50196 0", "255 128 0"}) {
+    const Scene scene = read("v 0 0 0 " + color + "\nv 1 0 0\nv 0 1 0\nf 1 2 3");
+    EXPECT_TRUE(is_near(scene.meshes.at(0).colors.at(0).xyz(), {1, 0.216f, 0}, 1e-3));
+    EXPECT_TRUE(is_near(scene.meshes.at(0).colors.at(2).xyz(), {1, 1, 1}, 1e-6));
+    EXPECT_EQ(scene.materials.at(0).color.value, (Rgb{1, 1, 1}));
+  }
+}
+
+TEST_F(Obj, SmoothingCrossesPartsButNotSmoothingGroups) {
+  const std::string fold = corners + "v 0 0 1\ns 1\no box\nf 1 2 3\ng side\n";
+  const Scene smooth = read(fold + "f 1 3 4");
+  EXPECT_EQ(smooth.instances.at(1).name, "box/side");
+  EXPECT_TRUE(is_near(smooth.meshes.at(1).normals.at(0), normalize(Vec3{1, 0, 1}), 1e-6));
+  EXPECT_EQ(read(fold + "s 2\nf 1 3 4").meshes.at(1).normals.at(0), (Vec3{1, 0, 0}));
+  EXPECT_TRUE(read(fold + "s off\nf 1 3 4").meshes.at(1).normals.empty());
+}
+
+TEST_F(Obj, AModelInMapCoordinatesKeepsItsDetail) {
+  const Scene scene = read("v 5000000 0 0\nv 5000000.01 0 0\nv 5000000 1 0\nf 1 2 3");
+  const Vec3d offset = to_double(scene.meshes.at(0).positions.at(1));
+  EXPECT_NEAR(scene.instances.at(0).transform.point(offset).x, 5000000.01, 1e-6);
+}
+
+TEST_F(Obj, NamesMayHoldSpacesAndAreRelativeToTheFileThatGivesThem) {
+  folder.write("first.mtl", "newmtl unused\nmap_Kd absent.tga");
+  for (const std::string name : {"a b.tga", "a+b.tga", "a%20b.tga", "grün.tga"}) {
+    write_texture("lib/tex/" + name);
+    folder.write("lib/two words.mtl", "newmtl Material #25\nmap_Kd tex\\" + name);
+    const Scene scene =
+        read("mtllib first.mtl lib/two words.mtl\nusemtl Material #25\n" + triangle);
+    EXPECT_TRUE(scene.materials.at(0).color.texture) << name;
+  }
+  EXPECT_THAT(warnings, ElementsAre());
+}
+
+TEST_F(Obj, AnotherLetterCaseOrAForeignFolderIsAWarning) {
+  write_texture("wood.tga");
+  const Material wood = material("map_Kd WOOD.TGA\nmap_Ke C:\\art\\wood.tga");
+  EXPECT_EQ(wood.color.texture.value().bitmap, wood.emission.texture.value().bitmap);
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("letter case"), HasSubstr("; using")));
+}
+
+TEST_F(Obj, AMissingOrBrokenTextureIsAnErrorUnlessAllowed) {
+  folder.write("broken.png", "not a picture");
+  for (const std::string name : {"absent.png", "broken.png"}) {
+    options.allow_missing_textures = false;
+    EXPECT_THAT([&] { material("map_Kd " + name); },
+                throws_input_error("model.mtl:2", name, "\"paint\""));
+    options.allow_missing_textures = true;
+    EXPECT_FALSE(material("map_Kd " + name).color.texture);
+    EXPECT_THAT(warnings, ElementsAre(AllOf(HasSubstr(name), HasSubstr("\"paint\""))));
+    warnings.clear();
+  }
+}
+
+TEST_F(Obj, WhatIsMissingOrIgnoredEarnsOneWarning) {
+  read("mtllib absent.mtl\nusemtl paint\n" + triangle + "l 1 2\nl 2 3");
+  EXPECT_THAT(warnings,
+              ElementsAre(HasSubstr("\"l\""), HasSubstr("absent.mtl"), HasSubstr("\"paint\"")));
+}
+
+TEST_F(Obj, ClassicKeysPickASurface) {
+  EXPECT_TRUE(std::holds_alternative<Diffuse>(material("Kd 1 0 0\nKs 0 0 0").surface));
+  EXPECT_TRUE(std::holds_alternative<Diffuse>(material("illum 4\nTf 1 1 1\nNi 1").surface));
+  EXPECT_TRUE(std::holds_alternative<Diffuse>(material("illum 1\nKs 1").surface));
+  const auto plastic = std::get<MetallicRoughness>(material("Ks 0.25\nNs 30").surface);
+  EXPECT_EQ(plastic.metallic.value, 0);
+  EXPECT_EQ(plastic.specular.value, 0.5f);
+  EXPECT_FLOAT_EQ(plastic.roughness.value, 0.5f);
+
+  const Material mirror = material("illum 5\nKd 0.01\nKs 0.9\nNs 1000");
+  EXPECT_EQ(std::get<Conductor>(mirror.surface).roughness.value, 0);
+  EXPECT_EQ(mirror.color.value, Rgb::all(0.9f));
+  const Material glass = material("illum 7\nNi 1.33\nTf 1 0.5 1\nd 0.1");
+  EXPECT_EQ(glass.solid_ior(), 1.33f);
+  EXPECT_EQ(glass.color.value, (Rgb{1, 0.5f, 1}));
+  EXPECT_FALSE(glass.has_alpha());
+  EXPECT_EQ(material("Ke 17 12 4").emission.value, (Rgb{17, 12, 4}));
+}
+
+TEST_F(Obj, PhysicalKeysPassThrough) {
+  const auto surface = std::get<MetallicRoughness>(
+      material("Ns 9\nPr .1\nPm .2\nPs .3\nPc .4\nPcr .5\naniso .6\nanisor .25").surface);
+  EXPECT_EQ(surface.roughness.value, 0.1f);
+  EXPECT_EQ(surface.metallic.value, 0.2f);
+  EXPECT_EQ(surface.sheen.color.value, Rgb::all(0.3f));
+  EXPECT_EQ(surface.clearcoat.weight.value, 0.4f);
+  EXPECT_EQ(surface.clearcoat.roughness.value, 0.5f);
+  EXPECT_EQ(surface.anisotropy.strength, 0.6f);
+  EXPECT_EQ(surface.anisotropy.rotation, 90);
+}
+
+TEST_F(Obj, OpacityComesFromDissolveOrTransparency) {
+  EXPECT_EQ(material("d 0.25\nTr 0.5").opacity.value, 0.25f);
+  EXPECT_EQ(material("Tr 0.25").opacity.value, 0.75f);
+  EXPECT_FALSE(material("Tr 1").has_alpha());
+  write_texture("grey.tga");
+  write_texture("leaf.tga", {{0, 255, 0, 128}});
+  EXPECT_TRUE(material("map_d grey.tga").has_alpha());
+  EXPECT_EQ(material("map_d grey.tga").opacity.texture.value().channel, Channel::red);
+  EXPECT_EQ(material("map_d leaf.tga").opacity.texture.value().channel, Channel::alpha);
+}
+
+TEST_F(Obj, MapOptionsSpeakOfAnUpwardV) {
+  write_texture("1 a.tga");
+  const Material tiled = material("Kd 0 0 0\nmap_Kd -s 2 4 -o 0.5 0.25 0 -clamp on 1 a.tga");
+  const Texture texture = tiled.color.texture.value();
+  EXPECT_EQ(tiled.color.value, (Rgb{1, 1, 1}));
+  EXPECT_EQ(texture.wrap_v, Wrap::clamp);
+  EXPECT_EQ(texture.transform({1, 1 - 0.5f}), (Vec2{2.5f, 1 - 2.25f}));
+}
+
+TEST_F(Obj, ABumpMapHoldsNormalsOrHeights) {
+  write_texture("normals.tga", {{100, 128, 250, 255}});
+  for (const char* map : {"map_Bump -bm 0.5 normals.tga", "bump normals.tga -bm 0.5"}) {
+    const NormalMap normal = material(map).normal.value();
+    EXPECT_EQ(normal.scale, 0.5f);
+    EXPECT_EQ(normal.texture.bitmap->at(0, 0), (Rgba8{100, 128, 250, 255}));
+  }
+  // Black to white in two texels of 200 is a slope of 1, so the normal leans 45 degrees left.
+  std::vector<Rgba8> step(200, {0, 0, 0, 255});
+  step[11] = {255, 255, 255, 255};
+  write_texture("heights.tga", step);
+  EXPECT_EQ(material("bump heights.tga").normal.value().texture.bitmap->at(10, 0),
+            (Rgba8{37, 128, 218, 255}));
+  const Mesh mesh = read("mtllib model.mtl\nusemtl paint\n" + triangle).meshes.at(0);
+  EXPECT_EQ(mesh.tangents.at(0), (Vec4{1, 0, 0, 1}));
+}
+
+}  // namespace
+}  // namespace lambent::test
