@@ -15,7 +15,13 @@ using test::Random;
 kernel::EnvironmentValue look(const BakedScene& baked, const kernel::Ray& ray) {
   const kernel::SceneView& view = baked.view();
   const kernel::Hit hit = baked.trace(ray);
-  if (!hit.found()) return view.lights.background<all_features>(ray.direction);
+  if (!hit.found()) {
+    for (uint32_t i = 0; i < view.lights.distant_lights.size; ++i) {
+      const kernel::DistantLight& sun = view.lights.distant_lights[i];
+      if (sun.covers(ray.direction)) return {sun.radiance(), sun.pdf()};
+    }
+    return view.lights.background<all_features>(ray.direction);
+  }
   const kernel::SurfacePoint point = baked.locate(ray, hit);
   return {view.appearance.materials[point.material].emission.value,
           view.lights.pdf<all_features>(ray.origin, point)};
@@ -177,6 +183,66 @@ TEST(Lights, AllKindsTogetherFollowTheDensity) {
   scene.spheres.push_back({.centre = {0.3, -2, 0}, .material = 1});
   scene.environment = Environment{Gradient{{0, 0, 0}, {1, 1, 1}}};
   for (const uint64_t copy_budget : {0, 100}) expect_consistent(BakedScene(scene, copy_budget), {});
+  scene.settings.light_picking = LightPicking::tree;
+  expect_consistent(BakedScene(scene), {});
+}
+
+TEST(Sun, SamplesFollowTheDensityAndGiveItsIrradiance) {
+  const Vec3 axis{0.6f, 0.8f, 0};
+  for (const float diameter : {0.0f, 0.53f, 60.0f}) {
+    const BakedScene baked({.distant_lights = {{"", -to_double(axis), Rgb::all(3), diameter}}});
+    if (diameter > 0) expect_consistent(baked, {}, {axis, radians(diameter * 0.55)});
+    EXPECT_NEAR(irradiance(baked, {}, {0, 1, 0}), 3 * 0.8, 0.01) << diameter;
+  }
+}
+
+TEST(SpotLight, FallsOffAsGltfSays) {
+  const BakedScene baked(
+      {.point_lights = {{"", {0, 2, 0}, Rgb::all(8), Spot{{0, -1, 0}, 20, 40}}}});
+  for (const double angle : {0.0, 19.0, 30.0, 41.0}) {
+    const double cosine = std::cos(radians(angle));
+    const double outer = std::cos(radians(40));
+    const double falloff = clamp((cosine - outer) / (std::cos(radians(20)) - outer), 0.0, 1.0);
+    EXPECT_NEAR(irradiance(baked, to_float({2 * std::tan(radians(angle)), 0, 0}), {0, 1, 0}),
+                2 * std::pow(cosine, 3) * square(falloff), 1e-4)
+        << angle;
+  }
+}
+
+TEST(LightTree, SamplesFollowTheDensityAmongOneSidedTriangles) {
+  Scene scene = glowing(test::scene_of(test::make_ball(2), {Transform::scaling({-1, 1, 2})}));
+  scene.materials[0].double_sided = false;
+  scene.settings.light_picking = LightPicking::tree;
+  const BakedScene baked(scene);
+  EXPECT_EQ(irradiance(baked, {}, {0, 1, 0}), 0);
+  scene.settings.light_picking = LightPicking::power;
+  for (const Vec3 from : {Vec3{0, 1.2f, 0.5f}, Vec3{5, 4, 0}}) {
+    const double expected = irradiance(BakedScene(scene), from, -normalize(from));
+    EXPECT_NEAR(irradiance(baked, from, -normalize(from)), expected, 0.03 * expected);
+  }
+  scene.materials[0].double_sided = true;
+  scene.settings.light_picking = LightPicking::tree;
+  expect_consistent(BakedScene(scene), {0.3f, 0.2f, 1});
+}
+
+TEST(Lights, ManyPointsAndSunsAddUpHoweverTheyArePicked) {
+  Random random;
+  Scene scene{.distant_lights = {{"", {0, -1, 0}, Rgb::all(2)}, {"", {3, -4, 0}, Rgb::all(50)}}};
+  double expected = 2 + 50 * 0.8;
+  for (int i = 0; i < 3000; ++i) {
+    // Some coincide, which leaves the tree nothing to divide them by.
+    const Vec3d position =
+        i % 10 == 0 ? Vec3d{1, 3, 0} : to_double(random.in_cube()) * 2.0 + Vec3d{0, 4, 0};
+    const float intensity = random.number();
+    scene.point_lights.push_back({"", position, Rgb::all(intensity)});
+    expected += intensity * position.y / std::pow(length(position), 3);
+  }
+  for (const LightPicking picking : {LightPicking::automatic, LightPicking::power}) {
+    scene.settings.light_picking = picking;
+    const BakedScene baked(scene);
+    EXPECT_EQ(baked.view().lights.tree.empty(), picking == LightPicking::power);
+    EXPECT_NEAR(irradiance(baked, {}, {0, 1, 0}), expected, 0.01 * expected);
+  }
 }
 
 TEST(Lights, DarknessGivesNoSample) {

@@ -65,12 +65,54 @@ Surface gltf(float roughness, float metallic, float transmission = 0, bool thin_
                            {white},    1.5f,        thin_walled};
 }
 
+Layered bare(float roughness, float metallic = 0) {
+  return {{{metallic}, {roughness}, {1}, {0}, {white}, 1.5f, true}};
+}
+Layered coated(Layered surface, float roughness) {
+  surface.coat_weight = {1};
+  surface.coat_roughness = {roughness};
+  return surface;
+}
+Layered velvet(Layered surface, float roughness) {
+  surface.sheen_color = {white};
+  surface.sheen_roughness = {roughness};
+  return surface;
+}
+Layered brushed(Layered surface, float strength) {
+  surface.anisotropy = strength;
+  surface.anisotropy_turn = {0.28f, 0.96f};
+  return surface;
+}
+Layered filmed(Layered surface) {
+  surface.film_weight = {1};
+  surface.film_ior = 1.3f;
+  surface.film_thickness = {400};
+  return surface;
+}
+Layered leafy(Layered surface) {
+  surface.translucency = {0.4f};
+  surface.translucent_color = {white};
+  return surface;
+}
+
+std::vector<SurfaceCase> layered_surfaces() {
+  return {{"coated_plastic", [](float r) -> Surface { return coated(bare(0.5f), r); }},
+          {"coated_metal", [](float r) -> Surface { return coated(bare(r, 1), 0.3f); }},
+          {"velvet", [](float r) -> Surface { return velvet(bare(1), r); }},
+          {"filmed_plastic", [](float r) -> Surface { return filmed(bare(r)); }},
+          {"leaf", [](float r) -> Surface { return leafy(bare(r)); }},
+          {"every_layer", [](float r) -> Surface {
+             return coated(velvet(brushed(filmed(leafy(bare(max(r, 0.25f)))), 0.5f), r), r);
+           }}};
+}
+
 std::vector<SurfaceCase> opaque_surfaces() {
   return {{"diffuse", [](float) -> Surface { return Diffuse{}; }},
           {"conductor", [](float roughness) -> Surface { return Conductor{{roughness}}; }},
           {"gltf_plastic", [](float roughness) { return gltf(roughness, 0); }},
           {"gltf_half_metal", [](float roughness) { return gltf(roughness, 0.5f); }},
-          {"gltf_metal", [](float roughness) { return gltf(roughness, 1); }}};
+          {"gltf_metal", [](float roughness) { return gltf(roughness, 1); }},
+          {"filmed_metal", [](float r) -> Surface { return filmed(bare(r, 1)); }}};
 }
 
 std::vector<SurfaceCase> clear_surfaces() {
@@ -172,6 +214,120 @@ const auto case_name = [](const auto& surface) { return surface.param.name; };
 INSTANTIATE_TEST_SUITE_P(Opaque, Bsdf, testing::ValuesIn(opaque_surfaces()), case_name);
 INSTANTIATE_TEST_SUITE_P(Clear, Bsdf, testing::ValuesIn(clear_surfaces()), case_name);
 INSTANTIATE_TEST_SUITE_P(Opaque, OpaqueBsdf, testing::ValuesIn(opaque_surfaces()), case_name);
+
+INSTANTIATE_TEST_SUITE_P(Layered, Bsdf, testing::ValuesIn(layered_surfaces()), case_name);
+
+/// With no roughness across the grain the lobe is a line, which no grid of directions resolves.
+std::vector<SurfaceCase> brushed_surfaces() {
+  return {{"metal", [](float r) -> Surface { return brushed(bare(max(r, 0.15f), 1), 0.9f); }},
+          {"faint_metal", [](float r) -> Surface { return brushed(bare(max(r, 0.15f), 1), 0.3f); }},
+          {"plastic", [](float r) -> Surface { return brushed(bare(max(r, 0.15f)), 0.6f); }}};
+}
+INSTANTIATE_TEST_SUITE_P(Brushed, Bsdf, testing::ValuesIn(brushed_surfaces()), case_name);
+INSTANTIATE_TEST_SUITE_P(Brushed, OpaqueBsdf, testing::ValuesIn(brushed_surfaces()), case_name);
+
+TEST(Brushed, ReturnsAllLightWhateverTheGrainAndRoughness) {
+  constexpr uint32_t count = 1 << 13;
+  Random random;
+  for (int i = 0; i < 200; ++i) {
+    Layered metal = brushed(bare(i % 4 == 0 ? 0 : random.number(), 1), random.number());
+    metal.anisotropy_turn = on_circle(1, random.number());
+    const double angle = random.between(0, 88);
+    const LayeredBsdf bsdf =
+        metal.at(ShadingContext<feature::all>{{}, bake::albedo_tables, at_angle(angle), white, 1});
+    double sum = 0;
+    for (uint32_t j = 0; j < count; ++j) {
+      const Draw draw{scrambled_sobol(bake::sobol_table(), j, hash(i))};
+      sum += average(bsdf.sample(draw.point(), draw.choice()).weight);
+    }
+    EXPECT_NEAR(sum / count, 1, 0.01) << "roughness " << metal.base.roughness.value << ", strength "
+                                      << metal.anisotropy << " at " << angle;
+  }
+}
+
+TEST(Brushed, SpreadsLightAlongTheGrain) {
+  Layered metal = bare(0.2f, 1);
+  metal.anisotropy = 0.8f;
+  const LayeredBsdf bsdf =
+      metal.at(ShadingContext<feature::all>{{}, bake::albedo_tables, {0, 0, 1}, white, 1});
+  EXPECT_GT(bsdf.eval({0.6f, 0, 0.8f}).value.x, 10 * bsdf.eval({0, 0.6f, 0.8f}).value.x);
+}
+
+// Layers are scaled by the view alone, as in glTF, but the lobe of each is reciprocal.
+TEST(Layers, HaveReciprocalLobes) {
+  Random random;
+  for (int i = 0; i < 2000; ++i) {
+    const float roughness = random.between(0.1f, 1);
+    const Vec3 a = sample_cosine_hemisphere(random.in_square());
+    const Vec3 b = sample_cosine_hemisphere(random.in_square());
+    const Fibres fibres = Fibres::from_roughness(roughness);
+    const float sheen = fibres.eval(bake::albedo_tables, a, b) / b.z;
+    ASSERT_NEAR(sheen, fibres.eval(bake::albedo_tables, b, a) / a.z, 1e-4 * sheen + 1e-30);
+    const GlossyLobe<SpecialFinish> film{
+        {{&bake::albedo_tables, roughness}, 0, 1, {1.3f, 400}}, Rgb::all(0.04f), 1};
+    const Rgb there = film.eval(a, b).value / b.z;
+    ASSERT_TRUE(is_near(there, film.eval(b, a).value / a.z, 1e-3 * length(there)));
+  }
+}
+
+TEST(ThinFilm, FollowsAirysFormulaNearTheMiddleOfTheSpectrum) {
+  // A quarter wave of the root of the base's index cancels reflection; a half wave is not there.
+  const float ior = std::sqrt(1.5f);
+  const auto reflected = [&](float waves) {
+    return luminance(ThinFilm{ior, waves * 555 / ior}.reflectance(Rgb::all(0.04f), 1));
+  };
+  EXPECT_NEAR(reflected(0), 0.04, 1e-4);
+  EXPECT_NEAR(reflected(0.25f), 0, 1e-3);
+  EXPECT_NEAR(reflected(0.5f), 0.04, 3e-3);
+  // Far beyond coherence the two faces add as intensities.
+  const float face = normal_reflectance(ior);
+  EXPECT_NEAR(reflected(40), 2 * face / (1 + face), 1e-4);
+}
+
+TEST(Phase, SamplesFollowTheDensityWhoseMeanCosineIsG) {
+  for (const float g : {-0.6f, 0.0f, 1e-4f, 0.3f, 0.9f}) {
+    const Phase phase{g};
+    EXPECT_TRUE(test::directions_follow(
+        [&](Random& random) { return phase.sample(random.in_square(), 0).direction; },
+        [&](Vec3 light) { return phase.eval(light).pdf; }))
+        << g;
+    double forwards = 0;
+    for (int i = 0; i < 4096; ++i) {
+      const BsdfSample sample = phase.sample({(static_cast<float>(i) + 0.5f) / 4096, 0.3f}, 0);
+      ASSERT_EQ(sample.weight, white);
+      forwards -= sample.direction.z / 4096;
+    }
+    EXPECT_NEAR(forwards, g, 1e-3);
+  }
+}
+
+TEST(Medium, FlightsGiveEachChannelItsOwnExponential) {
+  const Medium medium{.absorption = {0.5f, 0, 0.2f}, .scattering = {0, 1, 4}};
+  constexpr uint32_t count = 1 << 16;
+  Vec3d arrived{};
+  Vec3d scattered{};
+  for (uint32_t i = 0; i < count; ++i) {
+    const Draw draw{scrambled_sobol(bake::sobol_table(), i, hash(7))};
+    const Flight flight = medium.sample_flight(amber, 0.5f, draw.point());
+    (flight.scatters ? scattered : arrived) += to_double(flight.weight) / count;
+  }
+  for (int c = 0; c < 3; ++c) {
+    const double extinction = medium.absorption[c] + medium.scattering[c];
+    EXPECT_NEAR(arrived[c], std::exp(-extinction / 2), 2e-3);
+    EXPECT_NEAR(scattered[c], medium.scattering[c] / extinction * (1 - std::exp(-extinction / 2)),
+                2e-3);
+  }
+}
+
+TEST(Dispersion, HasTheAbbeNumberAndAveragesToWhite) {
+  const Medium flint{.ior = 1.7f, .dispersion = 20.0f / 30};
+  EXPECT_NEAR(flint.ior_at(587.56f), 1.7, 1e-5);
+  EXPECT_NEAR(0.7 / (flint.ior_at(486.13f) - flint.ior_at(656.27f)), 30, 0.01);
+  Rgb sum{};
+  for (int i = 0; i < 1000; ++i)
+    sum += Wavelength::sample((static_cast<float>(i) + 0.5f) / 1000).weight / 1000;
+  EXPECT_TRUE(is_near(sum, white, 1e-4));
+}
 
 TEST(Fresnel, AgreesWithTheTextbook) {
   EXPECT_NEAR(fresnel_dielectric(1, 1.5f), 0.04, 1e-6);

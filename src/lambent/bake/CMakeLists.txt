@@ -9,7 +9,8 @@ add_custom_command(
 
 lambent_layer(bake
   SOURCES
-    camera.cpp distributions.cpp environment.cpp geometry.cpp lights.cpp materials.cpp studio.cpp
+    camera.cpp distributions.cpp enclosure.cpp environment.cpp geometry.cpp light_tree.cpp lights.cpp
+    materials.cpp sky.cpp studio.cpp
     tables/sobol_table.cpp ${CMAKE_CURRENT_BINARY_DIR}/albedo_tables.cpp
     tree/binary_tree.cpp tree/collapse.cpp tree/splits.cpp tree/wide_tree.cpp
   PUBLIC lambent_scene

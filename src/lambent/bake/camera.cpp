@@ -16,11 +16,13 @@ kernel::Camera bake_camera(const Camera& camera, Size size, PixelFilter filter,
       .position = origin(camera.look_from),
       .frame = {to_float(right), to_float(cross(back, right)), to_float(back)},
       .half_size = {static_cast<float>(size.width) / 2, static_cast<float>(size.height) / 2},
-      .pixel_size = static_cast<float>(2 * std::tan(radians(camera.fov) / 2) / size.height),
+      .pixel_size = static_cast<float>(
+          camera.orthographic_height.value_or(2 * std::tan(radians(camera.fov) / 2)) / size.height),
       .lens_radius = static_cast<float>(camera.aperture / 2),
       .focus_distance = static_cast<float>(
           camera.focus_distance.value_or(length(camera.look_at - camera.look_from))),
       .filter = filter,
+      .orthographic = camera.orthographic_height.has_value(),
   };
 }
 

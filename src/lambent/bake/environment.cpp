@@ -5,7 +5,9 @@
 #include <numbers>
 
 #include "lambent/bake/distributions.hpp"
+#include "lambent/bake/sky.hpp"
 #include "lambent/bake/studio.hpp"
+#include "lambent/base/transform.hpp"
 
 namespace lambent::bake {
 namespace {
@@ -14,8 +16,8 @@ namespace {
 /// shadow ray does for the same time.
 constexpr float even_sky_contrast = 4;
 
-/// Fills the sampling tables, and returns whether the map has any light.
-bool tabulate(kernel::EnvironmentMapArrays<Array>& map) {
+/// Fills the sampling tables, and returns the mean luminance over all directions.
+float tabulate(kernel::EnvironmentMapArrays<Array>& map) {
   const uint32_t rows = map.height + 1;
   const size_t stride = map.width + 1;
   map.row_cumulative.resize(rows + 1);
@@ -38,11 +40,11 @@ bool tabulate(kernel::EnvironmentMapArrays<Array>& map) {
         sines[row] * (bottom - top) / map.width;
   });
   const double total = make_cumulative(row_weights, map.row_cumulative);
-  if (total < 1e-30) return false;
+  if (total < 1e-30) return 0;
   for (uint32_t row = 0; row < rows; ++row) {
     map.row_density[row] = static_cast<float>(sines[row] / total);
   }
-  return true;
+  return static_cast<float>(total * std::numbers::pi / 2);
 }
 
 Rgb strengthened(Rgb radiance, const lambent::Environment& settings) {
@@ -59,7 +61,8 @@ Environment bake_map(const Image& image, const lambent::Environment& settings) {
   baked.map.rotation = {static_cast<float>(std::cos(turn)), static_cast<float>(std::sin(turn))};
   baked.map.texels.reserve(image.pixels().size());
   for (const Rgb texel : image.pixels()) baked.map.texels.push_back(strengthened(texel, settings));
-  baked.takes_shadow_rays = tabulate(baked.map) && settings.shadow_rays.value_or(true);
+  baked.mean_luminance = tabulate(baked.map);
+  baked.takes_shadow_rays = baked.mean_luminance > 0 && settings.shadow_rays.value_or(true);
   return baked;
 }
 
@@ -68,6 +71,7 @@ Environment bake_source(const Gradient& gradient, const lambent::Environment& se
       {strengthened(gradient.bottom, settings), strengthened(gradient.top, settings)}};
   const float bottom = luminance(baked.gradient.bottom);
   const float top = luminance(baked.gradient.top);
+  baked.mean_luminance = (bottom + top) / 2;
   const bool is_uneven = max(bottom, top) > even_sky_contrast * min(bottom, top);
   baked.takes_shadow_rays = bottom + top > 0 && settings.shadow_rays.value_or(is_uneven);
   if (baked.takes_shadow_rays) baked.features = kernel::feature::environment_light;
@@ -80,6 +84,16 @@ Environment bake_source(const EnvironmentMap& map, const lambent::Environment& s
 
 Environment bake_source(const Studio& /*studio*/, const lambent::Environment& settings) {
   return bake_map(paint_studio(), settings);
+}
+
+Environment bake_source(const Sky& sky, const lambent::Environment& settings) {
+  Daylight daylight = paint_sky(sky);
+  Environment baked = bake_map(daylight.sky, settings);
+  daylight.sun.direction =
+      Transform::rotation({0, 1, 0}, settings.rotation).vector(daylight.sun.direction);
+  daylight.sun.irradiance = strengthened(daylight.sun.irradiance, settings);
+  baked.sun = daylight.sun;
+  return baked;
 }
 
 }  // namespace

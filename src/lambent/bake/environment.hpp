@@ -4,6 +4,7 @@
 #include "lambent/bake/array.hpp"
 #include "lambent/kernel/lights/environment.hpp"
 #include "lambent/scene/environment.hpp"
+#include "lambent/scene/lights.hpp"
 
 namespace lambent::bake {
 
@@ -12,6 +13,8 @@ struct Environment {
   kernel::EnvironmentMapArrays<Array> map;
   bool takes_shadow_rays = false;
   kernel::Features features = 0;
+  std::optional<DistantLight> sun;
+  float mean_luminance = 0;  ///< Over all directions.
 };
 
 Environment bake_environment(const lambent::Environment& environment);

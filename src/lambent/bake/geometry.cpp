@@ -26,10 +26,29 @@ WorldOrigin choose_origin(const WorldBounds& bounds) {
   return {bounds.centre()};
 }
 
+double largest_scale(const Transform& m) {
+  return max(length(m.x_axis), max(length(m.y_axis), length(m.z_axis)));
+}
+
+/// Returns where the values begin, or none if there are none.
+template <class T>
+uint32_t append(Array<T>& array, const std::vector<T>& values) {
+  const uint32_t first = values.empty() ? kernel::no_index : next_index(array);
+  array.insert(array.end(), values.begin(), values.end());
+  return first;
+}
+
+uint32_t tag_flags(const Material& material, const kernel::ShapeRecord& shape) {
+  if (std::holds_alternative<Volume>(material.surface)) return PrimitiveTag::bounds_volume;
+  const bool has_vertex_alpha = material.alpha_mode != AlphaMode::opaque &&
+                                material.vertex_colors && shape.colors != kernel::no_index;
+  return (material.double_sided ? 0 : PrimitiveTag::single_sided) |
+         (material.has_alpha() || has_vertex_alpha ? PrimitiveTag::has_alpha : 0);
+}
+
 /// Whether rays can be taken into the mesh's space without losing most of their digits.
 bool is_well_conditioned(const Transform& transform) {
-  const double scale =
-      max(length(transform.x_axis), max(length(transform.y_axis), length(transform.z_axis)));
+  const double scale = largest_scale(transform);
   return scale > 1e-9 && scale < 1e9 &&
          std::abs(transform.determinant()) > 1e-9 * scale * scale * scale;
 }
@@ -122,16 +141,24 @@ class GeometryBaker {
       shape.normals = next_index(arrays().normals);
       // One factor for the whole mesh, so that normals blend as they would in an instance.
       const Transform turn = transform.for_normals();
-      const double scale = max(length(turn.x_axis), max(length(turn.y_axis), length(turn.z_axis)));
+      const double scale = largest_scale(turn);
       for (const Vec3 normal : mesh.normals) {
         const Vec3 turned = to_float(turn.vector(normalize(to_double(normal))) / scale);
         arrays().normals.push_back(is_finite(turned) ? turned : Vec3{});
       }
     }
-    if (!mesh.uvs.empty()) {
-      shape.uvs = next_index(arrays().uvs);
-      arrays().uvs.insert(arrays().uvs.end(), mesh.uvs.begin(), mesh.uvs.end());
+    shape.uvs = append(arrays().uvs, mesh.uvs);
+    shape.second_uvs = append(arrays().uvs, mesh.second_uvs);
+    shape.colors = append(arrays().colors, mesh.colors);
+    shape.tangents = append(arrays().tangents, mesh.tangents);
+    const float mirror = transform.determinant() < 0 ? -1 : 1;
+    const double stretch = largest_scale(transform);
+    for (Vec4& tangent : std::span(arrays().tangents).last(mesh.tangents.size())) {
+      const Vec3 turned = to_float(transform.vector(to_double(tangent.xyz())) / stretch);
+      tangent = {turned.x, turned.y, turned.z, tangent.w * mirror};
     }
+    if (!mesh.second_uvs.empty() || !mesh.colors.empty())
+      baked_.features |= feature::surface_detail;
   }
 
   AddedMesh add_mesh(const Mesh& mesh, const Transform& transform, TreeBuilder& tree) {
@@ -232,10 +259,9 @@ bool tag_primitives(Geometry& geometry, std::span<const Material> materials) {
   for (Primitive& primitive : arrays.primitives) {
     const PrimitiveTag old = primitive.tag();
     if (old.kind() == PrimitiveKind::instance) continue;
-    const Material& material = materials[arrays.shapes[arrays.faces[old.id()].shape].material];
-    const auto tag = PrimitiveTag::make(old.kind(), old.id(),
-                                        (material.double_sided ? 0 : PrimitiveTag::single_sided) |
-                                            (material.has_alpha() ? PrimitiveTag::has_alpha : 0));
+    const kernel::ShapeRecord& shape = arrays.shapes[arrays.faces[old.id()].shape];
+    const auto tag =
+        PrimitiveTag::make(old.kind(), old.id(), tag_flags(materials[shape.material], shape));
     changed |= tag.bits != old.bits;
     for (kernel::PrimitiveRow& row : primitive.rows) row.tag = tag;
   }

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "lambent/bake/distributions.hpp"
+#include "lambent/bake/light_tree.hpp"
 
 namespace lambent::bake {
 namespace {
@@ -15,6 +16,45 @@ void allow_for_instance(AreaLight& light, const kernel::InstanceRecord& instance
   const Vec3 growth = instance.to_world.magnitude(instance.to_object.magnitude(Vec3::all(1)));
   light.margin_per_distance *= dot(abs(light.triangle.normal), growth);
   light.margin += light.margin_per_distance * max_component(reach + abs(instance.translation));
+}
+
+/// From a few points of the texture. A little is added, as they may all miss a thin bright line.
+double mean_luminance(const Textured<Rgb>& emission, const Mesh& mesh, const Triangle& triangle) {
+  if (!emission.texture) return luminance(emission.value);
+  const Texture& texture = *emission.texture;
+  const std::vector<Vec2>& uvs = texture.uv_set == 0 ? mesh.uvs : mesh.second_uvs;
+  if (uvs.empty()) return luminance(emission.peak());
+
+  const Bitmap& bitmap = *texture.bitmap;
+  const kernel::HostTexture texels{
+      {bitmap.pixels().data(), static_cast<uint32_t>(bitmap.pixels().size())},
+      bitmap.width(),
+      bitmap.height(),
+      {texture.wrap_u, texture.wrap_v, TextureFilter::nearest, true}};
+  constexpr int count = 13;
+  Rgb sum{};
+  for (int i = 0; i < count; ++i) {
+    const Vec2 weights = kernel::sample_triangle(
+        Vec2{0.5f + static_cast<float>(i), 0.5f + static_cast<float>(i * 8 % count)} *
+        (1.0f / count));
+    const Vec2 corner = uvs[triangle[0]];
+    const Vec2 uv =
+        corner + (uvs[triangle[1]] - corner) * weights.x + (uvs[triangle[2]] - corner) * weights.y;
+    sum += texels.fetch(texture.transform(uv)).xyz();
+  }
+  return luminance(emission.low + (emission.value - emission.low) * sum / count) +
+         0.002 * luminance(emission.peak());
+}
+
+/// The number of connected pieces, if triangles that share a vertex are listed near each other.
+size_t count_patches(const Mesh& mesh) {
+  std::vector<bool> seen(mesh.positions.size());
+  size_t count = 0;
+  for (const Triangle& triangle : mesh.triangles) {
+    if (!seen[triangle[0]] && !seen[triangle[1]] && !seen[triangle[2]]) ++count;
+    for (const uint32_t vertex : triangle) seen[vertex] = true;
+  }
+  return count;
 }
 
 class LightBaker {
@@ -53,8 +93,16 @@ class LightBaker {
           allow_for_instance(light, geometry_.arrays.instances[placement.instance], reach);
         }
       }
-      add(light, triangle.area);
+      const Material& material = materials_[mesh.material];
+      const double intensity = triangle.area * mean_luminance(material.emission, mesh,
+                                                              mesh.triangles[face - first_face]);
+      const Bounds bounds{min(vertex(0), min(vertex(1), vertex(2))),
+                          max(vertex(0), max(vertex(1), vertex(2)))};
+      arrays_.area_lights.push_back(light);
+      add(bounds, {triangle.normal, material.double_sided ? pi : 0}, intensity,
+          material.double_sided ? 2 * pi : pi);
     }
+    lamps_ += count_patches(mesh);
   }
 
   void add(const Sphere& sphere, uint32_t shape) {
@@ -63,44 +111,107 @@ class LightBaker {
     light.sphere = {geometry_.origin(sphere.centre), sphere.radius};
     light.margin = kernel::sphere_margin(abs(light.sphere.centre) + Vec3::all(sphere.radius),
                                          Vec3::all(1), sphere.radius);
-    add(light, 4 * pi * square(double{sphere.radius}));
+    arrays_.area_lights.push_back(light);
+    const Vec3 reach = Vec3::all(sphere.radius);
+    add({light.sphere.centre - reach, light.sphere.centre + reach}, {},
+        pi * square(double{sphere.radius}) * luminance(materials_[sphere.material].emission.peak()),
+        4 * pi);
+    ++lamps_;
   }
 
-  Lights finish(const Environment& environment) && {
+  /// After all area lights.
+  void add(const PointLight& point) {
+    kernel::PointLight light{geometry_.origin(point.position), 0, point.intensity};
+    Cone cone;
+    if (point.spot) {
+      cone = {to_float(normalize(point.spot->direction)),
+              static_cast<float>(radians(point.spot->outer_angle))};
+      const double inner = std::cos(radians(point.spot->inner_angle));
+      const double outer = std::cos(radians(point.spot->outer_angle));
+      light.axis = cone.axis;
+      light.falloff_scale = static_cast<float>(1 / max(inner - outer, 1e-6));
+      light.falloff_offset = static_cast<float>(-outer * light.falloff_scale);
+    }
+    arrays_.point_lights.push_back(light);
+    add({light.position, light.position}, cone, luminance(point.intensity),
+        4 * pi * square(std::sin(cone.angle / 2)));
+    features_ |= kernel::feature::punctual_lights;
+    ++lamps_;
+  }
+
+  void add(const DistantLight& light) {
+    if (is_black(light.irradiance)) return;
+    // A disc narrower than directions resolve is a single direction.
+    const double height =
+        light.diameter < 0.01f ? 0 : 2 * square(std::sin(radians(light.diameter) / 4));
+    arrays_.distant_lights.push_back(
+        {to_float(-normalize(light.direction)), static_cast<float>(height), light.irradiance});
+    features_ |= kernel::feature::punctual_lights;
+  }
+
+  Lights finish(const Environment& environment, LightPicking picking) && {
     const double total = std::accumulate(powers_.begin(), powers_.end(), 0.0);
     if (total > 0) {
+      const size_t area_count = arrays_.area_lights.size();
       for (size_t i = 0; i < powers_.size(); ++i) {
-        arrays_.area_lights[i].probability = static_cast<float>(powers_[i] / total);
+        (i < area_count ? arrays_.area_lights[i].probability
+                        : arrays_.point_lights[i - area_count].probability) =
+            static_cast<float>(powers_[i] / total);
       }
       arrays_.by_power = make_alias_table(powers_);
+      if (picking == LightPicking::tree ||
+          (picking == LightPicking::automatic && lamps_ > most_lamps_without_tree)) {
+        LightTree tree = build_light_tree(std::move(outlines_), powers_.size());
+        arrays_.tree = std::move(tree.nodes);
+        arrays_.trails = std::move(tree.trails);
+        features_ |= kernel::feature::light_tree;
+      }
     }
-    // How much of the environment's power reaches the picture is anyone's guess, so it takes half.
-    if (environment.takes_shadow_rays) arrays_.environment_probability = total > 0 ? 0.5f : 1;
-    return {std::move(arrays_), has_emitter_ ? kernel::feature::area_lights : 0};
+    // How much of the light from far away reaches the picture is anyone's guess, so it takes half.
+    share_out_faraway(environment, total > 0 ? 0.5f : 1);
+    return {std::move(arrays_), features_};
   }
 
  private:
   bool begin_object(uint32_t object, uint32_t material, size_t face_count) {
     if (!materials_[material].emits()) return false;
-    has_emitter_ = true;
+    features_ |= kernel::feature::area_lights;
     if (arrays_.area_lights.size() + face_count > light_limit) return false;
     arrays_.first_light[object] = next_index(arrays_.area_lights);
     return true;
   }
 
-  void add(const AreaLight& light, double area) {
-    const Material& material = materials_[light.material];
-    const bool shines_both_ways =
-        material.double_sided && light.kind == kernel::PrimitiveKind::triangle;
-    arrays_.area_lights.push_back(light);
-    powers_.push_back(area * luminance(material.emission.value) * (shines_both_ways ? 2 : 1));
+  /// The light's power is its greatest intensity times `solid_angle`.
+  void add(const Bounds& bounds, Cone cone, double intensity, double solid_angle) {
+    const double power = intensity * solid_angle;
+    if (power > 0)
+      outlines_.push_back({bounds, cone, static_cast<float>(intensity), next_index(powers_)});
+    powers_.push_back(power);
+  }
+
+  /// Half evenly and half by irradiance, as the brightest may be the one that is hidden.
+  void share_out_faraway(const Environment& environment, float share) {
+    const double sky = environment.takes_shadow_rays ? pi * environment.mean_luminance : 0;
+    const size_t count = arrays_.distant_lights.size() + (environment.takes_shadow_rays ? 1 : 0);
+    if (count == 0) return;
+    double total = sky;
+    for (const auto& light : arrays_.distant_lights) total += luminance(light.irradiance);
+    const auto probability = [&](double irradiance) {
+      return static_cast<float>(share * (1 / static_cast<double>(count) + irradiance / total) / 2);
+    };
+    arrays_.faraway_probability = share;
+    if (environment.takes_shadow_rays) arrays_.environment_probability = probability(sky);
+    for (auto& light : arrays_.distant_lights)
+      light.probability = probability(luminance(light.irradiance));
   }
 
   std::span<const Material> materials_;
   const Geometry& geometry_;
   kernel::LightArrays<Array> arrays_;
   std::vector<double> powers_;
-  bool has_emitter_ = false;
+  std::vector<LightOutline> outlines_;
+  size_t lamps_ = 0;
+  kernel::Features features_ = 0;
 };
 
 }  // namespace
@@ -115,7 +226,10 @@ Lights bake_lights(const Scene& scene, std::span<const Material> materials,
   for (uint32_t i = 0; i < scene.spheres.size(); ++i) {
     baker.add(scene.spheres[i], geometry.first_sphere_shape + i);
   }
-  return std::move(baker).finish(environment);
+  for (const PointLight& light : scene.point_lights) baker.add(light);
+  for (const DistantLight& light : scene.distant_lights) baker.add(light);
+  if (environment.sun) baker.add(*environment.sun);
+  return std::move(baker).finish(environment, scene.settings.light_picking);
 }
 
 }  // namespace lambent::bake

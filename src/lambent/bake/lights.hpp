@@ -15,6 +15,10 @@ struct Lights {
 /// Objects whose faces would go past this many lights still shine, but get no shadow rays.
 inline constexpr size_t light_limit = 1 << 22;
 
+/// `LightPicking::automatic` takes the tree past this many lamps: spheres, points, and patches of
+/// triangles. With fewer, walking it costs more than it saves.
+inline constexpr size_t most_lamps_without_tree = 64;
+
 Lights bake_lights(const Scene& scene, std::span<const Material> materials,
                    const Geometry& geometry, const Environment& environment);
 

@@ -13,6 +13,21 @@ namespace feature = kernel::feature;
 
 constexpr float clay_albedo = 0.6f;
 
+float dispersion_of(const Surface& surface) {
+  return std::visit(
+      [](const auto& kind) {
+        if constexpr (requires { kind.dispersion; }) return kind.dispersion;
+        return 0.0f;
+      },
+      surface);
+}
+
+bool has_layers(const MetallicRoughness& surface) {
+  return surface.clearcoat.weight.peak() > 0 || !is_black(surface.sheen.color.peak()) ||
+         surface.anisotropy.strength > 0 || surface.iridescence.weight.peak() > 0 ||
+         surface.diffuse_transmission.weight.peak() > 0;
+}
+
 class MaterialBaker {
  public:
   MaterialBaker() { baked_.arrays.media.emplace_back(); }
@@ -21,55 +36,107 @@ class MaterialBaker {
     kernel::Material result{};
     result.color = bake(material.color);
     result.emission = bake(material.emission);
+    result.emits = material.emits();
     result.opacity = {1};
-    if (material.has_alpha()) {
+    if (material.alpha_mode != AlphaMode::opaque) {
       result.opacity = bake(material.opacity);
       result.alpha_cutoff = material.alpha_mode == AlphaMode::mask ? material.alpha_cutoff : -1;
       baked_.features |= feature::alpha;
     }
     result.double_sided = material.double_sided;
+    result.normal = bake(material.normal);
+    result.vertex_colors = material.vertex_colors;
+    result.unlit = std::holds_alternative<Unlit>(material.surface);
+    result.bounds_volume = std::holds_alternative<Volume>(material.surface);
     result.surface =
         std::visit([&](const auto& surface) { return bake(surface); }, material.surface);
     if (const std::optional<float> ior = material.solid_ior()) {
-      result.interior = add_medium({material.interior.absorption, *ior});
+      result.interior = add_medium(material.interior, *ior, dispersion_of(material.surface));
     }
     baked_.arrays.materials.push_back(result);
   }
 
-  Materials finish() && { return std::move(baked_); }
+  Materials finish() && {
+    // The scene's materials keep their indices, and the phase functions follow.
+    for (const auto& [medium, phase] : phases_) {
+      baked_.arrays.media[medium].phase_material = next_index(baked_.arrays.materials);
+      baked_.arrays.materials.push_back({.surface = phase});
+    }
+    return std::move(baked_);
+  }
 
  private:
   static kernel::Surface bake(const Diffuse& /*surface*/) { return kernel::Diffuse{}; }
 
   kernel::Surface bake(const Conductor& surface) {
     baked_.features |= feature::conductor;
-    return kernel::Conductor{bake(surface.roughness)};
+    return kernel::Conductor{bake(surface.roughness), surface.multiple_scattering};
   }
 
   kernel::Surface bake(const Dielectric& surface) {
     baked_.features |= feature::dielectric;
-    return kernel::Dielectric{bake(surface.roughness), surface.ior, surface.thin_walled};
+    return kernel::Dielectric{bake(surface.roughness), surface.ior, surface.thin_walled,
+                              surface.multiple_scattering};
+  }
+
+  kernel::Surface bake(const Unlit& /*surface*/) {
+    baked_.features |= feature::surface_detail;
+    return kernel::Diffuse{};
+  }
+
+  kernel::Surface bake(const Volume& /*surface*/) {
+    baked_.features |= feature::volumes;
+    return kernel::Diffuse{};
   }
 
   kernel::Surface bake(const MetallicRoughness& surface) {
-    if (surface.metallic.value == 0 && surface.specular.value == 0 &&
-        surface.transmission.value == 0) {
+    if (!has_layers(surface) && surface.metallic.peak() == 0 && surface.specular.peak() == 0 &&
+        surface.transmission.peak() == 0) {
       return kernel::Diffuse{};
     }
     baked_.features |= feature::metallic_roughness;
-    return kernel::MetallicRoughness{bake(surface.metallic),       bake(surface.roughness),
-                                     bake(surface.specular),       bake(surface.transmission),
-                                     bake(surface.specular_color), surface.ior,
-                                     surface.thin_walled};
+    const kernel::MetallicRoughness base{bake(surface.metallic),       bake(surface.roughness),
+                                         bake(surface.specular),       bake(surface.transmission),
+                                         bake(surface.specular_color), surface.ior,
+                                         surface.thin_walled};
+    if (!has_layers(surface)) return base;
+
+    baked_.features |= feature::layers;
+    const Anisotropy& anisotropy = surface.anisotropy;
+    const auto turn = static_cast<float>(radians(anisotropy.rotation));
+    return kernel::Layered{
+        .base = base,
+        .coat_weight = bake(surface.clearcoat.weight),
+        .coat_roughness = bake(surface.clearcoat.roughness),
+        .coat_normal = bake(surface.clearcoat.normal),
+        .sheen_color = bake(surface.sheen.color),
+        .sheen_roughness = bake(surface.sheen.roughness),
+        .anisotropy = anisotropy.strength,
+        .anisotropy_turn = {std::cos(turn), std::sin(turn)},
+        .anisotropy_texture =
+            anisotropy.texture ? add_texture(*anisotropy.texture, false) : kernel::no_index,
+        .film_weight = bake(surface.iridescence.weight),
+        .film_ior = surface.iridescence.ior,
+        .film_thickness = bake(surface.iridescence.thickness),
+        .translucency = bake(surface.diffuse_transmission.weight),
+        .translucent_color = bake(surface.diffuse_transmission.color),
+    };
+  }
+
+  kernel::NormalMap bake(const std::optional<NormalMap>& map) {
+    if (!map) return {};
+    baked_.features |= feature::surface_detail;
+    return {add_texture(map->texture, false), map->scale};
   }
 
   template <class T>
   kernel::Textured<T> bake(const Textured<T>& parameter) {
-    if (!parameter.texture || parameter.value == T{}) return {parameter.value};
-    return {parameter.value, add_texture(*parameter.texture, std::is_same_v<T, Rgb>)};
+    if (!parameter.texture || parameter.value == parameter.low) return {parameter.value};
+    return {parameter.value,
+            add_texture(*parameter.texture, std::is_same_v<T, Rgb>, Rgb::all(1) * parameter.low)};
   }
 
-  uint32_t add_texture(const Texture& texture, bool is_color) {
+  uint32_t add_texture(const Texture& texture, bool is_color, Rgb low = {}) {
     const auto [bitmap, is_new_bitmap] =
         bitmap_indices_.try_emplace(texture.bitmap.get(), next_index(baked_.bitmaps));
     if (is_new_bitmap) baked_.bitmaps.push_back(texture.bitmap);
@@ -79,24 +146,31 @@ class MaterialBaker {
     const auto [handle, is_new_handle] = handles_.try_emplace(source, next_index(baked_.textures));
     if (is_new_handle) baked_.textures.push_back(source);
 
-    baked_.features |= feature::textures;
-    baked_.arrays.texture_uses.push_back({texture.transform, handle->second, texture.channel});
+    baked_.features |= feature::textures | (texture.uv_set != 0 ? feature::surface_detail : 0);
+    baked_.arrays.texture_uses.push_back(
+        {texture.transform, handle->second, texture.channel, texture.uv_set, low});
     return next_index(baked_.arrays.texture_uses) - 1;
   }
 
-  uint16_t add_medium(const kernel::Medium& medium) {
+  uint16_t add_medium(const Medium& medium, float ior, float dispersion) {
     if (baked_.arrays.media.size() == kernel::MediumStack::medium_limit) {
       throw InputError(fmt::format("the scene has more than {} materials for transparent solids",
                                    kernel::MediumStack::medium_limit - 1));
     }
     baked_.features |= feature::solids;
-    baked_.arrays.media.push_back(medium);
+    if (dispersion > 0 || !is_black(medium.scattering)) baked_.features |= feature::volumes;
+    if (!is_black(medium.scattering)) {
+      // Nearer to 1, the lobe is narrower than floats resolve.
+      phases_[next_index(baked_.arrays.media)] = {clamp(medium.anisotropy, -0.995f, 0.995f)};
+    }
+    baked_.arrays.media.push_back({medium.absorption, ior, medium.scattering, dispersion});
     return static_cast<uint16_t>(baked_.arrays.media.size() - 1);
   }
 
   Materials baked_;
   std::map<const Bitmap*, uint32_t> bitmap_indices_;
   std::map<TextureSource, uint32_t> handles_;
+  std::map<uint32_t, kernel::Phase> phases_;  ///< By medium.
 };
 
 }  // namespace
@@ -110,7 +184,9 @@ std::vector<Material> materials_in_effect(const Scene& scene) {
   std::vector<Material> materials = scene.materials;
   for (size_t i = 0; i < materials.size(); ++i) {
     if (!used[i] || (scene.settings.clay && !materials[i].emits())) {
-      materials[i] = {.color = {Rgb::all(clay_albedo)}, .double_sided = materials[i].double_sided};
+      materials[i] = {.color = {Rgb::all(clay_albedo)},
+                      .double_sided = materials[i].double_sided,
+                      .vertex_colors = false};
     }
   }
   return materials;

@@ -29,15 +29,17 @@ struct Camera {
   Vec3 position;
   Frame frame;       ///< Looks down -z.
   Vec2 half_size;    ///< In pixels.
-  float pixel_size;  ///< At unit distance.
+  float pixel_size;  ///< At unit distance, or at any if it is orthographic.
   float lens_radius;
   float focus_distance;
   PixelFilter filter;
+  bool orthographic;
 
   LAMBENT_PORTABLE Ray ray(uint32_t x, uint32_t y, Vec2 u_filter, Vec2 u_lens) const {
     const Vec2 centre =
         Vec2{static_cast<float>(x) + 0.5f, static_cast<float>(y) + 0.5f} - half_size;
     const Vec2 film = (centre + sample_filter(filter, u_filter)) * pixel_size;
+    if (orthographic) return {position + frame.to_world({film.x, -film.y, 0}), -frame.z};
     Vec3 direction{film.x, -film.y, -1};
     Vec3 origin = position;
     if (lens_radius > 0) {

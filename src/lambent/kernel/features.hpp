@@ -22,19 +22,30 @@ inline constexpr Features metallic_roughness = 1 << 7;
 inline constexpr Features solids = 1 << 8;  ///< Paths can be inside something.
 inline constexpr Features area_lights = 1 << 9;
 inline constexpr Features environment_light = 1 << 10;  ///< A map, or shadow rays to the sky.
-inline constexpr Features all = (1 << 11) - 1;
+/// Normal maps, vertex colours, second texture coordinates, and unlit surfaces.
+inline constexpr Features surface_detail = 1 << 11;
+inline constexpr Features layers = 1 << 12;
+/// Media that scatter, disperse or have no surface.
+inline constexpr Features volumes = 1 << 13;
+inline constexpr Features light_tree = 1 << 14;
+inline constexpr Features punctual_lights = 1 << 15;  ///< Point, spot and distant.
+inline constexpr Features all = (1 << 16) - 1;
+
+inline constexpr Features plain_gltf =
+    triangles | textures | alpha | metallic_roughness | solids | area_lights;
 }  // namespace feature
 
 LAMBENT_PORTABLE constexpr bool has(Features set, Features any_of) { return (set & any_of) != 0; }
 
 /// The compiled sets, cheapest first. Diffuse surfaces and a gradient sky are in all of them.
-inline constexpr std::array<Features, 5> variants{
+inline constexpr std::array<Features, 7> variants{
     feature::triangles | feature::area_lights,
+    feature::triangles | feature::area_lights | feature::light_tree,
     feature::spheres | feature::conductor | feature::dielectric | feature::solids,
-    feature::all & ~(feature::spheres | feature::instances | feature::conductor |
-                     feature::dielectric | feature::environment_light),
-    feature::all &
-        ~(feature::spheres | feature::instances | feature::conductor | feature::dielectric),
+    feature::plain_gltf,
+    feature::plain_gltf | feature::environment_light | feature::surface_detail |
+        feature::punctual_lights,
+    feature::all & ~(feature::layers | feature::volumes),
     feature::all,
 };
 

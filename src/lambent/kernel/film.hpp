@@ -8,7 +8,8 @@ namespace lambent::kernel {
 /// What a finished path leaves behind.
 struct alignas(16) SampleResult {
   Rgb radiance;
-  uint32_t rays;
+  uint16_t rays;
+  bool covered;  ///< The camera ray met something before the background.
 };
 
 struct Tally {
@@ -25,7 +26,8 @@ struct Tally {
 /// Zero bytes are an empty pixel.
 struct FilmPixel {
   Vec3d sum;       ///< A float sum would be 1% off at a million samples.
-  uint64_t count;  ///< Of the samples in the sum.
+  uint32_t count;  ///< Of the samples in the sum.
+  uint32_t covered;
 
   /// Must be called in sample order. A sample that is not finite is counted and dropped.
   LAMBENT_PORTABLE void add(SampleResult sample, Tally& tally) {
@@ -33,11 +35,13 @@ struct FilmPixel {
     if (is_finite(sample.radiance)) {
       sum += to_double(sample.radiance);
       ++count;
+      covered += sample.covered ? 1 : 0;
     } else {
       ++tally.nonfinite_samples;
     }
   }
 
+  float coverage() const { return static_cast<float>(covered / max(1.0 * count, 1.0)); }
   Rgb mean() const { return count == 0 ? Rgb{} : to_float(sum / static_cast<double>(count)); }
 };
 

@@ -1,10 +1,9 @@
 // The path tracer: next-event estimation with multiple importance sampling, and Russian roulette.
 #pragma once
 
+#include "lambent/kernel/alpha.hpp"
 #include "lambent/kernel/geometry/traversal.hpp"
-#include "lambent/kernel/job.hpp"
-#include "lambent/kernel/materials/shading_frame.hpp"
-#include "lambent/kernel/path.hpp"
+#include "lambent/kernel/vertex.hpp"
 
 namespace lambent::kernel {
 
@@ -20,6 +19,8 @@ namespace lambent::kernel {
 template <Features F, RandomStreams Streams>
 class Integrator {
  public:
+  using Path = kernel::Path<F>;
+
   LAMBENT_PORTABLE explicit Integrator(const Job<Streams>& job) : job_(job) {}
 
   LAMBENT_PORTABLE void start(Path& path, uint32_t pixel, uint32_t sample) const {
@@ -39,7 +40,11 @@ class Integrator {
     path.has_shadow_ray = false;
     if constexpr (has_solids) {
       path.radiance_scale = 1;
-      path.media = MediumStack{};
+      path.media = frame.media;
+    }
+    if constexpr (has_volumes) {
+      path.last_vertex = path.ray.origin;
+      path.wavelength = 0;
     }
   }
 
@@ -55,13 +60,17 @@ class Integrator {
 
   LAMBENT_PORTABLE void advance(const Path& path, Traversal<F>& traversal,
                                 TraversalStack<F>& stack) const {
-    traversal.advance(job_.geometry, stack,
-                      [&](const Hit& hit, PrimitiveTag tag) { return is_present(path, hit, tag); });
+    traversal.advance(job_.geometry, stack, [&](const Hit& hit, PrimitiveTag tag) {
+      return is_present<F>(job_, path, hit, tag);
+    });
   }
 
   /// Takes the result of the ray that `begin_ray` began. It is cheap, unlike `shade`.
-  static LAMBENT_PORTABLE void end_ray(Path& path, const Hit& hit) {
+  LAMBENT_PORTABLE void end_ray(Path& path, const Hit& hit) const {
     if (path.has_shadow_ray) {
+      if constexpr (has_volumes) {
+        if (follow_shadow_ray(path, hit)) return;
+      }
       if (!hit.found()) path.radiance += path.shadow_radiance;
       path.has_shadow_ray = false;
     } else {
@@ -75,46 +84,37 @@ class Integrator {
   LAMBENT_PORTABLE void shade(Path& path) const {
     const Hit hit = path.hit;
     path.has_hit = false;
-    if (!hit.found()) {
-      const EnvironmentValue sky = job_.lights.template background<F>(path.ray.direction);
-      gather(path, sky.radiance, sky.pdf);
-      return;
-    }
-    if constexpr (has_solids) path.throughput *= transmittance(path.media, hit.distance);
+    if (!hit.found()) return gather_background(path);
 
-    const SurfacePoint point = locate<F>(job_.geometry, path.ray, hit);
+    const SurfacePoint point = travel(path, hit);
     const Material& material = job_.appearance.materials[point.material];
     const bool from_front = dot(path.ray.direction, point.normal) < 0;
-    if (has(F, feature::area_lights) && !is_black(material.emission.value)) {
+    if (has(F, feature::area_lights) && material.emits) {
       gather(path, material.emitted(reader(point.attributes), from_front),
-             job_.lights.template pdf<F>(path.ray.origin, point));
+             job_.lights.template pdf<F>(last_vertex(path), point));
     }
-    if (path.depth < job_.frame.max_depth) scatter(path, point, material, from_front);
+    if (has_volumes && material.bounds_volume) {
+      pass_through(point, path.ray, path.media);
+      path.continues = path.rays < most_rays && !is_black(path.throughput);
+    } else if (has(F, feature::surface_detail) && material.unlit && path.pdf == infinity) {
+      gather(path, material.color_at(reader(point.attributes)), 0);
+    } else if (path.depth < job_.frame.max_depth) {
+      scatter(path, point, material, from_front);
+    }
   }
 
  private:
   static constexpr bool has_solids = has(F, feature::solids);
+  static constexpr bool has_volumes = has(F, feature::volumes);
   static constexpr uint32_t first_roulette_depth = 3;
-
-  /// A surface point as one path meets it: both `normal` and the frame face where it came from.
-  struct Vertex {
-    Vec3 position;
-    Vec3 normal;
-    float margin;
-    Frame frame;
-    Boundary boundary;
-
-    /// Where a ray in a direction of the shading frame starts. The side is that of the event: if
-    /// the shading normal sends a reflection into the surface, it scatters again and is not lost.
-    LAMBENT_PORTABLE Vec3 origin(Vec3 local) const {
-      return position + normal * (local.z < 0 ? -margin : margin);
-    }
-  };
+  /// Crossing a volume's bounds adds no depth, so this is what ends a path that keeps doing it.
+  static constexpr uint32_t most_rays = 1 << 15;
 
   /// Where a shadow ray goes, in the shading frame. The density is zero if there is none.
   struct Aim {
     Vec3 direction{};
     float pdf = 0;
+    bool is_delta = false;
   };
 
   LAMBENT_PORTABLE TextureReader<F> reader(const SurfaceAttributes& attributes) const {
@@ -124,6 +124,11 @@ class Integrator {
   LAMBENT_PORTABLE Rgb transmittance(MediumStack media, float distance) const {
     if (media.current() == vacuum) return Rgb::all(1);
     return kernel::transmittance(job_.appearance.media[media.current()], distance);
+  }
+
+  static LAMBENT_PORTABLE Vec3 last_vertex(const Path& path) {
+    if constexpr (has_volumes) return path.last_vertex;
+    return path.ray.origin;
   }
 
   static LAMBENT_PORTABLE Rgb importance(const Path& path) {
@@ -136,53 +141,100 @@ class Integrator {
     path.radiance += importance(path) * radiance * weight;
   }
 
-  /// Alpha is decided by a hash of the ray and the face, so the order of traversal cannot show.
-  LAMBENT_PORTABLE bool is_present(const Path& path, const Hit& hit, PrimitiveTag tag) const {
-    const Geometry& geometry = job_.geometry;
-    const Face face = geometry.faces[tag.id()];
-    SurfaceAttributes attributes;
-    uint32_t surface = tag.id();
-    if (is_sphere<F>(tag.kind())) {
-      const Ray& ray = path.next_ray();
-      const Vec3 normal = normalize(ray.at(hit.distance) - geometry.primitives[hit.primitive].a());
-      attributes = sphere_attributes<F>(normal);
-      if (dot(normal, ray.direction) > 0) surface += PrimitiveTag::id_limit;
-    } else {
-      attributes = triangle_attributes<F>(geometry, face, hit.barycentric);
+  LAMBENT_PORTABLE void gather_background(Path& path) const {
+    if (job_.frame.transparent && path.depth == 0) return;
+    const EnvironmentValue sky = job_.lights.template background<F>(path.ray.direction);
+    gather(path, sky.radiance, sky.pdf);
+    if constexpr (has(F, feature::punctual_lights)) {
+      for (uint32_t i = 0; i < job_.lights.distant_lights.size; ++i) {
+        const DistantLight& sun = job_.lights.distant_lights[i];
+        if (sun.covers(path.ray.direction)) gather(path, sun.radiance(), sun.pdf());
+      }
     }
-    const Material& material = job_.appearance.materials[geometry.shapes[face.shape].material];
-    const float coverage = material.coverage(reader(attributes));
-    if (coverage <= 0 || coverage >= 1) return coverage > 0;
-    const uint32_t ray_key = hash(hash(~path.sample.key, path.sample.index), path.rays);
-    return to_unit_float(hash(hash(ray_key, hit.instance), surface)) < coverage;
   }
 
-  LAMBENT_PORTABLE Vertex meet(const Path& path, const SurfacePoint& point,
-                               const Material& material, bool from_front) const {
-    const float side = from_front ? 1 : -1;
-    const Vec3 normal = point.normal * side;
-    Vec3 shading_normal = point.shading_normal * side;
-    if (has(F, feature::triangles) && !material.surface.is_diffuse<F>()) {
-      shading_normal = keep_reflection_above(shading_normal, normal, -path.ray.direction);
+  /// Takes the path along its ray, to the hit or to where a medium scatters it first. Such a place
+  /// is shaded as a surface is, with the phase function for its material.
+  LAMBENT_PORTABLE SurfacePoint travel(Path& path, const Hit& hit) const {
+    if constexpr (has_volumes) {
+      const Medium& medium = job_.appearance.media[path.media.current()];
+      if (!is_black(medium.scattering) && path.depth < job_.frame.max_depth) {
+        const Draw draw = job_.sampler.draw(path.sample, draw_for::free_flight(path.rays));
+        const Flight flight = medium.sample_flight(path.throughput, hit.distance, draw.point());
+        path.throughput *= flight.weight;
+        if (flight.scatters) {
+          return {.position = path.ray.at(flight.distance),
+                  .normal = -path.ray.direction,
+                  .shading_normal = -path.ray.direction,
+                  .material = medium.phase_material};
+        }
+      } else {
+        path.throughput *= kernel::transmittance(medium, hit.distance);
+      }
+    } else if constexpr (has_solids) {
+      path.throughput *= transmittance(path.media, hit.distance);
     }
-    Vertex vertex{point.position, normal, point.margin, Frame::around(shading_normal), {}};
-    if constexpr (has_solids) {
-      vertex.boundary =
-          Boundary::of(job_.appearance.media, path.media, material.interior, from_front);
+    return locate<F>(job_.geometry, path.ray, hit);
+  }
+
+  /// Moves a ray's origin to the far side of a volume's bounds.
+  LAMBENT_PORTABLE void pass_through(const SurfacePoint& point, Ray& ray,
+                                     MediumStack& media) const {
+    const bool from_front = dot(ray.direction, point.normal) < 0;
+    const uint32_t interior = job_.appearance.materials[point.material].interior;
+    media = from_front ? media.entering(interior) : media.leaving(interior);
+    ray.origin = point.position + point.normal * (from_front ? -point.margin : point.margin);
+  }
+
+  /// Attenuates a shadow ray up to its hit, and returns whether it goes on from there.
+  LAMBENT_PORTABLE bool follow_shadow_ray(VolumePath& path, const Hit& hit) const {
+    Ray& ray = path.shadow_ray;
+    if (hit.distance < infinity) {
+      path.shadow_radiance *=
+          transmittance(path.shadow_media, hit.distance * length(ray.direction));
     }
-    return vertex;
+    if (!hit.found() || path.rays >= most_rays ||
+        !job_.geometry.primitives[hit.primitive].tag().is(PrimitiveTag::bounds_volume)) {
+      return false;
+    }
+    const Vec3 start = ray.origin;
+    pass_through(locate<F>(job_.geometry, ray, hit), ray, path.shadow_media);
+    if (!path.shadow_ray_is_endless) ray.direction = ray.direction - (ray.origin - start);
+    return true;
+  }
+
+  LAMBENT_PORTABLE Boundary boundary(Path& path, const Material& material, bool from_front) const {
+    const View<Medium> media = job_.appearance.media;
+    if constexpr (has_volumes) {
+      if (path.wavelength == 0 && media[material.interior].dispersion > 0) {
+        const Wavelength wavelength =
+            Wavelength::sample(job_.sampler.draw(path.sample, draw_for::wavelength).choice());
+        path.wavelength = wavelength.nanometres;
+        path.throughput *= wavelength.weight;
+      }
+      return Boundary::of(media, path.media, material.interior, from_front, path.wavelength);
+    } else if constexpr (has_solids) {
+      return Boundary::of(media, path.media, material.interior, from_front);
+    } else {
+      return {};
+    }
   }
 
   LAMBENT_PORTABLE void scatter(Path& path, const SurfacePoint& point, const Material& material,
                                 bool from_front) const {
-    const Vertex vertex = meet(path, point, material, from_front);
+    const TextureReader<F> read = reader(point.attributes);
+    Vertex vertex = Vertex::at(point, material, read, -path.ray.direction);
+    vertex.boundary = boundary(path, material, from_front);
     const Aim light = aim_shadow_ray(path, vertex);
 
     Vec3 view = vertex.frame.to_local(-path.ray.direction);
     view.z = max(view.z, 1e-6f);
-    const TextureReader<F> read = reader(point.attributes);
-    const ShadingContext<F> context{read, job_.appearance.tables[0], view, read(material.color),
-                                    vertex.boundary.relative_ior};
+    const ShadingContext<F> context{read,
+                                    job_.appearance.tables[0],
+                                    view,
+                                    material.color_at(read),
+                                    vertex.boundary.relative_ior,
+                                    vertex.local_tangents()};
     const Draw draw = job_.sampler.draw(path.sample, draw_for::scattering(path.depth));
     const BsdfSample onwards = material.surface.visit<F>([&](const auto& surface) {
       const auto bsdf = surface.at(context);
@@ -196,7 +248,9 @@ class Integrator {
   /// Picks a light and writes all of the shadow ray that does not depend on the material, so that
   /// little of it is held in registers while the material is evaluated.
   LAMBENT_PORTABLE Aim aim_shadow_ray(Path& path, const Vertex& vertex) const {
-    if constexpr (!has(F, feature::area_lights | feature::environment_light)) return {};
+    if constexpr (!has(F, feature::area_lights | feature::environment_light |
+                              feature::punctual_lights))
+      return {};
     const LightSample light =
         job_.lights.template sample<F>(job_.geometry, job_.appearance, vertex.origin({0, 0, 1}),
                                        job_.sampler.draw(path.sample, draw_for::light(path.depth)));
@@ -209,22 +263,25 @@ class Integrator {
     const bool endless = light.distance == infinity;
     if constexpr (has_solids) {
       if (transmitted) radiance *= 1 / square(vertex.boundary.relative_ior);
-      // A ray that reaches the environment was in no solid, whatever open mesh it came through.
-      if (!endless) {
-        radiance *=
-            transmittance(transmitted ? vertex.boundary.beyond : path.media, light.distance);
+      const MediumStack media = transmitted ? vertex.boundary.beyond : path.media;
+      if constexpr (has_volumes) {
+        path.shadow_media = media;
+      } else if (!endless) {
+        // A ray that reaches the environment was in no solid, whatever open mesh it came through.
+        radiance *= transmittance(media, light.distance);
       }
     }
     const Vec3 origin = vertex.origin(local);
     path.shadow_ray = {origin, endless ? light.direction : light.target - origin};
     path.shadow_ray_is_endless = endless;
     path.shadow_radiance = radiance;
-    return {local, light.pdf};
+    return {local, light.pdf, light.is_delta};
   }
 
   static LAMBENT_PORTABLE void weigh_shadow_ray(Path& path, const Aim& light,
                                                 const BsdfValue& bsdf) {
-    path.shadow_radiance *= bsdf.value * (mis_weight(light.pdf, bsdf.pdf) / light.pdf);
+    const float weight = light.is_delta ? 1 : mis_weight(light.pdf, bsdf.pdf);
+    path.shadow_radiance *= bsdf.value * (weight / light.pdf);
     path.has_shadow_ray = !is_black(bsdf.value);
   }
 
@@ -240,6 +297,7 @@ class Integrator {
     path.ray = {vertex.origin(sample.direction),
                 normalize(vertex.frame.to_world(sample.direction))};
     path.continues = true;
+    if constexpr (has_volumes) path.last_vertex = path.ray.origin;
     if (has_solids && sample.direction.z < 0) {
       path.radiance_scale /= square(vertex.boundary.relative_ior);
       path.media = vertex.boundary.beyond;

@@ -4,6 +4,7 @@
 #include "lambent/kernel/camera.hpp"
 #include "lambent/kernel/film.hpp"
 #include "lambent/kernel/lights/lights.hpp"
+#include "lambent/kernel/materials/medium_stack.hpp"
 
 namespace lambent::kernel {
 
@@ -18,6 +19,8 @@ struct FrameSetup {
   uint32_t width;
   uint32_t first_row;  ///< A device renders a band of rows, and numbers its pixels from there.
   uint32_t max_depth;
+  MediumStack media{};       ///< The solids that the camera is in.
+  bool transparent = false;  ///< Camera rays do not see the background.
 };
 
 /// All that the kernel reads.

@@ -11,7 +11,7 @@ namespace lambent::kernel {
 ///
 /// A path has up to two rays waiting: a shadow ray, which goes first, and the ray that continues
 /// it.
-struct Path {
+struct PlainPath {
   Ray ray;
   union {
     Ray shadow_ray;
@@ -34,7 +34,19 @@ struct Path {
 
   LAMBENT_PORTABLE bool has_ray() const { return continues || has_shadow_ray; }
   LAMBENT_PORTABLE const Ray& next_ray() const { return has_shadow_ray ? shadow_ray : ray; }
-  LAMBENT_PORTABLE SampleResult result() const { return {radiance, rays}; }
+  LAMBENT_PORTABLE SampleResult result() const {
+    return {radiance, rays, depth > 0 || hit.found()};
+  }
 };
+
+/// With what only `feature::volumes` needs. Rays go on from the bounds of a volume that they cross.
+struct VolumePath : PlainPath {
+  Vec3 last_vertex;  ///< Where `ray` first set out.
+  MediumStack shadow_media;
+  float wavelength;  ///< Zero until the path meets dispersion.
+};
+
+template <Features F>
+using Path = std::conditional_t<has(F, feature::volumes), VolumePath, PlainPath>;
 
 }  // namespace lambent::kernel

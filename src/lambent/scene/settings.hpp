@@ -31,6 +31,7 @@ struct Settings {
   bool clay = false;
   Display display;
   LightPicking light_picking = LightPicking::automatic;
+  bool transparent = false;
 };
 
 /// The values that a number, or each side of a size, may take. Both ends are included.
@@ -65,6 +66,8 @@ void for_each_setting(SettingsType& settings, Visitor&& visit) {
         settings.light_picking, light_picking_names);
   visit("clay", "Make all that emits nothing opaque Lambertian grey", settings.clay,
         Range<bool>{false, true});
+  visit("transparent", "Leave the background out, and give PNG and EXR an alpha channel",
+        settings.transparent, Range<bool>{false, true});
   visit("exposure", "Brighten PNG and PPM output by this many stops", settings.display.exposure,
         exposure_range);
   visit("tonemap", "How PNG and PPM output fits light into a display's range",

@@ -26,7 +26,9 @@ void validate(const Mesh& mesh, const Scene& scene) {
     return std::ranges::max(triangle) < mesh.positions.size();
   };
   require(mesh.material < scene.materials.size(), "refers to a material that does not exist");
-  require(fits(mesh.normals) && fits(mesh.uvs), "has an attribute of the wrong length");
+  require(fits(mesh.normals) && fits(mesh.uvs) && fits(mesh.second_uvs) && fits(mesh.colors) &&
+              fits(mesh.tangents),
+          "has an attribute of the wrong length");
   require(std::ranges::all_of(mesh.triangles, in_range), "has a vertex index out of range");
   require(std::ranges::all_of(mesh.positions, [](Vec3 point) { return is_finite(point); }),
           "has a position that is not finite");
@@ -65,6 +67,25 @@ void validate_shapes(const Scene& scene) {
   }
 }
 
+void validate_lights(const Scene& scene) {
+  const auto is_light = [](Rgb color) { return is_finite(color) && min_component(color) >= 0; };
+  for (const PointLight& light : scene.point_lights) {
+    const auto require = checker("light", light.name);
+    require(is_finite(to_float(light.position)), "needs a finite position");
+    require(is_light(light.intensity), "needs a finite intensity that is not negative");
+    if (!light.spot) continue;
+    require(is_finite(normalize(light.spot->direction)), "needs a direction");
+    require(light.spot->outer_angle >= 0 && light.spot->outer_angle <= 180,
+            "needs an outer angle from 0 to 180 degrees");
+  }
+  for (const DistantLight& light : scene.distant_lights) {
+    const auto require = checker("light", light.name);
+    require(is_finite(normalize(light.direction)), "needs a direction");
+    require(is_light(light.irradiance), "needs a finite irradiance that is not negative");
+    require(light.diameter >= 0 && light.diameter < 180, "needs a diameter below 180 degrees");
+  }
+}
+
 void validate_view(const Scene& scene) {
   if (scene.cameras.empty()) throw InputError("the scene has no camera");
   const Camera& camera = scene.cameras[0];
@@ -73,6 +94,7 @@ void validate_view(const Scene& scene) {
           "must look from one finite point at another");
   require(is_finite(normalize(camera.up)), "needs an up direction");
   require(camera.fov > 0 && camera.fov < 180, "needs a field of view between 0 and 180 degrees");
+  require(camera.orthographic_height.value_or(1) > 0, "needs a height above 0");
   require(camera.aperture >= 0 && camera.focus_distance.value_or(1) > 0,
           "needs an aperture of at least 0 and a focus distance above 0");
 

@@ -1,4 +1,4 @@
-// Runs during the build: integrates the kernel's own GGX, and writes the tables as C++.
+// Runs during the build: integrates the kernel's own lobes, and writes the tables as C++.
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
@@ -10,6 +10,7 @@
 #include "lambent/kernel/materials/albedo_tables.hpp"
 #include "lambent/kernel/materials/ggx.hpp"
 #include "lambent/kernel/materials/optics.hpp"
+#include "lambent/kernel/materials/sheen.hpp"
 
 namespace lambent::kernel {
 namespace {
@@ -21,27 +22,35 @@ void fill(Table<T, N>& table, const Make& make) {
                     [&](uint32_t i) { make(table.values[i], static_cast<float>(i) / (N - 1)); });
 }
 
+/// A golden-ratio lattice in the unit square.
+Vec2 lattice_point(uint32_t i, uint32_t count) {
+  const double turns = i * 0.6180339887498949;
+  return {(static_cast<float>(i) + 0.5f) / static_cast<float>(count),
+          static_cast<float>(turns - static_cast<uint32_t>(turns))};
+}
+
 /// Calls `add(facet normal, weight)` over the facets that `view` sees, with weights that sum to 1.
 template <class Add>
 void for_each_facet(const Ggx& ggx, Vec3 view, uint32_t count, const Add& add) {
   for (uint32_t i = 0; i < count; ++i) {
-    // A golden-ratio lattice, drawn together towards the steep facets, which lose the most light.
-    const float t = (static_cast<float>(i) + 0.5f) / static_cast<float>(count);
-    const auto turns = static_cast<float>(std::fmod(i * 0.6180339887498949, 1.0));
+    // Drawn together towards the steep facets, which lose the most light.
+    const auto [t, turns] = lattice_point(i, count);
     add(ggx.sample_visible_normal(view, {1 - t * t, turns}), 2 * t / static_cast<float>(count));
   }
 }
 
 Ggx ggx_for(float roughness) { return {max(square(roughness), 1e-5f)}; }
 
-Vec3 view_for(float root_cosine) {
+/// `along_x` is the square of the azimuth's cosine.
+Vec3 view_for(float root_cosine, float along_x = 1) {
   const float cosine = max(square(root_cosine), 1e-5f);
-  return {std::sqrt(1 - square(cosine)), 0, cosine};
+  const float sine = std::sqrt(1 - square(cosine));
+  return {sine * std::sqrt(along_x), sine * safe_sqrt(1 - along_x), cosine};
 }
 
-SplitAlbedo reflection_albedo(const Ggx& ggx, Vec3 view) {
+SplitAlbedo reflection_albedo(const Ggx& ggx, Vec3 view, uint32_t count) {
   SplitAlbedo albedo{};
-  for_each_facet(ggx, view, 2584, [&](Vec3 normal, float weight) {
+  for_each_facet(ggx, view, count, [&](Vec3 normal, float weight) {
     const Vec3 light = reflect(view, normal);
     if (light.z <= 0) return;
     const float grazing = schlick_weight(dot(view, normal));
@@ -64,27 +73,28 @@ float glass_albedo(const Ggx& ggx, Vec3 view, float relative_ior) {
 }
 
 /// Of the table as the kernel interpolates it, so that compensation adds up exactly.
-SplitAlbedo mean_albedo(const AlbedoTables& tables, float roughness) {
-  constexpr int steps = 1024;
+template <class Albedo>
+SplitAlbedo mean_albedo(const Albedo& albedo_of) {
+  constexpr uint32_t count = 2584;
   double of_f0 = 0;
   double of_f90 = 0;
-  for (int i = 0; i < steps; ++i) {
-    const double cosine = (i + 0.5) / steps;
-    const SplitAlbedo albedo = tables.reflection(roughness, static_cast<float>(cosine));
-    of_f0 += 2 * cosine * albedo.of_f0 / steps;
-    of_f90 += 2 * cosine * albedo.of_f90 / steps;
+  for (uint32_t i = 0; i < count; ++i) {
+    const Vec3 view = sample_cap(lattice_point(i, count), 1);
+    of_f0 += 2.0 * view.z * albedo_of(view).of_f0 / count;
+    of_f90 += 2.0 * view.z * albedo_of(view).of_f90 / count;
   }
   return {static_cast<float>(of_f0), static_cast<float>(of_f90)};
 }
 
-void compute(AlbedoTables& tables) {
+void compute_isotropic(AlbedoTables& tables) {
   fill(tables.reflection_table, [](auto& row, float roughness) {
     fill(row, [&](SplitAlbedo& albedo, float root_cosine) {
-      albedo = reflection_albedo(ggx_for(roughness), view_for(root_cosine));
+      albedo = reflection_albedo(ggx_for(roughness), view_for(root_cosine), 2584);
     });
   });
-  fill(tables.mean_reflection_table,
-       [&](SplitAlbedo& mean, float roughness) { mean = mean_albedo(tables, roughness); });
+  fill(tables.mean_reflection_table, [&](SplitAlbedo& mean, float roughness) {
+    mean = mean_albedo([&](Vec3 view) { return tables.reflection(roughness, view.z); });
+  });
   for (const int leaving : {0, 1}) {
     fill(tables.glass_tables[leaving], [&](auto& plane, float ior_coordinate) {
       const float contrast =
@@ -100,13 +110,66 @@ void compute(AlbedoTables& tables) {
   }
 }
 
+void compute_anisotropic(AlbedoTables& tables) {
+  const auto stretched = [](float roughness, float ratio) {
+    return Ggx{ggx_for(roughness).alpha, ggx_for(roughness * ratio).alpha};
+  };
+  fill(tables.anisotropic_table, [&](auto& volume, float roughness) {
+    fill(volume, [&](auto& plane, float ratio) {
+      fill(plane, [&](auto& row, float between) {
+        const float least = square(square(ratio));
+        const float seen = square(square(lambent::mix(ratio, 1.0f, between)));
+        const float along_x = ratio < 1 ? clamp((seen - least) / (1 - least), 0.0f, 1.0f) : between;
+        fill(row, [&](SplitAlbedo& albedo, float root_cosine) {
+          albedo =
+              reflection_albedo(stretched(roughness, ratio), view_for(root_cosine, along_x), 610);
+        });
+      });
+    });
+  });
+  fill(tables.mean_anisotropic_table, [&](auto& row, float roughness) {
+    fill(row, [&](SplitAlbedo& mean, float ratio) {
+      const Ggx ggx = stretched(roughness, ratio);
+      mean =
+          mean_albedo([&](Vec3 view) { return tables.anisotropic(ggx.alpha, ggx.alpha_y, view); });
+    });
+  });
+}
+
+/// The integral of `function` over the directions above a surface.
+template <class Function>
+float over_hemisphere(uint32_t count, const Function& function) {
+  double sum = 0;
+  for (uint32_t i = 0; i < count; ++i) sum += function(sample_cap(lattice_point(i, count), 1));
+  return static_cast<float>(sum * 2 * pi / count);
+}
+
+void compute_sheen(AlbedoTables& tables) {
+  const auto tabulate = [](auto& table, const auto& integrand) {
+    fill(table, [&](auto& row, float coordinate) {
+      fill(row, [&](float& value, float root_cosine) {
+        value = over_hemisphere(4181, [&](Vec3 direction) {
+          return integrand(Fibres::from_coordinate(coordinate), view_for(root_cosine), direction);
+        });
+      });
+    });
+  };
+  tabulate(tables.fibre_area_table, [](Fibres fibres, Vec3 view, Vec3 normal) {
+    return fibres.density(normal.z) * max(dot(view, normal), 0.0f);
+  });
+  tabulate(tables.sheen_table,
+           [&](Fibres fibres, Vec3 view, Vec3 light) { return fibres.eval(tables, view, light); });
+}
+
 }  // namespace
 }  // namespace lambent::kernel
 
 int main(int argc, char** argv) {
   if (argc != 2) return 2;
   const auto tables = std::make_unique<lambent::kernel::AlbedoTables>();
-  lambent::kernel::compute(*tables);
+  lambent::kernel::compute_isotropic(*tables);
+  lambent::kernel::compute_anisotropic(*tables);
+  lambent::kernel::compute_sheen(*tables);
 
   std::vector<float> numbers(sizeof(*tables) / sizeof(float));
   std::memcpy(numbers.data(), tables.get(), sizeof(*tables));

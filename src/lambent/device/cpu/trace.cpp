@@ -5,18 +5,24 @@
 namespace lambent::cpu {
 namespace {
 
-// Flattened as the GPU's kernel is, so that the traversal's state can stay in registers.
+// Flattened so that the traversal's state can stay in registers.
 template <kernel::Features F>
-[[gnu::flatten]] kernel::SampleResult trace(const Job& job, uint32_t pixel, uint32_t sample) {
-  const kernel::Integrator<F, PhiloxStreams> integrator(job);
-  kernel::Path path{};
+[[gnu::flatten]] kernel::Hit trace_ray(const kernel::Integrator<F, PhiloxStreams>& integrator,
+                                       kernel::Path<F>& path) {
   kernel::Traversal<F> traversal;
   kernel::TraversalStack<F> stack;
+  integrator.begin_ray(path, traversal, stack);
+  while (!traversal.finished()) integrator.advance(path, traversal, stack);
+  return traversal.hit();
+}
+
+template <kernel::Features F>
+kernel::SampleResult trace(const Job& job, uint32_t pixel, uint32_t sample) {
+  const kernel::Integrator<F, PhiloxStreams> integrator(job);
+  kernel::Path<F> path{};
   integrator.start(path, pixel, sample);
   do {
-    integrator.begin_ray(path, traversal, stack);
-    while (!traversal.finished()) integrator.advance(path, traversal, stack);
-    integrator.end_ray(path, traversal.hit());
+    integrator.end_ray(path, trace_ray(integrator, path));
     if (path.has_hit) integrator.shade(path);
   } while (path.has_ray());
   return path.result();

@@ -27,7 +27,7 @@ __global__ void __launch_bounds__(megakernel_block_size, Tune::blocks_per_multip
     megakernel(const __grid_constant__ Job job, kernel::Batch batch,
                kernel::Span<kernel::SampleResult> results, kernel::Span<BatchCounters> counters) {
   using kernel::no_index;
-  using Pool = PathPool<Tune::paths_per_warp>;
+  using Pool = PathPool<kernel::Path<F>, Tune::paths_per_warp>;
   __shared__ typename Pool::Storage storage[megakernel_block_size / warp_size];
   Pool pool(storage[threadIdx.x / warp_size]);
   ItemQueue items(counters[0].next_item, batch.item_count());
@@ -38,7 +38,7 @@ __global__ void __launch_bounds__(megakernel_block_size, Tune::blocks_per_multip
     uint32_t slot = pool.take_waiting();
     bool vacant = false;
     if (slot != no_index) {
-      kernel::Path& path = pool[slot];
+      kernel::Path<F>& path = pool[slot];
       if (path.has_hit) integrator.shade(path);
       vacant = !path.has_ray();
       if (vacant && path.rays > 0) {

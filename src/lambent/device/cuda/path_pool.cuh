@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lambent/device/cuda/launch.cuh"
-#include "lambent/kernel/path.hpp"
+#include "lambent/kernel/span.hpp"
 
 namespace lambent::cuda {
 
@@ -10,16 +10,15 @@ namespace lambent::cuda {
 ///
 /// Each slot is with a lane, or on one of two stacks: waiting to be shaded, or ready to be traced.
 /// All lanes call every method together, and hold the same counts.
-template <uint32_t Size>
+template <class Path, uint32_t Size>
 class PathPool {
  public:
   struct Storage {
     /// An odd number of words, so that neighbouring slots lie in different banks.
-    struct Slot {
-      kernel::Path path;
-      uint32_t padding;
+    union Slot {
+      Path path;
+      uint32_t words[sizeof(Path) / 4 | 1];
     };
-    static_assert(sizeof(Slot) / 4 % 2 == 1);
 
     Slot slots[Size];
     /// Ready slots from the bottom, waiting ones from the top. A slot is on one, so they never
@@ -35,7 +34,7 @@ class PathPool {
     }
   }
 
-  __device__ kernel::Path& operator[](uint32_t slot) { return storage_.slots[slot].path; }
+  __device__ Path& operator[](uint32_t slot) { return storage_.slots[slot].path; }
   __device__ uint32_t waiting() const { return waiting_; }
   __device__ uint32_t ready() const { return ready_; }
 

@@ -12,6 +12,7 @@ struct Matrix3 {
 
   LAMBENT_PORTABLE Vec3 times(Vec3 v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
   LAMBENT_PORTABLE Vec3 transposed_times(Vec3 v) const { return x * v.x + y * v.y + z * v.z; }
+  LAMBENT_PORTABLE bool mirrors() const { return dot(x, cross(y, z)) < 0; }
   /// The sizes of the terms that `times` adds up, which its rounding error is in proportion to.
   LAMBENT_PORTABLE Vec3 magnitude(Vec3 v) const {
     return Matrix3{abs(x), abs(y), abs(z)}.times(abs(v));
@@ -36,6 +37,9 @@ struct alignas(16) ShapeRecord {
   uint32_t first_face;
   uint32_t normals = no_index;
   uint32_t uvs = no_index;
+  uint32_t second_uvs = no_index;
+  uint32_t colors = no_index;
+  uint32_t tangents = no_index;
 };
 
 /// A triangle, or the one face of a sphere. Vertices are counted from the shape's first.
@@ -54,13 +58,16 @@ struct GeometryArrays {
   Array<ShapeRecord> shapes;
   Array<Face> faces;
   Array<Vec3> normals;
-  Array<Vec2> uvs;
+  Array<Vec2> uvs;  ///< Of both sets.
+  Array<Vec4> colors;
+  Array<Vec4> tangents;
 
   /// The same arrays, each passed through `convert`.
   template <template <class> class To, class Convert>
   GeometryArrays<To> map(Convert&& convert) const {
-    return {convert(nodes), convert(primitives), convert(instances), convert(shapes),
-            convert(faces), convert(normals),    convert(uvs)};
+    return {convert(nodes),  convert(primitives), convert(instances),
+            convert(shapes), convert(faces),      convert(normals),
+            convert(uvs),    convert(colors),     convert(tangents)};
   }
 };
 

@@ -19,7 +19,8 @@ LAMBENT_PORTABLE bool is_sphere(PrimitiveKind kind) {
 
 /// A primitive's kind and all else that traversal needs to know, in one word.
 struct PrimitiveTag {
-  static constexpr uint32_t id_limit = 1U << 28;
+  static constexpr uint32_t id_limit = 1U << 27;
+  static constexpr uint32_t bounds_volume = 1U << 27;  ///< It does not end a shadow ray.
   static constexpr uint32_t single_sided = 1U << 28;
   static constexpr uint32_t has_alpha = 1U << 29;
 

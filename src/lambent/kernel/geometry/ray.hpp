@@ -16,7 +16,7 @@ struct Ray {
 enum class RayKind : uint32_t {
   camera,  ///< Passes through the back of single-sided surfaces.
   bounce,
-  shadow  ///< Stops at any hit.
+  shadow  ///< Stops at any hit but a volume's bounds, of which it finds the nearest.
 };
 
 /// The nearest intersection so far.

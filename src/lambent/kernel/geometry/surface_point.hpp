@@ -10,6 +10,8 @@ namespace lambent::kernel {
 /// What a material can vary with.
 struct SurfaceAttributes {
   Vec2 uv{};
+  Vec2 second_uv{};
+  Vec4 color{1, 1, 1, 1};
 };
 
 /// In world space. Both normals are of unit length and on the front side.
@@ -17,7 +19,9 @@ struct SurfacePoint {
   Vec3 position;
   Vec3 normal;
   Vec3 shading_normal;
-  float margin;  ///< Rays start this far from the surface, which covers all rounding errors.
+  Vec3 tangent;      ///< Of any length; zero if there is none.
+  float handedness;  ///< The bitangent is `cross(shading_normal, tangent)` times its sign.
+  float margin;      ///< Rays start this far from the surface, which covers all rounding errors.
   SurfaceAttributes attributes;
   uint32_t material;
   uint32_t object;  ///< The shape, or for an instance its index after all shapes.
@@ -42,12 +46,21 @@ LAMBENT_PORTABLE SurfaceAttributes triangle_attributes(const Geometry& geometry,
       attributes.uv = interpolate(geometry.uvs, shape.uvs, face, barycentric);
     }
   }
+  if constexpr (has(F, feature::surface_detail)) {
+    const ShapeRecord& shape = geometry.shapes[face.shape];
+    if (shape.second_uvs != no_index) {
+      attributes.second_uv = interpolate(geometry.uvs, shape.second_uvs, face, barycentric);
+    }
+    if (shape.colors != no_index) {
+      attributes.color = interpolate(geometry.colors, shape.colors, face, barycentric);
+    }
+  }
   return attributes;
 }
 
 template <Features F>
 LAMBENT_PORTABLE SurfaceAttributes sphere_attributes(Vec3 normal) {
-  if constexpr (has(F, feature::textures)) return {sphere_uv(normal)};
+  if constexpr (has(F, feature::textures)) return {sphere_uv(normal), sphere_uv(normal)};
   return {};
 }
 
@@ -57,6 +70,8 @@ LAMBENT_PORTABLE void place_on_sphere(SurfacePoint& point, const Primitive& sphe
   const float radius = sphere.b().x;
   point.normal = normalize(near - sphere.a());
   point.shading_normal = point.normal;
+  point.tangent = {point.normal.z, 0, -point.normal.x};
+  point.handedness = 1;
   point.position = sphere.a() + point.normal * radius;
   point.margin = sphere_margin(point.position, point.normal, radius);
 }
@@ -86,6 +101,8 @@ LAMBENT_PORTABLE void move_to_world(SurfacePoint& point, const InstanceRecord& i
   point.position = turned + instance.translation;
   point.normal = normal * stretch;
   point.shading_normal = instance.to_object.transposed_times(point.shading_normal) * stretch;
+  point.tangent = instance.to_world.times(point.tangent);
+  if (instance.to_world.mirrors()) point.handedness = -point.handedness;
   point.margin = object_margin * stretch + dot(abs(point.normal), world_error);
 }
 
@@ -111,6 +128,11 @@ LAMBENT_PORTABLE SurfacePoint locate(const Geometry& geometry, const Ray& ray, c
   point.attributes = triangle_attributes<F>(geometry, face, hit.barycentric);
   if (shape.normals != no_index) {
     point.shading_normal = interpolate(geometry.normals, shape.normals, face, hit.barycentric);
+  }
+  if (has(F, feature::surface_detail) && shape.tangents != no_index) {
+    const Vec4 tangent = interpolate(geometry.tangents, shape.tangents, face, hit.barycentric);
+    point.tangent = tangent.xyz();
+    point.handedness = tangent.w;
   }
   if (has(F, feature::instances) && hit.instance != no_index) {
     detail::move_to_world(point, geometry.instances[hit.instance]);

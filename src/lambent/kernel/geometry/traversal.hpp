@@ -123,7 +123,8 @@ class Traversal {
       if (tag.is(PrimitiveTag::has_alpha) && !is_present(candidate, tag)) return false;
     }
     hit_ = candidate;
-    if (kind_ == RayKind::shadow) abandon();
+    const bool blocks = !(has(F, feature::volumes) && tag.is(PrimitiveTag::bounds_volume));
+    if (kind_ == RayKind::shadow && blocks) abandon();
     return true;
   }
 

@@ -88,7 +88,7 @@ struct alignas(16) AreaLight {
   PrimitiveKind kind;
   uint32_t material;
   uint32_t face;
-  float probability;  ///< Of picking this one among all area lights.
+  float probability;  ///< Of picking it by power; zero if it is never picked in any way.
   float margin;       ///< As SurfacePoint's, for any point on it.
   /// A long shadow ray is also off by rounding errors in proportion to its length.
   float margin_per_distance = 16 * unit_roundoff;

@@ -12,6 +12,8 @@ struct LightSample {
   float distance = infinity;
   /// For a finite distance, where the shadow ray ends: clear of the light's own surface.
   Vec3 target{};
+  /// No other ray can find it. Then `radiance` is an irradiance, and `pdf` a probability.
+  bool is_delta = false;
 };
 
 }  // namespace lambent::kernel

@@ -3,23 +3,33 @@
 
 #include "lambent/kernel/lights/area_light.hpp"
 #include "lambent/kernel/lights/environment.hpp"
+#include "lambent/kernel/lights/light_tree.hpp"
+#include "lambent/kernel/lights/punctual_lights.hpp"
 #include "lambent/kernel/sampling/sampler.hpp"
 
 namespace lambent::kernel {
 
-/// See GeometryArrays.
+/// See GeometryArrays. Local lights are numbered with the area lights first, then the points. They
+/// are picked from the tree if there is one, and else by power.
 template <template <class> class Array>
 struct LightArrays {
   Array<AreaLight> area_lights;
+  Array<PointLight> point_lights;
+  Array<DistantLight> distant_lights;
   Array<AliasEntry> by_power;
+  Array<LightNode> tree;
+  Array<uint64_t> trails;
   /// For each object, the light that its first face is; none if shadow rays never aim at it.
   Array<uint32_t> first_light;
-  /// The share of shadow rays that go to the environment.
+  /// The share of shadow rays that go to the environment, and to that or a distant light.
   float environment_probability = 0;
+  float faraway_probability = 0;
 
   template <template <class> class To, class Convert>
   LightArrays<To> map(Convert&& convert) const {
-    return {convert(area_lights), convert(by_power), convert(first_light), environment_probability};
+    return {convert(area_lights), convert(point_lights),   convert(distant_lights),
+            convert(by_power),    convert(tree),           convert(trails),
+            convert(first_light), environment_probability, faraway_probability};
   }
 };
 
@@ -30,15 +40,19 @@ struct Lights : LightArrays<View> {
   LAMBENT_PORTABLE LightSample sample(const Geometry& geometry, const Appearance& appearance,
                                       Vec3 from, const Draw& draw) const {
     LightSample light;
-    const float to_environment = environment_share<F>();
-    if (has(F, feature::environment_light) && draw.extra() < to_environment) {
+    const float faraway = faraway_share<F>();
+    if (has(F, feature::environment_light) && draw.extra() < environment_probability) {
       light = environment.sample(draw.point());
-      light.pdf *= to_environment;
-    } else if (has(F, feature::area_lights) && !by_power.empty()) {
-      const float u = (draw.extra() - to_environment) / (1 - to_environment);
-      const AreaLight& picked = area_lights[sample_alias(by_power, draw.words[2], u)];
-      light = picked.sample<F>(geometry, appearance, from, draw.point());
-      light.pdf *= picked.probability * (1 - to_environment);
+      light.pdf *= environment_probability;
+    } else if (has(F, feature::punctual_lights) && draw.extra() < faraway) {
+      light = pick_distant(draw.extra() - environment_probability).sample(draw.point());
+    } else if (!by_power.empty()) {
+      const PickedLight picked =
+          pick_local<F>(from, draw.words[2], (draw.extra() - faraway) / (1 - faraway));
+      light = is_point<F>(picked.index)
+                  ? point_lights[picked.index - area_lights.size].sample(from)
+                  : area_lights[picked.index].sample<F>(geometry, appearance, from, draw.point());
+      light.pdf *= picked.probability * (1 - faraway);
     }
     return light;
   }
@@ -53,20 +67,49 @@ struct Lights : LightArrays<View> {
     if (is_sphere<F>(light.kind) && !light.sphere.reaches(from, point.position, point.normal)) {
       return 0;
     }
-    return light.pdf<F>(from, point.position) * light.probability * (1 - environment_share<F>());
+    const float probability = has_tree<F>()
+                                  ? tree_probability(tree, from, trails[first + point.face])
+                                  : light.probability;
+    if (probability == 0) return 0;
+    return light.pdf<F>(from, point.position) * probability * (1 - faraway_share<F>());
   }
 
   /// The environment, and the density with which `sample` goes in that direction.
   template <Features F>
   LAMBENT_PORTABLE EnvironmentValue background(Vec3 direction) const {
     const EnvironmentValue value = environment.eval<F>(direction);
-    return {value.radiance, environment_share<F>() > 0 ? value.pdf * environment_share<F>() : 0};
+    const bool is_sampled = has(F, feature::environment_light) && environment_probability > 0;
+    return {value.radiance, is_sampled ? value.pdf * environment_probability : 0};
   }
 
  private:
   template <Features F>
-  LAMBENT_PORTABLE float environment_share() const {
-    return has(F, feature::environment_light) ? environment_probability : 0;
+  LAMBENT_PORTABLE float faraway_share() const {
+    return has(F, feature::environment_light | feature::punctual_lights) ? faraway_probability : 0;
+  }
+  template <Features F>
+  LAMBENT_PORTABLE bool has_tree() const {
+    return has(F, feature::light_tree) && !tree.empty();
+  }
+  template <Features F>
+  LAMBENT_PORTABLE bool is_point(uint32_t local) const {
+    return has(F, feature::punctual_lights) && local >= area_lights.size;
+  }
+
+  LAMBENT_PORTABLE const DistantLight& pick_distant(float u) const {
+    uint32_t index = 0;
+    for (; index + 1 < distant_lights.size && u >= distant_lights[index].probability; ++index) {
+      u -= distant_lights[index].probability;
+    }
+    return distant_lights[index];
+  }
+
+  template <Features F>
+  LAMBENT_PORTABLE PickedLight pick_local(Vec3 from, uint32_t bits, float u) const {
+    if (has_tree<F>()) return pick_from_tree(tree, from, bits);
+    const uint32_t index = sample_alias(by_power, bits, u);
+    return {index, is_point<F>(index) ? point_lights[index - area_lights.size].probability
+                                      : area_lights[index].probability};
   }
 };
 

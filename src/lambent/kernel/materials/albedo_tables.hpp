@@ -53,6 +53,26 @@ struct AlbedoTables {
   /// Into the denser side, and out of it.
   std::array<Table<Table<Table<float, 32>, 32>, 40>, 2> glass_tables;
 
+  /// By the greater roughness, the lesser as a share of it, and where between them the view's lies.
+  Table<Table<Table<Table<SplitAlbedo, 24>, 8>, 10>, 20> anisotropic_table;
+  Table<Table<SplitAlbedo, 10>, 20> mean_anisotropic_table;
+  /// See sheen.hpp.
+  Table<Table<float, 32>, 32> fibre_area_table;
+  Table<Table<float, 32>, 32> sheen_table;
+
+  /// For alpha no less than alpha_y.
+  LAMBENT_PORTABLE SplitAlbedo anisotropic(float alpha, float alpha_y, Vec3 view) const {
+    const float along = square(view.x) / max(square(view.x) + square(view.y), 1e-20f);
+    const float seen = std::sqrt(std::sqrt(lambent::mix(square(alpha_y), square(alpha), along)));
+    const float most = std::sqrt(alpha);
+    const float least = std::sqrt(alpha_y);
+    return anisotropic_table(most, least / most, (seen - least) / max(most - least, 1e-6f),
+                             safe_sqrt(view.z));
+  }
+  LAMBENT_PORTABLE SplitAlbedo mean_anisotropic(float alpha, float alpha_y) const {
+    return mean_anisotropic_table(std::sqrt(alpha), std::sqrt(alpha_y / alpha));
+  }
+
   LAMBENT_PORTABLE SplitAlbedo reflection(float roughness, float cosine) const {
     return reflection_table(roughness, safe_sqrt(cosine));
   }

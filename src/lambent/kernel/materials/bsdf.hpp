@@ -4,11 +4,14 @@
 // BSDF works in the shading frame, with +z on the viewer's side, and has:
 //   BsdfValue eval(Vec3 light)             for a direction towards the light
 //   BsdfSample sample(Vec2 u, float lobe)
+// One that is made of lobes splits `sample` in two, so that it can be a lobe of another:
+//   BsdfSample pick(Vec2 u, float lobe)    only a direction, unless it is perfectly specular
 // BSDFs carry energy: the integrator accounts for refraction squeezing radiance.
 #pragma once
 
 #include "lambent/kernel/materials/albedo_tables.hpp"
 #include "lambent/kernel/materials/texture.hpp"
+#include "lambent/kernel/sampling/frame.hpp"
 
 namespace lambent::kernel {
 
@@ -28,11 +31,18 @@ struct BsdfSample {
   Rgb weight{};      ///< Value over pdf; black if the path ends.
   float pdf = 0;     ///< Infinite if the lobe is perfectly specular.
 
-  static LAMBENT_PORTABLE BsdfSample from(Vec3 direction, const BsdfValue& value) {
-    if (!(value.pdf > 0)) return {};
-    return {direction, value.value / value.pdf, value.pdf};
-  }
+  /// A pick that is still to be weighed.
+  static LAMBENT_PORTABLE BsdfSample towards(Vec3 direction) { return {direction, {}, 1}; }
 };
+
+/// Gives a pick the weight and density of all the lobes together.
+template <class Bsdf>
+LAMBENT_PORTABLE BsdfSample weigh(const Bsdf& bsdf, const BsdfSample& pick) {
+  if (pick.pdf == 0 || pick.pdf == infinity) return pick;
+  const BsdfValue value = bsdf.eval(pick.direction);
+  if (!(value.pdf > 0)) return {};
+  return {pick.direction, value.value / value.pdf, value.pdf};
+}
 
 template <Features F>
 struct ShadingContext {
@@ -42,6 +52,8 @@ struct ShadingContext {
   Rgb color;
   /// For a solid, the index of refraction beyond the surface over that on the viewer's side.
   float relative_ior;
+  /// The tangent, bitangent and normal before any normal map, in the shading frame.
+  Frame tangents{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 };
 
 }  // namespace lambent::kernel

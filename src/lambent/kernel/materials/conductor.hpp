@@ -6,23 +6,18 @@ namespace lambent::kernel {
 
 class ConductorBsdf {
  public:
-  LAMBENT_PORTABLE ConductorBsdf(const AlbedoTables& tables, Vec3 view, Rgb f0, float roughness)
-      : tables_(tables),
-        view_(view),
-        roughness_(roughness),
-        glossy_{Ggx::from_roughness(roughness), f0, 1} {
-    if (is_specular()) return;
-    const SplitAlbedo single = tables.reflection(roughness, view.z);
-    multiple_ = multiple_scattering(f0, single, tables.mean_reflection(roughness));
+  LAMBENT_PORTABLE ConductorBsdf(PlainFinish finish, Vec3 view, Rgb f0, bool compensated)
+      : view_(view), glossy_{finish, f0, 1} {
+    if (glossy_.is_smooth() || !compensated) return;
+    const SplitAlbedo single = finish.albedo(view);
+    multiple_ = multiple_scattering(f0, single, finish.mean_albedo());
     const float glossy_albedo = single.with(average(f0), 1.0f);
     glossy_probability_ = glossy_albedo / (glossy_albedo + average(multiple_.albedo));
   }
 
-  LAMBENT_PORTABLE bool is_specular() const { return glossy_.ggx.is_smooth(); }
-
   LAMBENT_PORTABLE BsdfValue eval(Vec3 light) const {
-    if (is_specular() || light.z <= 0) return {};
-    const float left = 1 - tables_.reflection(roughness_, light.z).white();
+    if (glossy_.is_smooth() || light.z <= 0) return {};
+    const float left = 1 - glossy_.finish.albedo(light).white();
     BsdfValue sum{multiple_.eval(light, left),
                   cosine_hemisphere_pdf(light) * (1 - glossy_probability_)};
     sum.add(glossy_.eval(view_, light), 1, glossy_probability_);
@@ -30,27 +25,28 @@ class ConductorBsdf {
   }
 
   LAMBENT_PORTABLE BsdfSample sample(Vec2 u, float lobe) const {
-    if (is_specular()) return glossy_.mirror(view_, 1);
-    const Vec3 light = lobe < glossy_probability_ ? glossy_.sample_direction(view_, u)
-                                                  : sample_cosine_hemisphere(u);
-    return BsdfSample::from(light, eval(light));
+    return weigh(*this, lobe < glossy_probability_
+                            ? glossy_.pick(view_, u, glossy_probability_)
+                            : BsdfSample::towards(sample_cosine_hemisphere(u)));
   }
 
  private:
-  const AlbedoTables& tables_;
   Vec3 view_;
-  float roughness_;
-  GlossyLobe glossy_;
+  GlossyLobe<PlainFinish> glossy_;
   RemainderLobe multiple_{};
   float glossy_probability_ = 1;
 };
 
 struct Conductor {
   Textured<float> roughness;
+  bool multiple_scattering = true;
 
   template <Features F>
   LAMBENT_PORTABLE ConductorBsdf at(const ShadingContext<F>& context) const {
-    return {context.tables, context.view, context.color, context.read(roughness)};
+    return {{&context.tables, context.read(roughness)},
+            context.view,
+            context.color,
+            multiple_scattering};
   }
 };
 

@@ -17,6 +17,7 @@ struct Glass {
   /// KHR_materials_specular: a factor on all reflection, and a colour on that at normal incidence.
   float specular = 1;
   Rgb specular_color{1, 1, 1};
+  bool multiple_scattering = true;
 
   LAMBENT_PORTABLE Rgb reflectance(float cosine) const {
     const float exact = fresnel_dielectric(cosine, relative_ior);
@@ -36,7 +37,7 @@ class DielectricBsdf {
       : glass_(glass), view_(view), ggx_(Ggx::from_roughness(glass.roughness)) {
     // Between nearly equal indices, even steep facets hardly bend light.
     if (!glass.thin_walled && std::abs(glass.relative_ior - 1) < 1e-3f) ggx_.alpha = 0;
-    if (is_specular()) return;
+    if (is_specular() || !glass.multiple_scattering) return;
     const float single = glass.thin_walled
                              ? tables.reflection(glass.roughness, view.z).white()
                              : tables.glass(glass.relative_ior, glass.roughness, view.z);
@@ -53,7 +54,7 @@ class DielectricBsdf {
     return sum;
   }
 
-  LAMBENT_PORTABLE BsdfSample sample(Vec2 u, float lobe) const {
+  LAMBENT_PORTABLE BsdfSample pick(Vec2 u, float lobe) const {
     const Vec3 normal = is_specular() ? Vec3{0, 0, 1} : ggx_.sample_visible_normal(view_, u);
     const Rgb reflectance = glass_.reflectance(dot(view_, normal));
     const bool reflects = lobe < max_component(reflectance);
@@ -67,8 +68,15 @@ class DielectricBsdf {
 
     const bool points_away = reflects ? light.z > 0 : light.z < 0;
     const float u_escape = (reflects ? lobe : 1 - lobe) / taken.pdf;
-    if (!points_away || u_escape >= ggx_.unshadowed(view_, light)) light = sample_wide(u, lobe);
-    return BsdfSample::from(light, eval(light));
+    if (!points_away || u_escape >= ggx_.unshadowed(view_, light)) {
+      if (multiple_ == 0) return {};
+      light = sample_wide(u, lobe);
+    }
+    return BsdfSample::towards(light);
+  }
+
+  LAMBENT_PORTABLE BsdfSample sample(Vec2 u, float lobe) const {
+    return weigh(*this, pick(u, lobe));
   }
 
  private:
@@ -117,12 +125,18 @@ struct Dielectric {
   Textured<float> roughness;
   float ior;
   bool thin_walled;
+  bool multiple_scattering = true;
 
   template <Features F>
   LAMBENT_PORTABLE DielectricBsdf at(const ShadingContext<F>& context) const {
     return {context.tables, context.view,
-            Glass{context.color, context.read(roughness), thin_walled ? ior : context.relative_ior,
-                  thin_walled}};
+            Glass{context.color,
+                  context.read(roughness),
+                  thin_walled ? ior : context.relative_ior,
+                  thin_walled,
+                  1,
+                  {1, 1, 1},
+                  multiple_scattering}};
   }
 };
 

@@ -12,14 +12,15 @@ struct Ggx {
   static constexpr float least_alpha = 1e-3f;
 
   float alpha;
+  float alpha_y = alpha;  ///< No more than `alpha`, which is along x.
 
   static LAMBENT_PORTABLE Ggx from_roughness(float roughness) { return {square(roughness)}; }
   LAMBENT_PORTABLE bool is_smooth() const { return alpha < least_alpha; }
 
   LAMBENT_PORTABLE float density(Vec3 normal) const {
     const float stretched =
-        (square(normal.x) + square(normal.y)) / alpha + square(normal.z) * alpha;
-    return 1 / (pi * square(stretched));
+        square(normal.x / alpha) + square(normal.y / alpha_y) + square(normal.z);
+    return 1 / (pi * alpha * alpha_y * square(stretched));
   }
 
   /// The density of the normals that `view` sees, over their cosine with it.
@@ -42,7 +43,7 @@ struct Ggx {
   }
 
  private:
-  LAMBENT_PORTABLE Vec3 stretch(Vec3 v) const { return {v.x * alpha, v.y * alpha, v.z}; }
+  LAMBENT_PORTABLE Vec3 stretch(Vec3 v) const { return {v.x * alpha, v.y * alpha_y, v.z}; }
   LAMBENT_PORTABLE float stretched_length(Vec3 v) const { return length(stretch(v)); }
 };
 

@@ -4,19 +4,22 @@
 #include "lambent/kernel/materials/conductor.hpp"
 #include "lambent/kernel/materials/dielectric.hpp"
 #include "lambent/kernel/materials/diffuse.hpp"
-#include "lambent/kernel/materials/metallic_roughness.hpp"
+#include "lambent/kernel/materials/layered.hpp"
+#include "lambent/kernel/materials/medium.hpp"
 
 namespace lambent::kernel {
 
 /// How a surface scatters.
 class Surface {
  public:
-  enum class Kind : uint32_t { diffuse, conductor, dielectric, metallic_roughness };
+  enum class Kind : uint32_t { diffuse, conductor, dielectric, metallic_roughness, layered, phase };
 
   Surface(Diffuse value = {}) : kind_(Kind::diffuse), diffuse(value) {}
   Surface(Conductor value) : kind_(Kind::conductor), conductor(value) {}
   Surface(Dielectric value) : kind_(Kind::dielectric), dielectric(value) {}
   Surface(MetallicRoughness value) : kind_(Kind::metallic_roughness), metallic_roughness(value) {}
+  Surface(const Layered& value) : kind_(Kind::layered), layered(value) {}
+  Surface(Phase value) : kind_(Kind::phase), phase(value) {}
 
   /// Calls `visitor` with the member in use. Members that F lacks are not compiled.
   template <Features F, class Visitor>
@@ -29,6 +32,12 @@ class Surface {
     }
     if constexpr (has(F, feature::metallic_roughness)) {
       if (kind_ == Kind::metallic_roughness) return visitor(metallic_roughness);
+    }
+    if constexpr (has(F, feature::layers)) {
+      if (kind_ == Kind::layered) return visitor(layered);
+    }
+    if constexpr (has(F, feature::volumes)) {
+      if (kind_ == Kind::phase) return visitor(phase);
     }
     return visitor(diffuse);
   }
@@ -46,17 +55,10 @@ class Surface {
     Conductor conductor;
     Dielectric dielectric;
     MetallicRoughness metallic_roughness;
+    Layered layered;
+    Phase phase;
   };
 };
-
-/// What fills a solid.
-struct alignas(16) Medium {
-  Rgb absorption{0, 0, 0};
-  float ior = 1;
-};
-
-/// The index of the medium around everything, and of materials that enclose none.
-inline constexpr uint32_t vacuum = 0;
 
 struct alignas(16) Material {
   Textured<Rgb> color;
@@ -66,12 +68,28 @@ struct alignas(16) Material {
   float alpha_cutoff;
   uint16_t interior;
   bool double_sided;
+  bool emits;
+  NormalMap normal;
+  bool vertex_colors;
+  bool unlit;
+  bool bounds_volume;  ///< There is no surface to shade.
   Surface surface;
+
+  template <Features F>
+  LAMBENT_PORTABLE Vec4 tint(const TextureReader<F>& read) const {
+    return has(F, feature::surface_detail) && vertex_colors ? read.attributes.color
+                                                            : Vec4{1, 1, 1, 1};
+  }
+
+  template <Features F>
+  LAMBENT_PORTABLE Rgb color_at(const TextureReader<F>& read) const {
+    return read(color) * tint(read).xyz();
+  }
 
   /// The chance that a ray finds the surface there.
   template <Features F>
   LAMBENT_PORTABLE float coverage(const TextureReader<F>& read) const {
-    const float value = read(opacity);
+    const float value = read(opacity) * tint(read).w;
     if (alpha_cutoff < 0) return value;
     return value >= alpha_cutoff ? 1 : 0;
   }

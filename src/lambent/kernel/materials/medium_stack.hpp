@@ -48,21 +48,13 @@ struct Boundary {
   float relative_ior = 1;
 
   static LAMBENT_PORTABLE Boundary of(View<Medium> media, MediumStack around, uint32_t interior,
-                                      bool from_front) {
+                                      bool from_front, float wavelength = 0) {
     if (interior == vacuum) return {around};
     const MediumStack beyond = from_front ? around.entering(interior) : around.leaving(interior);
     // A path that leaves what it never entered began inside, or found a hole in the mesh.
     const uint32_t here = !from_front && beyond == around ? interior : around.current();
-    return {beyond, media[beyond.current()].ior / media[here].ior};
+    return {beyond, media[beyond.current()].ior_at(wavelength) / media[here].ior_at(wavelength)};
   }
 };
-
-/// The share of light that gets through `distance` of a medium: Beer and Lambert's law.
-LAMBENT_PORTABLE Rgb transmittance(const Medium& medium, float distance) {
-  const auto through = [&](float absorption) {
-    return absorption > 0 ? std::exp(-absorption * distance) : 1.0f;
-  };
-  return {through(medium.absorption.x), through(medium.absorption.y), through(medium.absorption.z)};
-}
 
 }  // namespace lambent::kernel

@@ -7,31 +7,50 @@
 
 namespace lambent::kernel {
 
-/// One bounce off GGX facets with Schlick's Fresnel term.
+/// Isotropic GGX facets with Schlick's Fresnel term.
+struct PlainFinish {
+  const AlbedoTables* tables;
+  float roughness;
+
+  LAMBENT_PORTABLE Ggx ggx() const { return Ggx::from_roughness(roughness); }
+  LAMBENT_PORTABLE SplitAlbedo albedo(Vec3 view) const {
+    return tables->reflection(roughness, view.z);
+  }
+  LAMBENT_PORTABLE SplitAlbedo mean_albedo() const { return tables->mean_reflection(roughness); }
+
+  static LAMBENT_PORTABLE Rgb fresnel(Rgb f0, float f90, float cosine) {
+    return mix(f0, Rgb::all(f90), schlick_weight(cosine));
+  }
+  /// The light that a dielectric keeps from what is under it. As in glTF, that has no colour.
+  static LAMBENT_PORTABLE Rgb withheld(float f0, float f90, SplitAlbedo single) {
+    return Rgb::all(single.with(f0, f90));
+  }
+};
+
+/// One bounce off the facets of a finish.
+template <class Finish>
 struct GlossyLobe {
-  Ggx ggx;
+  Finish finish;
   Rgb f0;
   float f90;
 
-  LAMBENT_PORTABLE Rgb fresnel(float cosine) const {
-    return mix(f0, Rgb::all(f90), schlick_weight(cosine));
-  }
+  LAMBENT_PORTABLE bool is_smooth() const { return finish.ggx().is_smooth(); }
 
   LAMBENT_PORTABLE BsdfValue eval(Vec3 view, Vec3 light) const {
-    if (ggx.is_smooth() || light.z <= 0) return {};
+    if (is_smooth() || light.z <= 0) return {};
+    const Ggx ggx = finish.ggx();
     const Vec3 normal = normalize(view + light);
     const float pdf = ggx.visible_density(view, normal) / 4;
-    return {fresnel(dot(view, normal)) * (pdf * ggx.unshadowed(view, light)), pdf};
+    return {finish.fresnel(f0, f90, dot(view, normal)) * (pdf * ggx.unshadowed(view, light)), pdf};
   }
 
-  /// For a rough surface. The direction may be below the horizon.
-  LAMBENT_PORTABLE Vec3 sample_direction(Vec3 view, Vec2 u) const {
-    return reflect(view, ggx.sample_visible_normal(view, u));
-  }
-
-  /// For a smooth surface, where this lobe was picked with `probability`.
-  LAMBENT_PORTABLE BsdfSample mirror(Vec3 view, float probability) const {
-    return {{-view.x, -view.y, view.z}, fresnel(view.z) / probability, infinity};
+  /// Given that this lobe was chosen with `probability`.
+  LAMBENT_PORTABLE BsdfSample pick(Vec3 view, Vec2 u, float probability) const {
+    if (is_smooth()) {
+      return {{-view.x, -view.y, view.z}, finish.fresnel(f0, f90, view.z) / probability, infinity};
+    }
+    const Vec3 light = reflect(view, finish.ggx().sample_visible_normal(view, u));
+    return light.z > 0 ? BsdfSample::towards(light) : BsdfSample{};
   }
 };
 

@@ -4,6 +4,10 @@
 
 namespace lambent::kernel {
 
+LAMBENT_PORTABLE Vec3 unit_or(Vec3 v, Vec3 otherwise) {
+  return length_squared(v) > 1e-30f && length_squared(v) < infinity ? normalize(v) : otherwise;
+}
+
 /// Bends a shading normal just enough that the mirror direction stays above the true surface;
 /// otherwise a smooth-shaded mesh has black rims. All three vectors are on the viewer's side.
 /// After Keller et al. 2017, "The Iray Light Transport Simulation and Rendering System", A.3.

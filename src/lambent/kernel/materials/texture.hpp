@@ -78,12 +78,19 @@ struct alignas(16) TextureUse {
   UvTransform transform;
   uint32_t handle;
   Channel channel;
+  uint8_t uv_set;
+  Rgb low;  ///< The parameter's value where the texture is black.
 };
 
 template <class T>
 struct Textured {
   T value;
   uint32_t texture = no_index;
+};
+
+struct NormalMap {
+  uint32_t texture = no_index;
+  float scale = 1;
 };
 
 /// Evaluates a material's parameters at one point.
@@ -95,19 +102,28 @@ struct TextureReader {
 
   LAMBENT_PORTABLE Rgb operator()(const Textured<Rgb>& color) const {
     if (!has(F, feature::textures) || color.texture == no_index) return color.value;
-    return color.value * fetch(uses[color.texture]).xyz();
+    const TextureUse use = uses[color.texture];
+    return use.low + (color.value - use.low) * fetch(use).xyz();
   }
 
   LAMBENT_PORTABLE float operator()(const Textured<float>& number) const {
     if (!has(F, feature::textures) || number.texture == no_index) return number.value;
     const TextureUse use = uses[number.texture];
     const Vec4 texel = fetch(use);
-    return number.value *
-           (use.channel == Channel::alpha ? texel.w : texel.xyz()[static_cast<int>(use.channel)]);
+    return mix(
+        use.low.x, number.value,
+        use.channel == Channel::alpha ? texel.w : texel.xyz()[static_cast<int>(use.channel)]);
+  }
+
+  /// In the tangent frame, and of any length.
+  LAMBENT_PORTABLE Vec3 operator()(const NormalMap& map) const {
+    if (map.texture == no_index) return {0, 0, 1};
+    return (fetch(uses[map.texture]).xyz() * 2 - Vec3::all(1)) * Vec3{map.scale, map.scale, 1};
   }
 
   LAMBENT_PORTABLE Vec4 fetch(const TextureUse& use) const {
-    const Vec2 uv = use.transform(attributes.uv);
+    const Vec2 uv = use.transform(
+        has(F, feature::surface_detail) && use.uv_set == 1 ? attributes.second_uv : attributes.uv);
 #ifdef __CUDA_ARCH__
     const float4 texel = tex2D<float4>(handles[use.handle].cuda, uv.x, uv.y);
     return {texel.x, texel.y, texel.z, texel.w};

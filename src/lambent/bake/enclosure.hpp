@@ -1,0 +1,12 @@
+#pragma once
+
+#include "lambent/bake/geometry.hpp"
+#include "lambent/bake/materials.hpp"
+#include "lambent/kernel/materials/medium_stack.hpp"
+
+namespace lambent::bake {
+
+/// The solids that a point is inside of, such as the fog or the water around a camera.
+kernel::MediumStack media_around(Vec3 point, const Geometry& geometry, const Materials& materials);
+
+}  // namespace lambent::bake

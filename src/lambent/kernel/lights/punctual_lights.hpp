@@ -1,0 +1,53 @@
+// Lights that are not shapes.
+#pragma once
+
+#include "lambent/kernel/lights/light_sample.hpp"
+#include "lambent/kernel/sampling/frame.hpp"
+#include "lambent/kernel/sampling/mappings.hpp"
+
+namespace lambent::kernel {
+
+/// A point or spot light.
+struct alignas(16) PointLight {
+  Vec3 position;
+  float probability;  ///< Of picking it by power.
+  Rgb intensity;
+  /// KHR_lights_punctual's falloff is the square of cosine * scale + offset, clamped.
+  float falloff_scale = 0;
+  Vec3 axis{0, 0, 1};
+  float falloff_offset = 1;
+
+  LAMBENT_PORTABLE LightSample sample(Vec3 from) const {
+    const float distance = length(position - from);
+    if (!(distance > 0)) return {};
+    const Vec3 direction = (position - from) / distance;
+    const float falloff = clamp(falloff_offset - dot(direction, axis) * falloff_scale, 0.0f, 1.0f);
+    // The ray stops a few rounding errors short, so that a light may sit on a surface.
+    const float clearance = 16 * unit_roundoff * (distance + max_component(abs(position)));
+    return {direction, intensity * square(falloff / distance), 1,
+            distance,  position - direction * clearance,       true};
+  }
+};
+
+/// A disc in the sky, or with no size a single direction.
+struct alignas(16) DistantLight {
+  Vec3 axis;  ///< Towards it.
+  float cap_height;
+  Rgb irradiance;
+  float probability;  ///< Of picking it among all lights.
+
+  LAMBENT_PORTABLE bool covers(Vec3 direction) const {
+    return length_squared(direction - axis) < 2 * cap_height;
+  }
+  LAMBENT_PORTABLE Rgb radiance() const {
+    return irradiance / (pi * cap_height * (2 - cap_height));
+  }
+  LAMBENT_PORTABLE float pdf() const { return probability * cap_pdf(cap_height); }
+
+  LAMBENT_PORTABLE LightSample sample(Vec2 u) const {
+    if (cap_height == 0) return {axis, irradiance, probability, infinity, {}, true};
+    return {Frame::around(axis).to_world(sample_cap(u, cap_height)), radiance(), pdf()};
+  }
+};
+
+}  // namespace lambent::kernel

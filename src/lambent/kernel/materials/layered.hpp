@@ -1,0 +1,175 @@
+// glTF's material with its optional layers: clearcoat over sheen over a base that may be brushed,
+// iridescent or translucent. Each layer passes on the light that it does not send to the viewer.
+#pragma once
+
+#include "lambent/kernel/materials/metallic_roughness.hpp"
+#include "lambent/kernel/materials/shading_frame.hpp"
+#include "lambent/kernel/materials/sheen.hpp"
+#include "lambent/kernel/materials/thin_film.hpp"
+
+namespace lambent::kernel {
+
+/// Facets that may be stretched along x, and may carry a film. See PlainFinish.
+struct SpecialFinish {
+  PlainFinish plain;
+  float anisotropy;
+  float film_weight;
+  ThinFilm film;
+
+  LAMBENT_PORTABLE Ggx ggx() const {
+    const float alpha = plain.ggx().alpha;
+    const float stretched = mix(alpha, 1.0f, square(anisotropy));
+    return {stretched, min(max(alpha, Ggx::least_alpha), stretched)};
+  }
+  LAMBENT_PORTABLE SplitAlbedo albedo(Vec3 view) const {
+    return is_isotropic() ? plain.albedo(view)
+                          : plain.tables->anisotropic(ggx().alpha, ggx().alpha_y, view);
+  }
+  LAMBENT_PORTABLE SplitAlbedo mean_albedo() const {
+    return is_isotropic() ? plain.mean_albedo()
+                          : plain.tables->mean_anisotropic(ggx().alpha, ggx().alpha_y);
+  }
+
+  LAMBENT_PORTABLE Rgb fresnel(Rgb f0, float f90, float cosine) const {
+    const Rgb bare = PlainFinish::fresnel(f0, f90, cosine);
+    if (film_weight <= 0 || f90 <= 0) return bare;
+    return mix(bare, film.reflectance(f0 / f90, cosine) * f90, film_weight);
+  }
+  /// A film's albedo is taken at the one angle that would give the albedo of Schlick's term.
+  LAMBENT_PORTABLE Rgb withheld(float f0, float f90, SplitAlbedo single) const {
+    if (film_weight <= 0) return PlainFinish::withheld(f0, f90, single);
+    const float cosine = 1 - std::pow(max(single.of_f90 / single.white(), 1e-20f), 0.2f);
+    return fresnel(Rgb::all(f0), f90, cosine) * single.white();
+  }
+
+ private:
+  LAMBENT_PORTABLE bool is_isotropic() const { return ggx().alpha_y == ggx().alpha; }
+};
+
+/// What lies over the base, at one point.
+struct Layers {
+  float coat_weight;
+  float coat_roughness;
+  Vec3 coat_normal;
+  Rgb sheen_color;
+  float sheen_roughness;
+};
+
+class LayeredBsdf {
+ public:
+  /// The base is stretched along `grain`, a unit vector.
+  LAMBENT_PORTABLE LayeredBsdf(const AlbedoTables& tables, Vec3 view, const Layers& layers,
+                               Vec2 grain, const SpecialFinish& finish,
+                               const MetallicRoughnessValues& base)
+      : view_(view),
+        grain_(grain),
+        coat_frame_(Frame::around(keep_reflection_above(layers.coat_normal, {0, 0, 1}, view))),
+        coat_{{&tables, layers.coat_roughness},
+              Rgb::all(coat_f0 * layers.coat_weight),
+              layers.coat_weight},
+        fibres_(Fibres::from_roughness(layers.sheen_roughness)),
+        base_(tables, finish, along_grain(view), base) {
+    coat_share_ =
+        min(coat_.finish.albedo(coat_view()).with(coat_f0, 1.0f) * layers.coat_weight, 1.0f);
+    sheen_color_ = layers.sheen_color * (1 - coat_share_);
+    sheen_share_ = max_component(sheen_color_) * fibres_.albedo(tables, view);
+    base_share_ = max(1 - coat_share_ - sheen_share_, 0.0f);
+  }
+
+  LAMBENT_PORTABLE BsdfValue eval(Vec3 light) const {
+    BsdfValue sum;
+    sum.add(base_.eval(along_grain(light)), base_share_, base_share_);
+    if (light.z <= 0) return sum;
+    if (coat_share_ > 0)
+      sum.add(coat_.eval(coat_view(), coat_frame_.to_local(light)), 1, coat_share_);
+    if (sheen_share_ > 0) {
+      const float value = fibres_.eval(*coat_.finish.tables, view_, light);
+      sum.add({sheen_color_ * value, cap_pdf(1)}, 1, sheen_share_);
+    }
+    return sum;
+  }
+
+  LAMBENT_PORTABLE BsdfSample sample(Vec2 u, float lobe) const {
+    return weigh(*this, pick(u, lobe));
+  }
+
+ private:
+  static constexpr float coat_f0 = 0.04f;
+
+  // Each layer is picked with the share of light that it takes, so the base's weight stays as it
+  // is.
+  LAMBENT_PORTABLE BsdfSample pick(Vec2 u, float lobe) const {
+    if (lobe < coat_share_) {
+      BsdfSample coat = coat_.pick(coat_view(), u, coat_share_);
+      coat.direction = coat_frame_.to_world(coat.direction);
+      return coat.direction.z > 0 ? coat : BsdfSample{};
+    }
+    const float rest = lobe - coat_share_ - sheen_share_;
+    if (rest < 0) return BsdfSample::towards(sample_cap(u, 1));
+    BsdfSample base = base_.pick(u, min(rest / base_share_, one_below_one));
+    const Vec3 v = base.direction;
+    base.direction = {v.x * grain_.x - v.y * grain_.y, v.x * grain_.y + v.y * grain_.x, v.z};
+    return base;
+  }
+
+  LAMBENT_PORTABLE Vec3 along_grain(Vec3 v) const {
+    return {v.x * grain_.x + v.y * grain_.y, v.y * grain_.x - v.x * grain_.y, v.z};
+  }
+  LAMBENT_PORTABLE Vec3 coat_view() const {
+    const Vec3 view = coat_frame_.to_local(view_);
+    return {view.x, view.y, max(view.z, 1e-6f)};
+  }
+
+  Vec3 view_;
+  Vec2 grain_;
+  Frame coat_frame_;
+  GlossyLobe<PlainFinish> coat_;
+  Fibres fibres_;
+  MetallicRoughnessBsdf<SpecialFinish> base_;
+  Rgb sheen_color_;
+  float coat_share_, sheen_share_, base_share_;
+};
+
+struct Layered {
+  MetallicRoughness base;
+  Textured<float> coat_weight{0};
+  Textured<float> coat_roughness{0};
+  NormalMap coat_normal;
+  Textured<Rgb> sheen_color{};
+  Textured<float> sheen_roughness{0};
+  float anisotropy = 0;
+  Vec2 anisotropy_turn{1, 0};  ///< A cosine and a sine.
+  uint32_t anisotropy_texture = no_index;
+  Textured<float> film_weight{0};
+  float film_ior = 1;
+  Textured<float> film_thickness{0};
+  Textured<float> translucency{0};
+  Textured<Rgb> translucent_color{};
+
+  template <Features F>
+  LAMBENT_PORTABLE LayeredBsdf at(const ShadingContext<F>& context) const {
+    const TextureReader<F>& read = context.read;
+    MetallicRoughnessValues values = base.values(context);
+    values.translucency = read(translucency);
+    values.translucent_color = read(translucent_color);
+
+    const Vec3 brush = anisotropy_texture == no_index
+                           ? Vec3{1, 0.5f, 1}
+                           : read.fetch(read.uses[anisotropy_texture]).xyz();
+    const Vec2 turn = anisotropy_turn * (2 * brush.x - 1) +
+                      Vec2{-anisotropy_turn.y, anisotropy_turn.x} * (2 * brush.y - 1);
+    const Vec3 along = context.tangents.to_world({turn.x, turn.y, 0});
+    const Vec3 grain = unit_or({along.x, along.y, 0}, {1, 0, 0});
+
+    const Layers layers{read(coat_weight), read(coat_roughness),
+                        unit_or(context.tangents.to_world(read(coat_normal)), {0, 0, 1}),
+                        read(sheen_color), read(sheen_roughness)};
+    const SpecialFinish finish{{&context.tables, values.roughness},
+                               anisotropy * brush.z,
+                               read(film_weight),
+                               {film_ior, read(film_thickness)}};
+    return {context.tables, context.view, layers, {grain.x, grain.y}, finish, values};
+  }
+};
+
+}  // namespace lambent::kernel

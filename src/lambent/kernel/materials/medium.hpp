@@ -1,0 +1,97 @@
+// Homogeneous media: what fills a solid.
+#pragma once
+
+#include "lambent/kernel/materials/bsdf.hpp"
+#include "lambent/kernel/sampling/mappings.hpp"
+
+namespace lambent::kernel {
+
+/// The share of light that gets through `distance`: Beer and Lambert's law.
+LAMBENT_PORTABLE Rgb attenuation(Rgb coefficient, float distance) {
+  const auto through = [&](float c) { return c > 0 ? std::exp(-c * distance) : 1.0f; };
+  return {through(coefficient.x), through(coefficient.y), through(coefficient.z)};
+}
+
+/// How far a ray gets before it scatters or reaches its limit.
+struct Flight {
+  float distance;
+  Rgb weight;
+  bool scatters;
+};
+
+struct alignas(16) Medium {
+  Rgb absorption{0, 0, 0};
+  float ior = 1;
+  Rgb scattering{0, 0, 0};
+  float dispersion = 0;
+  uint32_t phase_material = no_index;  ///< Shades the points where it scatters.
+
+  /// Cauchy's equation, through the index at the d line and an Abbe number of 20 / `dispersion`.
+  /// A wavelength of 0 is that of a path which has none yet.
+  LAMBENT_PORTABLE float ior_at(float nanometres) const {
+    if (nanometres == 0) return ior;
+    return max(ior + (ior - 1) * dispersion / 20 * (523655 / square(nanometres) - 1.5168f), 1.0f);
+  }
+
+  /// Follows one channel, picked by the path's throughput, and weighs all three by the balance
+  /// heuristic: Chiang, Kutz and Burley 2016, "Practical and Controllable Subsurface Scattering".
+  LAMBENT_PORTABLE Flight sample_flight(Rgb throughput, float limit, Vec2 u) const {
+    const Rgb odds = throughput / (3 * average(throughput));
+    const float rate = scattering[u.y < odds.x ? 0 : (u.y < odds.x + odds.y ? 1 : 2)];
+    const float distance = rate > 0 ? min(-std::log(1 - u.x) / rate, limit) : limit;
+    const bool scatters = distance < limit;
+    const Rgb density = attenuation(scattering, distance) * (scatters ? scattering : Rgb::all(1));
+    return {distance, attenuation(absorption, distance) * density / max(dot(odds, density), 1e-30f),
+            scatters};
+  }
+};
+
+/// The index of the medium around everything, and of materials that enclose none.
+inline constexpr uint32_t vacuum = 0;
+
+LAMBENT_PORTABLE Rgb transmittance(const Medium& medium, float distance) {
+  return attenuation(medium.absorption + medium.scattering, distance);
+}
+
+/// Henyey and Greenstein's phase function, as a material whose viewer is along +z.
+struct Phase {
+  float anisotropy;
+
+  template <Features F>
+  LAMBENT_PORTABLE Phase at(const ShadingContext<F>& /*context*/) const {
+    return *this;
+  }
+
+  LAMBENT_PORTABLE BsdfValue eval(Vec3 light) const {
+    const float g = anisotropy;
+    // 1 + g^2 + 2 g z, as a sum of squares that cannot cancel.
+    const float spread = length_squared(light + Vec3{0, 0, g});
+    const float pdf = (1 - g * g) / (4 * pi * spread * std::sqrt(spread));
+    return {Rgb::all(pdf), pdf};
+  }
+
+  LAMBENT_PORTABLE BsdfSample sample(Vec2 u, float /*lobe*/) const {
+    // The usual inversion, rearranged so that it does not divide by g.
+    const float g = anisotropy;
+    const float even = 2 * u.x - 1;
+    const float shifted = (even + g) / (1 + g * even);
+    const float forwards = shifted + g * (1 - square(shifted)) / 2;
+    const Vec3 light = sample_cap({(1 + forwards) / 2, u.y}, 2);
+    return {light, Rgb::all(1), eval(light).pdf};
+  }
+};
+
+/// One wavelength that stands in for all, on a path that has met dispersion.
+struct Wavelength {
+  float nanometres;
+  Rgb weight;  ///< White on average.
+
+  static LAMBENT_PORTABLE Wavelength sample(float u) {
+    const float nanometres = mix(420.0f, 680.0f, u);
+    const float red = clamp((nanometres - 545) / 65, 0.0f, 1.0f);
+    const float blue = clamp((545 - nanometres) / 95, 0.0f, 1.0f);
+    return {nanometres, Rgb{red / 102.5f, (1 - red - blue) / 80, blue / 77.5f} * 260};
+  }
+};
+
+}  // namespace lambent::kernel
