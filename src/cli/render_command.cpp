@@ -71,9 +71,9 @@ void hint_at_exposure(const Image& image, Display display) {
   }
 }
 
-void check_outputs(const RenderOptions& options, Size size) {
+void check_outputs(const RenderOptions& options, const Scene& scene) {
   for (const fs::path& output : options.outputs) {
-    check_image_output(output, size);
+    check_image_output(output, frame_size(scene), scene.settings.transparent);
     for (const fs::path& input : options.scene.inputs()) {
       refuse_overwriting("--output", output, input);
     }
@@ -103,7 +103,7 @@ int run(RenderOptions& options) {
   const Stopwatch loading;
   const Scene scene = options.scene.load();
   const double load_seconds = loading.seconds();
-  check_outputs(options, frame_size(scene));
+  check_outputs(options, scene);
 
   Renderer renderer(device.get());
   renderer.set_scene(scene);
@@ -118,8 +118,9 @@ int run(RenderOptions& options) {
   report(renderer.statistics());
 
   const Image image = renderer.image();
+  const Alpha alpha = scene.settings.transparent ? renderer.alpha() : Alpha{};
   for (const fs::path& output : options.outputs) {
-    write_image(output, image, scene.settings.display);
+    write_image(output, image, scene.settings.display, alpha);
     tell("wrote", output.string());
   }
   if (std::ranges::any_of(options.outputs, is_tone_mapped)) {

@@ -7,7 +7,7 @@ target_link_libraries(make_references PRIVATE lambent_test_reference)
 set_target_properties(make_references PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 lambent_test(render
-  SOURCES closed_form_test.cpp other_renderers_test.cpp regression_test.cpp same_bits_test.cpp
-          schedule_test.cpp
-  LIBRARIES lambent_test_reference TBB::tbb)
+  SOURCES closed_form_test.cpp other_renderers_test.cpp pitfalls_test.cpp regression_test.cpp
+          same_bits_test.cpp schedule_test.cpp
+  LIBRARIES lambent_test_baked_scene lambent_test_reference OpenEXR::OpenEXR TBB::tbb)
 add_dependencies(render_test lambent)

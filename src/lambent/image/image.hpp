@@ -41,6 +41,8 @@ class Raster {
 
 /// Linear light.
 using Image = Raster<Rgb>;
+/// Coverage from 0 to 1. One with no pixels stands for an opaque picture.
+using Alpha = Raster<float>;
 /// Eight bits a channel: a texture, or a picture encoded for a display.
 using Bitmap = Raster<Rgba8>;
 

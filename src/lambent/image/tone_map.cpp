@@ -48,4 +48,16 @@ Bitmap to_display(const Image& image, Display display) {
   return expose(image, display.exposure, encode);
 }
 
+Bitmap to_display(Image image, const Alpha& alpha, Display display) {
+  const std::span<const float> coverage = alpha.pixels();
+  for (size_t i = 0; i < coverage.size(); ++i) {
+    if (coverage[i] > 0) image.pixels()[i] *= 1 / coverage[i];
+  }
+  Bitmap bitmap = to_display(image, display);
+  for (size_t i = 0; i < coverage.size(); ++i) {
+    bitmap.pixels()[i].a = static_cast<uint8_t>(std::lround(coverage[i] * 255));
+  }
+  return bitmap;
+}
+
 }  // namespace lambent

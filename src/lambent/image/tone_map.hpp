@@ -18,5 +18,7 @@ struct Display {
 
 /// Exposes, tone maps and encodes. The result is opaque. NaN and negative channels count as 0.
 Bitmap to_display(const Image& image, Display display);
+/// The same for an image that is premultiplied by `alpha`. The result is not premultiplied.
+Bitmap to_display(Image image, const Alpha& alpha, Display display);
 
 }  // namespace lambent

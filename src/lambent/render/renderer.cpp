@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lambent/bake/camera.hpp"
+#include "lambent/bake/enclosure.hpp"
 #include "lambent/base/stopwatch.hpp"
 #include "lambent/scene/defaults.hpp"
 #include "lambent/scene/validate.hpp"
@@ -30,8 +31,11 @@ void Renderer::set_scene(const Scene& scene, Changes changes) {
     throw InputError(fmt::format("{}x{} is more than the limit of {} pixels", size.width,
                                  size.height, pixel_limit));
   }
-  changes.materials |= changes.shapes || scene.settings.clay != clay_;
+  changes.materials |= changes.shapes || scene.settings.clay != baked_settings_.clay;
+  changes.lights |= changes.materials || changes.environment ||
+                    scene.settings.light_picking != baked_settings_.light_picking;
   if (changes.shapes) validate_shapes(scene);
+  if (changes.lights) validate_lights(scene);
 
   // If anything below throws, the parts no longer belong together.
   has_scene_ = false;
@@ -41,14 +45,14 @@ void Renderer::set_scene(const Scene& scene, Changes changes) {
   begin_frame(scene);
   statistics_.init_seconds = stopwatch.seconds() - statistics_.build_seconds;
   statistics_.device_bytes = device_->bytes_in_use();
-  clay_ = scene.settings.clay;
+  baked_settings_ = scene.settings;
   unbaked_ = {};
   has_scene_ = true;
 }
 
 void Renderer::bake_and_upload(const Scene& scene, Changes changes) {
-  const bool lights_changed = changes.materials || changes.environment;
-  if (!lights_changed) return;
+  // Every other part bears on the lights.
+  if (!changes.lights) return;
 
   const Stopwatch stopwatch;
   const std::vector<Material> materials = bake::materials_in_effect(scene);
@@ -72,9 +76,11 @@ void Renderer::bake_and_upload(const Scene& scene, Changes changes) {
 void Renderer::begin_frame(const Scene& scene) {
   const Settings& settings = scene.settings;
   const Size size = statistics_.size;
+  const kernel::Camera camera =
+      bake::bake_camera(scene.cameras[0], size, settings.filter, geometry_.origin);
   const FrameRequest frame{
-      .setup = {bake::bake_camera(scene.cameras[0], size, settings.filter, geometry_.origin),
-                size.width, 0, settings.max_depth},
+      .setup = {camera, size.width, 0, settings.max_depth,
+                bake::media_around(camera.position, geometry_, materials_), settings.transparent},
       .pixel_count = static_cast<uint32_t>(size.area()),
       .seed = settings.seed,
       .sampler = settings.sampler,
@@ -110,13 +116,18 @@ double Renderer::share_done() const {
   return min(max(static_cast<double>(statistics_.samples) / wanted, of_time), 1.0);
 }
 
-Image Renderer::image() const {
+template <class Pixel>
+Raster<Pixel> Renderer::develop(Pixel (kernel::FilmPixel::*read)() const) const {
   if (!has_scene_) throw InputError("the renderer has no scene");
   std::vector<kernel::FilmPixel> film(statistics_.size.area());
   device_->read_film(film);
-  Image image(statistics_.size);
-  std::ranges::transform(film, image.pixels().begin(), &kernel::FilmPixel::mean);
-  return image;
+  Raster<Pixel> raster(statistics_.size);
+  std::ranges::transform(film, raster.pixels().begin(), read);
+  return raster;
 }
+
+Image Renderer::image() const { return develop(&kernel::FilmPixel::mean); }
+
+Alpha Renderer::alpha() const { return develop(&kernel::FilmPixel::coverage); }
 
 }  // namespace lambent

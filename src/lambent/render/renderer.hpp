@@ -14,11 +14,13 @@ struct Changes {
   bool shapes = false;
   bool materials = false;
   bool environment = false;
+  bool lights = false;
 
-  static constexpr Changes all() { return {true, true, true}; }
+  static constexpr Changes all() { return {true, true, true, true}; }
 
   friend constexpr Changes operator|(Changes a, Changes b) {
-    return {a.shapes || b.shapes, a.materials || b.materials, a.environment || b.environment};
+    return {a.shapes || b.shapes, a.materials || b.materials, a.environment || b.environment,
+            a.lights || b.lights};
   }
 };
 
@@ -57,12 +59,17 @@ class Renderer {
 
   /// The mean of each pixel's samples so far.
   Image image() const;
+  /// The share of each pixel's camera rays that met something. With the transparent setting, the
+  /// image is premultiplied by it.
+  Alpha alpha() const;
   const Statistics& statistics() const { return statistics_; }
 
  private:
   void bake_and_upload(const Scene& scene, Changes changes);
   void begin_frame(const Scene& scene);
   double share_done() const;
+  template <class Pixel>
+  Raster<Pixel> develop(Pixel (kernel::FilmPixel::*read)() const) const;
 
   bake::Geometry geometry_;
   bake::Materials materials_;
@@ -71,7 +78,7 @@ class Renderer {
   std::unique_ptr<Device> device_;
   bool has_scene_ = false;
   Changes unbaked_;  ///< Of scenes that were refused.
-  bool clay_ = false;
+  Settings baked_settings_;
   Goal goal_{};
   Schedule schedule_;
   Statistics statistics_;

@@ -130,16 +130,21 @@ Image decode_exr(std::string_view bytes) {
   }
 }
 
-std::string encode_exr(const Image& image) {
+std::string encode_exr(const Image& image, const Alpha& alpha) {
   use_allowed_threads();
   Imf::Header header(static_cast<int>(image.width()), static_cast<int>(image.height()));
   header.compression() = Imf::ZIP_COMPRESSION;
   for (const char* name : rgb_channels) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
+  Imf::FrameBuffer pixels = frame_buffer(image, {0, 0}, rgb_channels);
+  if (!alpha.pixels().empty()) {
+    header.channels().insert("A", Imf::Channel(Imf::FLOAT));
+    pixels.insert("A", Imf::Slice::Make(Imf::FLOAT, alpha.pixels().data(), header.dataWindow()));
+  }
   Imf::StdOSStream stream;
   {
     // Its destructor writes the table of rows.
     Imf::OutputFile file(stream, header);
-    file.setFrameBuffer(frame_buffer(image, {0, 0}, rgb_channels));
+    file.setFrameBuffer(pixels);
     file.writePixels(static_cast<int>(image.height()));
   }
   return stream.str();

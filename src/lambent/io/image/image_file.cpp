@@ -37,31 +37,29 @@ const LinearReader* find_linear_reader(std::string_view bytes) {
 
 struct Writer {
   std::string_view extension;
-  std::string (*encode)(const Image& image, Display display);
-  void (*check_size)(Size size) = [](Size) {};
+  std::string (*encode)(const Image& image, const Alpha& alpha, Display display);
+  void (*check_size)(Size size, bool with_alpha) = [](Size, bool) {};
 };
 
-template <std::string (*encode)(const Bitmap&)>
-std::string for_display(const Image& image, Display display) {
-  return encode(to_display(image, display));
-}
+constexpr std::array<Writer, 4> writers{{
+    {".png",
+     [](const Image& image, const Alpha& alpha, Display display) {
+       return encode_png(to_display(image, alpha, display), !alpha.pixels().empty());
+     },
+     check_png_size},
+    {".ppm", [](const Image& image, const Alpha&,
+                Display display) { return encode_ppm(to_display(image, display)); }},
+    {".exr",
+     [](const Image& image, const Alpha& alpha, Display) { return encode_exr(image, alpha); }},
+    {".pfm", [](const Image& image, const Alpha&, Display) { return encode_pfm(image); }},
+}};
 
-template <std::string (*encode)(const Image&)>
-std::string linear(const Image& image, Display /*display*/) {
-  return encode(image);
-}
-
-constexpr std::array<Writer, 4> writers{{{".png", for_display<encode_png>, check_png_size},
-                                         {".ppm", for_display<encode_ppm>},
-                                         {".exr", linear<encode_exr>},
-                                         {".pfm", linear<encode_pfm>}}};
-
-const Writer& find_writer(const std::filesystem::path& path, Size size) {
+const Writer& find_writer(const std::filesystem::path& path, Size size, bool with_alpha) {
   try {
     const auto* writer = std::ranges::find(writers, extension_of(path), &Writer::extension);
     if (writer == writers.end()) throw InputError("the name must end in .png, .ppm, .exr or .pfm");
     check_sides(size.width, size.height);
-    writer->check_size(size);
+    writer->check_size(size, with_alpha);
     return *writer;
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot write {}: {}", path.string(), error.what()));
@@ -88,13 +86,15 @@ Image read_image(const std::filesystem::path& path) {
   }
 }
 
-void check_image_output(const std::filesystem::path& path, Size size) {
-  find_writer(path, size);
+void check_image_output(const std::filesystem::path& path, Size size, bool with_alpha) {
+  find_writer(path, size, with_alpha);
   check_writable(path);
 }
 
-void write_image(const std::filesystem::path& path, const Image& image, Display display) {
-  write_file(path, find_writer(path, image.size()).encode(image, display));
+void write_image(const std::filesystem::path& path, const Image& image, Display display,
+                 const Alpha& alpha) {
+  const Writer& writer = find_writer(path, image.size(), !alpha.pixels().empty());
+  write_file(path, writer.encode(image, alpha, display));
 }
 
 }  // namespace lambent

@@ -17,10 +17,12 @@ Image read_image(const std::filesystem::path& path);
 
 /// Throws InputError unless `write_image` knows the extension, the format can hold `size`, and the
 /// file can be created. Call it before rendering. Leaves nothing behind.
-void check_image_output(const std::filesystem::path& path, Size size);
+void check_image_output(const std::filesystem::path& path, Size size, bool with_alpha = false);
 
 /// Writes `.png` or `.ppm` through `display`, or `.exr` or `.pfm` linear. An existing file is
-/// replaced only by a whole new one. Throws SystemError if writing fails.
-void write_image(const std::filesystem::path& path, const Image& image, Display display);
+/// replaced only by a whole new one. Throws SystemError if writing fails. With `alpha` the image is
+/// taken as premultiplied: PNG and EXR get that channel, and the others show it over black.
+void write_image(const std::filesystem::path& path, const Image& image, Display display,
+                 const Alpha& alpha = {});
 
 }  // namespace lambent

@@ -8,7 +8,7 @@
 namespace lambent {
 
 /// Throws InputError for a picture that is too large for `encode_png`.
-void check_png_size(Size size);
-std::string encode_png(const Bitmap& bitmap);
+void check_png_size(Size size, bool with_alpha);
+std::string encode_png(const Bitmap& bitmap, bool with_alpha = false);
 
 }  // namespace lambent
