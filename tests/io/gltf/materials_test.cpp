@@ -230,6 +230,12 @@ TEST_F(GltfTextures, MissingAndDamagedOnesMayBeAllowed) {
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("gone.png"), HasSubstr("damaged.png")));
 }
 
+TEST_F(GltfTextures, TheWebpSourceIsPreferred) {
+  add_textures(2);
+  add("textures", R"({"source": 0, "extensions": {"EXT_texture_webp": {"source": 1}}})");
+  EXPECT_EQ(texture_with(R"("index": 2)").bitmap->width(), 2U);
+}
+
 TEST_F(GltfMaterials, ClearcoatHasItsOwnNormalMap) {
   add_textures(3);
   const Material material = material_with_extension("clearcoat", R"("clearcoatFactor": 0.5,

@@ -1,3 +1,3 @@
 lambent_test(image_file
-  SOURCES output_file_test.cpp read_test.cpp write_test.cpp
-  LIBRARIES lambent_io_file lambent_io_image OpenEXR::OpenEXR PkgConfig::stb)
+  SOURCES output_file_test.cpp read_test.cpp webp_test.cpp write_test.cpp
+  LIBRARIES lambent_io_file lambent_io_image OpenEXR::OpenEXR PkgConfig::stb PkgConfig::webp)

@@ -41,6 +41,11 @@ UvTransform read_transform(const JsonValue& transform) {
           .offset = to_vec2(offset_u, offset_v)};
 }
 
+std::optional<JsonValue> find_source(const JsonValue& texture) {
+  const std::optional<JsonValue> webp = find_extension(texture, "EXT_texture_webp");
+  return (webp && webp->find("source") ? *webp : texture).find("source");
+}
+
 }  // namespace
 
 std::optional<uint8_t> UvSets::claim(uint64_t set) {
@@ -58,7 +63,7 @@ std::optional<Texture> TextureReader::read(const JsonValue& owner, std::string_v
   const std::optional<JsonValue> slot = owner.find(key);
   if (!slot) return std::nullopt;
   const JsonValue definition = document_.follow(slot->at("index"), "textures");
-  const std::optional<JsonValue> source = definition.find("source");
+  const std::optional<JsonValue> source = find_source(definition);
   if (!source) {
     document_.warn("textures without a source image are ignored");
     return std::nullopt;

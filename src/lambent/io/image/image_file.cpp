@@ -15,6 +15,7 @@
 #include "lambent/io/image/ppm.hpp"
 #include "lambent/io/image/radiance.hpp"
 #include "lambent/io/image/stb_bitmap.hpp"
+#include "lambent/io/image/webp.hpp"
 #include "lambent/io/output_file.hpp"
 
 namespace lambent {
@@ -73,6 +74,7 @@ Bitmap decode_bitmap(std::string_view bytes) {
   if (find_linear_reader(bytes) != nullptr) {
     throw InputError("a texture cannot be a floating-point image; convert it to PNG");
   }
+  if (is_webp(bytes)) return decode_webp(bytes);
   return is_ppm(bytes) ? decode_ppm(bytes) : decode_with_stb(bytes);
 }
 

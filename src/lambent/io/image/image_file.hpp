@@ -8,8 +8,8 @@
 
 namespace lambent {
 
-/// Decodes a PNG, JPEG or other texture. Throws InputError with the reason alone: the caller knows
-/// the name. Safe to call from several threads.
+/// Decodes a PNG, JPEG, WebP or other texture. Throws InputError with the reason alone: the caller
+/// knows the name. Safe to call from several threads.
 Bitmap decode_bitmap(std::string_view bytes);
 
 /// Reads EXR, PFM or Radiance HDR as it stands, and decodes 8-bit formats from sRGB.

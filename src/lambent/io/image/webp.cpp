@@ -1,0 +1,39 @@
+#include "lambent/io/image/webp.hpp"
+
+#include <webp/decode.h>
+
+#include "lambent/base/error.hpp"
+#include "lambent/io/image/limits.hpp"
+
+namespace lambent {
+namespace {
+
+// A lossless picture of one colour takes a few bytes at any size, so a file's length bounds
+// nothing.
+constexpr Packing tightest_packing{.pixels = most_pixels_read};
+
+}  // namespace
+
+bool is_webp(std::string_view bytes) {
+  return bytes.size() >= 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP";
+}
+
+Bitmap decode_webp(std::string_view bytes) {
+  const auto* data = reinterpret_cast<const uint8_t*>(bytes.data());
+  WebPBitstreamFeatures features;
+  if (WebPGetFeatures(data, bytes.size(), &features) != VP8_STATUS_OK) {
+    throw InputError("the WebP header is truncated or damaged");
+  }
+  if (features.has_animation != 0) throw InputError("animated WebP is not supported");
+
+  Bitmap bitmap(
+      check_claimed_size(features.width, features.height, bytes.size(), tightest_packing));
+  const std::span<Rgba8> pixels = bitmap.pixels();
+  if (WebPDecodeRGBAInto(data, bytes.size(), reinterpret_cast<uint8_t*>(pixels.data()),
+                         pixels.size_bytes(), features.width * int{sizeof(Rgba8)}) == nullptr) {
+    throw InputError("the WebP image is truncated or damaged");
+  }
+  return bitmap;
+}
+
+}  // namespace lambent
