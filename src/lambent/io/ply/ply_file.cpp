@@ -29,7 +29,8 @@ Column find(const Element& element, Names names, Shape shape = Shape::scalar) {
 
 [[noreturn]] void fail_for_lack_of(std::string_view needed, const Element& element) {
   std::string names;
-  for (const Property& property : element.properties) names += " " + in_quotes(property.name);
+  for (const Property& property : element.properties)
+    names.append(" ").append(in_quotes(property.name));
   throw InputError(fmt::format("each {} needs {}, but its properties are:{}", element.name, needed,
                                names.empty() ? " none" : names));
 }
