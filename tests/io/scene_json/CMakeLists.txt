@@ -1,4 +1,6 @@
-lambent_test(scene_json SOURCES contents_test.cpp strictness_test.cpp LIBRARIES lambent_io)
+lambent_test(scene_json
+  SOURCES contents_test.cpp layers_and_lights_test.cpp strictness_test.cpp
+  LIBRARIES lambent_io)
 
 # The system's Python first, because that is where the system's packages put jsonschema.
 find_program(LAMBENT_SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)

@@ -44,6 +44,9 @@ class SchemaTest(unittest.TestCase):
         }
         VALIDATOR.validate({"version": 1, "shapes": [mesh]})
 
+    def test_accepts_every_layer_and_light(self) -> None:
+        VALIDATOR.validate(json.loads((HERE / "layers_and_lights.json").read_bytes()))
+
     def test_refuses_what_the_reader_refuses(self) -> None:
         text = (HERE / "mistakes.txt").read_text(encoding="utf-8")
         mistakes = re.findall(r"^(.*) => ", text, re.MULTILINE)

@@ -52,6 +52,12 @@ TEST_F(SceneJsonErrors, ACameraNeedsADirectionAndAnUp) {
               throws_input_error(R"(camera: "up" is zero or along the line of sight)"));
 }
 
+TEST_F(SceneJsonErrors, ASpotFadesOutwards) {
+  EXPECT_THAT(loading(R"("lights": [{"type": "spot", "position": [0, 0, 0], "direction": [0, 0, 1],
+                                     "inner_angle": 50}])"),
+              throws_input_error(R"(lights[0].inner_angle: must not exceed "outer_angle")"));
+}
+
 TEST_F(SceneJsonErrors, AMaterialNameMustExist) {
   EXPECT_THAT(
       loading(R"("materials": {"gold": {"type": "conductor"}, "glass": {"type": "dielectric"}},
@@ -123,6 +129,7 @@ void expect_names(const JsonValue& definition, Words expected) {
 TEST(SceneSchema, HasTheReadersKeys) {
   using namespace scene_json;
   constexpr auto bare_environment_keys = environment_keys();
+  constexpr auto bare_texture_keys = texture_keys();
   const std::vector<std::pair<std::string_view, Words>> objects{
       {"camera", camera_keys},
       {"transform", transform_keys},
@@ -131,12 +138,27 @@ TEST(SceneSchema, HasTheReadersKeys) {
       {"gradient", gradient_keys},
       {"map", map_keys},
       {"studio", bare_environment_keys},
+      {"sky", sky_keys},
+      {"point", point_keys},
+      {"spot", spot_keys},
+      {"directional", directional_keys},
+      {"sun", sun_keys},
       {"none", bare_environment_keys},
       {"diffuse", diffuse_keys},
       {"conductor", conductor_keys},
       {"dielectric", dielectric_keys},
       {"emissive", emissive_keys},
       {"pbr", pbr_keys},
+      {"unlit", unlit_keys},
+      {"volume", volume_keys},
+      {"clearcoat", clearcoat_keys},
+      {"sheen", sheen_keys},
+      {"anisotropy", anisotropy_keys},
+      {"iridescence", iridescence_keys},
+      {"diffuse_transmission", diffuse_transmission_keys},
+      {"checker", checker_keys},
+      {"normal_map", normal_map_keys},
+      {"direction_map", bare_texture_keys},
       {"medium", medium_keys},
       {"color_texture", color_texture_keys},
       {"number_texture", number_texture_keys},
@@ -154,6 +176,7 @@ TEST(SceneSchema, HasTheReadersNames) {
   const JsonValue definitions = schema().at("definitions");
   expect_names(definitions.at("environment").at("properties").at("type"), environment_types);
   expect_names(definitions.at("material").at("properties").at("type"), material_types);
+  expect_names(definitions.at("light").at("properties").at("type"), light_types);
   expect_names(definitions.at("shape").at("properties").at("type"), shape_types);
   expect_names(definitions.at("number_texture").at("properties").at("channel"), channel_names);
   expect_names(definitions.at("alpha_mode"), alpha_mode_names);
