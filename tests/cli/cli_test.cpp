@@ -41,6 +41,36 @@ constexpr std::string_view cameras_model = R"({
 })";
 constexpr const char* awkward_name = "süd \"2\"\\\n";
 
+/// In the second scene a camera slides along x, by 2 a second in one animation and 4 in the other.
+constexpr std::string_view moving_model = R"({
+  "asset": {"version": "2.0"},
+  "scenes": [{"name": "empty", "nodes": []}, {"name": "track", "nodes": [0]}],
+  "nodes": [{"camera": 0}],
+  "cameras": [{"type": "perspective", "perspective": {"yfov": 0.5, "znear": 1}}],
+  "buffers": [{"uri": "keys.bin", "byteLength": 56}],
+  "bufferViews": [{"buffer": 0, "byteLength": 56}],
+  "accessors": [
+    {"bufferView": 0, "componentType": 5126, "type": "SCALAR", "count": 2, "min": [0], "max": [1]},
+    {"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 2, "byteOffset": 8},
+    {"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 2, "byteOffset": 32}],
+  "animations": [
+    {"name": "walk", "samplers": [{"input": 0, "output": 1}],
+     "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]},
+    {"name": "run", "samplers": [{"input": 0, "output": 2}],
+     "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}]
+})";
+constexpr std::array<float, 14> moving_keys{0, 1, 0, 0, 0, 2, 0, 0, 1, 0, 0, 5, 0, 0};
+
+constexpr std::string_view plan_scene = R"({
+  "version": 1,
+  "camera": {"look_from": [0, 0, 4], "look_at": [0, 0, 0], "orthographic_height": 5},
+  "environment": {"type": "sky"},
+  "render": {"size": [12, 8], "spp": 4},
+  "shapes": [{"type": "sphere", "radius": 1}],
+  "lights": [{"type": "point", "position": [0, 3, 0]}, {"type": "point", "position": [3, 0, 0]},
+             {"type": "sun", "direction": [0, -1, 0]}]
+})";
+
 Arguments operator+(Arguments first, const Arguments& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
@@ -147,6 +177,8 @@ TEST_P(CliRender, EachOptionGivesThePictureOfItsEdit) {
   check({"--env", "none"});
   scene.environment = {.source = Studio{}, .rotation = -30};
   check({"--env", "studio", "--env-rotation", "-30"});
+  scene.environment = {Sky{}};
+  check({"--env", "sky"});
   scene.environment->strength = 2.5f;
   check({"--env-strength", "2.5"});
   const std::filesystem::path sky = std::filesystem::absolute(source_dir() / "assets/sky.hdr");
@@ -186,6 +218,56 @@ TEST_F(Cli, CameraIsChosenByNameOrIndex) {
   EXPECT_TRUE(same_bits(from("north"), from("0")));
   EXPECT_TRUE(same_bits(from(awkward_name), from("1")));
   EXPECT_FALSE(same_bits(from("0"), from("1")));
+}
+
+TEST_F(Cli, FovMakesAnOrthographicCameraPerspective) {
+  Json scene = Json::parse(plan_scene);
+  folder.write("parallel.json", scene.dump());
+  scene["camera"].erase("orthographic_height");
+  folder.write("perspective.json", scene.dump());
+  const Image perspective = picture({"perspective.json", "--device=cpu", "--fov=30"});
+  EXPECT_TRUE(same_bits(picture({"parallel.json", "--device=cpu", "--fov=30"}), perspective));
+}
+
+TEST_F(Cli, SceneAnimationAndTimeAreChosen) {
+  folder.write("moving.gltf", moving_model);
+  folder.write("keys.bin", {reinterpret_cast<const char*>(moving_keys.data()), sizeof moving_keys});
+  const auto cameras = [&](const Arguments& options) {
+    const Outcome outcome = succeed(Arguments{"info", "moving.gltf", "--json"} + options);
+    return Json::parse(outcome.output).at("cameras");
+  };
+  const auto camera_x = [&](const Arguments& options) {
+    return cameras(options + Arguments{"--scene", "track"}).at(0).at("look_from").at(0);
+  };
+  EXPECT_TRUE(cameras({}).empty());
+  EXPECT_EQ(camera_x({}), 0);
+  EXPECT_EQ(camera_x({"--at", "0.5"}), 1);
+  EXPECT_EQ(camera_x({"--animation", "run"}), 1);
+  EXPECT_EQ(camera_x({"--at", "0.5", "--animation", "run"}), 3);
+  expect_error({"render", "moving.gltf", "--variant", "beach"}, 2, "beach");
+  expect_error({"render", "moving.gltf", "--at", "soon"}, 2, "--at");
+}
+
+TEST_F(Cli, AMissingTextureIsAnErrorUnlessAllowed) {
+  folder.write("bare.json", R"({"version": 1, "render": {"size": [2, 2]}, "materials": {
+      "oak": {"type": "diffuse", "color": {"file": "absent.png"}}}})");
+  for (const char* command : {"render", "info"}) {
+    expect_error({command, "bare.json"}, 2, "absent.png");
+    EXPECT_THAT(succeed({command, "bare.json", "--allow-missing-textures"}).errors,
+                ContainsRegex("warning: .*oak.*absent.png"));
+  }
+}
+
+TEST_F(Cli, AWhiteOrBlackPictureEarnsAHint) {
+  const auto messages = [&](const Arguments& options) {
+    return succeed(Arguments{"render", "cameras.gltf", "--device=cpu", "--size=4x4"} + options)
+        .errors;
+  };
+  EXPECT_THAT(messages({"--env=184,184,184"}), HasSubstr("all white; try --exposure -10\n"));
+  EXPECT_THAT(messages({"--env=2e-4,2e-4,2e-4"}), HasSubstr("all black; try --exposure 10\n"));
+  EXPECT_THAT(messages({"--env=none"}), HasSubstr("no light reaches the camera"));
+  EXPECT_THAT(messages({"--env=184,184,184", "--exposure=-10"}), Not(HasSubstr("hint")));
+  EXPECT_THAT(messages({"--env=184,184,184", "-o", "linear.exr"}), Not(HasSubstr("hint")));
 }
 
 TEST_F(Cli, WritesEveryFormatAndExposesOnlyThoseForDisplay) {
@@ -280,7 +362,7 @@ TEST_F(Cli, NeverOverwritesAFileThatTheSceneUses) {
 TEST_F(Cli, MissingAndMisspeltCommandsAreBadUsage) {
   expect_error({}, 2, "--help");
   expect_error({"rendr", "ball.json"}, 2, "\"render\"");
-  expect_error({"render"}, 2, "scene");
+  expect_error({"render"}, 2, "file");
   expect_error({"info", "absent.glb"}, 2, "absent.glb");
 }
 
@@ -313,6 +395,16 @@ TEST_F(Cli, InfoDescribesTheScene) {
   EXPECT_THAT(text, ContainsRegex("triangles +2\n"));
   EXPECT_THAT(text, ContainsRegex("size +12x8\n"));
   EXPECT_THAT(text, HasSubstr("look from 0,1,4"));
+}
+
+TEST_F(Cli, InfoShowsLightsTheSkyAndAnOrthographicCamera) {
+  folder.write("plan.json", plan_scene);
+  const Json json = Json::parse(succeed({"info", "--json", "plan.json"}).output);
+  EXPECT_EQ(json.at("point_lights"), 2);
+  EXPECT_EQ(json.at("distant_lights"), 1);
+  EXPECT_EQ(json.at("environment"), "sky");
+  EXPECT_EQ(json.at("cameras").at(0).at("orthographic_height"), 5);
+  EXPECT_FALSE(json.at("cameras").at(0).contains("fov"));
 }
 
 TEST_F(Cli, InfoKeepsAnAwkwardNameValidJson) {

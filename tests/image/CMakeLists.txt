@@ -1,1 +1,3 @@
-lambent_test(image SOURCES compare_test.cpp tone_map_test.cpp LIBRARIES lambent_image)
+lambent_test(image
+  SOURCES compare_test.cpp exposure_test.cpp tone_map_test.cpp
+  LIBRARIES lambent_image)
