@@ -29,12 +29,17 @@ constexpr std::string_view ball_scene = R"({
   ]
 })";
 
-/// Two cameras that look opposite ways, the second with an awkward name.
+/// Two cameras that look opposite ways, the second with an awkward name. A model needs a face,
+/// so it has one of no area.
 constexpr std::string_view cameras_model = R"({
   "asset": {"version": "2.0"},
-  "scenes": [{"nodes": [0, 1]}],
+  "scenes": [{"nodes": [0, 1, 2]}],
+  "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+  "accessors": [
+    {"componentType": 5126, "type": "VEC3", "count": 3, "min": [0, 0, 0], "max": [0, 0, 0]}],
   "nodes": [{"name": "north", "camera": 0},
-            {"name": "süd \"2\"\\\n", "camera": 1, "rotation": [0, 1, 0, 0]}],
+            {"name": "süd \"2\"\\\n", "camera": 1, "rotation": [0, 1, 0, 0]},
+            {"mesh": 0}],
   "cameras": [
     {"name": "north", "type": "perspective", "perspective": {"yfov": 0.5, "znear": 1}},
     {"name": "süd \"2\"\\\n", "type": "perspective", "perspective": {"yfov": 0.5, "znear": 1}}]
@@ -44,15 +49,17 @@ constexpr const char* awkward_name = "süd \"2\"\\\n";
 /// In the second scene a camera slides along x, by 2 a second in one animation and 4 in the other.
 constexpr std::string_view moving_model = R"({
   "asset": {"version": "2.0"},
-  "scenes": [{"name": "empty", "nodes": []}, {"name": "track", "nodes": [0]}],
-  "nodes": [{"camera": 0}],
+  "scenes": [{"name": "bare", "nodes": [1]}, {"name": "track", "nodes": [0, 1]}],
+  "nodes": [{"camera": 0}, {"mesh": 0}],
+  "meshes": [{"primitives": [{"attributes": {"POSITION": 3}}]}],
   "cameras": [{"type": "perspective", "perspective": {"yfov": 0.5, "znear": 1}}],
   "buffers": [{"uri": "keys.bin", "byteLength": 56}],
   "bufferViews": [{"buffer": 0, "byteLength": 56}],
   "accessors": [
     {"bufferView": 0, "componentType": 5126, "type": "SCALAR", "count": 2, "min": [0], "max": [1]},
     {"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 2, "byteOffset": 8},
-    {"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 2, "byteOffset": 32}],
+    {"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 2, "byteOffset": 32},
+    {"componentType": 5126, "type": "VEC3", "count": 3, "min": [0, 0, 0], "max": [0, 0, 0]}],
   "animations": [
     {"name": "walk", "samplers": [{"input": 0, "output": 1}],
      "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]},
@@ -244,7 +251,7 @@ TEST_F(Cli, SceneAnimationAndTimeAreChosen) {
   EXPECT_EQ(camera_x({"--at", "0.5"}), 1);
   EXPECT_EQ(camera_x({"--animation", "run"}), 1);
   EXPECT_EQ(camera_x({"--at", "0.5", "--animation", "run"}), 3);
-  expect_error({"render", "moving.gltf", "--variant", "beach"}, 2, "beach");
+  EXPECT_THAT(succeed({"info", "moving.gltf", "--variant", "beach"}).errors, HasSubstr("beach"));
   expect_error({"render", "moving.gltf", "--at", "soon"}, 2, "--at");
 }
 
