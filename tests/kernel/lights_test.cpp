@@ -215,10 +215,16 @@ TEST(LightTree, SamplesFollowTheDensityAmongOneSidedTriangles) {
   scene.settings.light_picking = LightPicking::tree;
   const BakedScene baked(scene);
   EXPECT_EQ(irradiance(baked, {}, {0, 1, 0}), 0);
-  scene.settings.light_picking = LightPicking::power;
   for (const Vec3 from : {Vec3{0, 1.2f, 0.5f}, Vec3{5, 4, 0}}) {
-    const double expected = irradiance(BakedScene(scene), from, -normalize(from));
-    EXPECT_NEAR(irradiance(baked, from, -normalize(from)), expected, 0.03 * expected);
+    // A radiance of 1 gives pi times the share of cosine-weighted rays that meet it.
+    const kernel::Frame facing = kernel::Frame::around(-normalize(from));
+    Random random;
+    double expected = 0;
+    for (int i = 0; i < 400'000; ++i) {
+      const Vec3 direction = facing.to_world(kernel::sample_cosine_hemisphere(random.in_square()));
+      if (baked.trace({from, direction}).found()) expected += pi / 400'000;
+    }
+    EXPECT_NEAR(irradiance(baked, from, facing.z), expected, 0.03 * expected);
   }
   scene.materials[0].double_sided = true;
   scene.settings.light_picking = LightPicking::tree;

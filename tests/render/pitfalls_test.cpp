@@ -6,6 +6,8 @@
 #include "lambent/image/compare.hpp"
 #include "lambent/io/file.hpp"
 #include "lambent/io/image/image_file.hpp"
+#include "lambent/io/load_scene.hpp"
+#include "lambent/scene/defaults.hpp"
 #include "render/stage.hpp"
 #include "support/baked_scene.hpp"
 #include "support/rendering.hpp"
@@ -198,7 +200,9 @@ TEST_P(Picture, PrismBendsBlueMoreThanRed) {
   stage.sheet(0, 100, white(Dielectric{.dispersion = 5}));
   stage.quad({reach - 5, -1, 0}, {10, 0, 0}, {0, 0, -10}, lamp(1));
   const Rgb seen = look({-1, 1, 0}, {}, 256, 1e-4);
-  EXPECT_GT(seen.z, 0.4f);
+  // All the blue arrives, at about 460 nm: 7% is reflected, and the rest spreads by the index
+  // squared.
+  EXPECT_NEAR(seen.z, 0.93 / square(flint.ior_at(460)), 0.01);
   EXPECT_LT(seen.x, 0.01f);
 }
 
@@ -243,6 +247,43 @@ TEST_P(Picture, SunlitSlabScattersOnceAsChandrasekharSays) {
   stage.distant_lights = {{"", {0, -1, 0}, Rgb::all(4 * pi)}};
   stage.settings.max_depth = 1;
   EXPECT_NEAR(look({0, 3, 0}, {}, 256).x, 0.75 * (1 - std::exp(-4.0)) / 2, 2e-3);
+}
+
+TEST_P(Picture, EverySampleModelRendersWithFiniteSamples) {
+  LAMBENT_SKIP_WITHOUT_DATA();
+  int rendered = 0;
+  for (const char* format : {"gltf", "obj", "ply"}) {
+    for (const auto& file : std::filesystem::recursive_directory_iterator(data_dir() / format)) {
+      const std::string extension = extension_of(file.path());
+      if (extension != ".glb" && extension != std::string(".").append(format)) continue;
+      SCOPED_TRACE(file.path());
+      Scene scene;
+      try {
+        scene = load_scene(file.path(), {.time = 0.7});
+      } catch (const InputError& error) {
+        EXPECT_THAT(error.what(), testing::HasSubstr("no faces"));
+        continue;
+      }
+      scene.settings = {.size = Size{32, 24}, .spp = samples(8)};
+      complete(scene);
+      EXPECT_GT(max_component(mean(render(scene))), 0);
+      ++rendered;
+    }
+  }
+  EXPECT_GT(rendered, 0);
+}
+
+TEST_P(Picture, InstancesTakeNoMoreMemoryForALargerMesh) {
+  stage.environment = even_sky(1);
+  stage.meshes = {make_ball(7)};
+  stage.materials = {matte(1)};
+  for (int i = 0; i < 100'000; ++i) {
+    const auto [row, column] = std::div(i, 316);
+    stage.instances.push_back({.transform = Transform::translation({3.0 * column, 0, 3.0 * row})});
+  }
+  ASSERT_GT(stage.triangle_count(), 10'000'000'000U);
+  EXPECT_NEAR(look({300, 50, 400}, {300, 0, 300}, 256, 20).x, 1, 1e-3);
+  EXPECT_LT(renderer().statistics().device_bytes, 100'000'000U);
 }
 
 TEST_P(Picture, TexturedEmitterGivesTheLightOfItsMean) {

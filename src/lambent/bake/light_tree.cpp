@@ -86,9 +86,15 @@ LightOutline build(LightTree& tree, uint32_t node, std::span<LightOutline> light
         build(tree, children + 1, lights.subspan(count), trail | (uint64_t{1} << depth), depth + 1);
     all = {merge(a.bounds, b.bounds), merge(a.cone, b.cone), a.intensity + b.intensity, children};
   }
-  tree.nodes[node] = {
-      all.bounds.centre(),      length(all.bounds.size()) / 2, all.cone.axis, all.intensity,
-      std::cos(all.cone.angle), std::sin(all.cone.angle),      all.index,     lights.size() == 1};
+  tree.nodes[node] = {all.bounds.centre(),
+                      length(all.bounds.size()) / 2,
+                      all.cone.axis,
+                      all.intensity,
+                      all.bounds.size() / 2,
+                      std::cos(all.cone.angle),
+                      std::sin(all.cone.angle),
+                      all.index,
+                      lights.size() == 1};
   return all;
 }
 

@@ -8,8 +8,8 @@ namespace lambent::kernel {
 /// What a finished path leaves behind.
 struct alignas(16) SampleResult {
   Rgb radiance;
-  uint16_t rays;
-  bool covered;  ///< The camera ray met something before the background.
+  uint32_t rays : 31;
+  uint32_t covered : 1;  ///< The camera ray met something before the background.
 };
 
 struct Tally {
@@ -35,7 +35,7 @@ struct FilmPixel {
     if (is_finite(sample.radiance)) {
       sum += to_double(sample.radiance);
       ++count;
-      covered += sample.covered ? 1 : 0;
+      covered += sample.covered;
     } else {
       ++tally.nonfinite_samples;
     }

@@ -7,12 +7,13 @@
 
 namespace lambent::kernel {
 
-/// Lights within a sphere, whose normals are within a cone.
+/// Lights within a box and the sphere around that, whose normals are within a cone.
 struct alignas(16) LightNode {
   Vec3 centre;
   float radius;
   Vec3 axis;
   float intensity;  ///< The sum of the most that each sends in any direction.
+  Vec3 half_size;
   float spread_cosine;
   float spread_sine;
   uint32_t index;  ///< A leaf's light; otherwise the first of two adjacent children.
@@ -22,7 +23,11 @@ struct alignas(16) LightNode {
   LAMBENT_PORTABLE float importance(Vec3 point) const {
     const Vec3 offset = point - centre;
     const float distance_squared = length_squared(offset);
-    if (distance_squared <= square(radius)) return intensity / max(square(radius), 1e-30f);
+    // The gap to the box, unlike the distance to the centre, tells the cluster over a point from
+    // its neighbours. The added term stands for the distance to the lights within.
+    const Vec3 gap = max(abs(offset) - half_size, Vec3{});
+    const float irradiance = intensity / max(length_squared(gap) + 0.05f * square(radius), 1e-20f);
+    if (distance_squared <= square(radius)) return irradiance;
 
     // The least angle between a normal and a way to the point: the angle to the axis, less the
     // cone's, less the one that the sphere fills.
@@ -37,7 +42,7 @@ struct alignas(16) LightNode {
     };
     subtract(spread_cosine, spread_sine);
     subtract(safe_sqrt(1 - square(radius * per_distance)), radius * per_distance);
-    return intensity * max(cosine, 0.0f) / distance_squared;
+    return irradiance * max(cosine, 0.0f);
   }
 };
 

@@ -35,11 +35,18 @@ struct SpecialFinish {
     if (film_weight <= 0 || f90 <= 0) return bare;
     return mix(bare, film.reflectance(f0 / f90, cosine) * f90, film_weight);
   }
-  /// A film's albedo is taken at the one angle that would give the albedo of Schlick's term.
+  /// A film's albedo is taken at two angles, which together would give the albedo of Schlick's
+  /// term. The rougher the surface, the further apart they are.
   LAMBENT_PORTABLE Rgb withheld(float f0, float f90, SplitAlbedo single) const {
     if (film_weight <= 0) return PlainFinish::withheld(f0, f90, single);
-    const float cosine = 1 - std::pow(max(single.of_f90 / single.white(), 1e-20f), 0.2f);
-    return fresnel(Rgb::all(f0), f90, cosine) * single.white();
+    const float grazing = single.of_f90 / single.white();
+    const float spread = min(2 * plain.roughness, 0.9f) * min(grazing, 1 - grazing);
+    Rgb sum{};
+    for (int side = -1; side <= 1; side += 2) {
+      const float weight = max(grazing + static_cast<float>(side) * spread, 1e-20f);
+      sum += fresnel(Rgb::all(f0), f90, 1 - std::pow(weight, 0.2f));
+    }
+    return sum * (single.white() / 2);
   }
 
  private:
