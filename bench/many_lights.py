@@ -20,12 +20,18 @@ def night_field() -> dict[str, Any]:
     numbers = random.Random(1)
 
     def somewhere(height: float) -> list[float]:
-        return [numbers.uniform(-HALF_SIDE, HALF_SIDE), height, numbers.uniform(-HALF_SIDE, HALF_SIDE)]
+        return [
+            numbers.uniform(-HALF_SIDE, HALF_SIDE),
+            height,
+            numbers.uniform(-HALF_SIDE, HALF_SIDE),
+        ]
 
     shapes: list[dict[str, Any]] = [
         {"type": "box", "center": [0, -0.5, 0], "size": [2 * HALF_SIDE, 1, 2 * HALF_SIDE]}
     ]
-    shapes += [{"type": "box", "center": somewhere(0.4), "size": [0.4, 0.8, 0.4]} for _ in range(1500)]
+    shapes += [
+        {"type": "box", "center": somewhere(0.4), "size": [0.4, 0.8, 0.4]} for _ in range(1500)
+    ]
     for _ in range(LIGHT_COUNT):
         color = [numbers.uniform(0.2, 1) for _ in range(3)]
         shapes.append(
@@ -46,7 +52,9 @@ def night_field() -> dict[str, Any]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to `lambent render`.")
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog="Other options go to `lambent render`."
+    )
     parser.add_argument("--program", type=Path, default=ROOT / "build/lambent")
     parser.add_argument("--seconds", type=float, default=0.1, help="for each way of picking")
     parser.add_argument("--keep", type=Path, help="a folder for the pictures")

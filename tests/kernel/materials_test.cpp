@@ -100,6 +100,7 @@ std::vector<SurfaceCase> layered_surfaces() {
           {"coated_metal", [](float r) -> Surface { return coated(bare(r, 1), 0.3f); }},
           {"velvet", [](float r) -> Surface { return velvet(bare(1), r); }},
           {"filmed_plastic", [](float r) -> Surface { return filmed(bare(r)); }},
+          {"filmed_half_metal", [](float r) -> Surface { return filmed(bare(r, 0.5f)); }},
           {"leaf", [](float r) -> Surface { return leafy(bare(r)); }},
           {"every_layer", [](float r) -> Surface {
              return coated(velvet(brushed(filmed(leafy(bare(max(r, 0.25f)))), 0.5f), r), r);

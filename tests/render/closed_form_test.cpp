@@ -323,7 +323,7 @@ TEST_P(ClosedForm, ClosedBoxLitFromOutsideIsBlack) {
 
 TEST_P(ClosedForm, ConstantDoesNotDriftOverManySamples) {
   stage.environment = even_sky(0.7f);
-  stage.view({}, {1, 1}, samples(1 << 22));
+  stage.view({}, {1, 1}, on_gpu() ? 100'000'000 : 1 << 22);
   EXPECT_TRUE(within(render(stage).at(0, 0), 0.7, 1e-6));
 }
 

@@ -232,6 +232,31 @@ TEST_P(Picture, CameraInsideAMediumSeesItAbsorb) {
   EXPECT_TRUE(is_near(look({}, {0, 0, -1}, 4, 1e-3), {1, std::exp(-1.0f), std::exp(-2.0f)}, 1e-4));
 }
 
+TEST_P(Picture, CameraIsInFogThatRestsOnTheFloor) {
+  stage.environment = even_sky(1);
+  stage.sheet(-5, 100, matte(0));
+  stage.box(Vec3::all(10), fog({.absorption = Rgb::all(0.2f)}));
+  for (const double height : {-3.3, -3.0, -2.5, 1.0}) {
+    EXPECT_NEAR(look({0.3, height, 0}, {0.3, height, -1}, 1, 1e-3).x, std::exp(-1.0), 1e-4)
+        << height;
+  }
+}
+
+TEST_P(Picture, GlassThatStandsInFogStillRefracts) {
+  stage.environment = even_sky(1);
+  stage.sphere({}, 1, white(Dielectric{}));
+  stage.sphere({0, 0, -2}, 2, fog({.scattering = Rgb::all(0.01f)}));
+  EXPECT_NEAR(look({0, 0, 4}, {}, 256).x, 1, 0.005);
+}
+
+TEST_P(Picture, UnlitSurfaceIsSeenThroughRoughGlassAndLightsNothing) {
+  stage.sheet(0, 100, matte(1));
+  stage.sheet(2, 100, white(Dielectric{{0.05f}, 1.5f, true}));
+  stage.sheet(3, 100, white(Unlit{}));
+  EXPECT_NEAR(look({0, 1, 0}, {0, 2, 0}, 256).x, 0.96, 0.005);
+  EXPECT_EQ(look({0, 1, 0}), Rgb{});
+}
+
 TEST_P(Picture, FogDimsTheLightThatCrossesIt) {
   stage.sheet(-3, 1, matte(1));
   stage.box({9, 1, 9}, fog({.absorption = Rgb::all(0.5f)}));

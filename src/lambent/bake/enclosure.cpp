@@ -8,8 +8,8 @@
 namespace lambent::bake {
 namespace {
 
-constexpr kernel::Features shapes =
-    kernel::feature::triangles | kernel::feature::spheres | kernel::feature::instances;
+constexpr kernel::Features shapes = kernel::feature::triangles | kernel::feature::spheres |
+                                    kernel::feature::instances | kernel::feature::filter_all;
 constexpr int most_crossings = 1 << 12;
 
 /// The media that a ray leaves without having entered, innermost first.
@@ -17,11 +17,18 @@ std::vector<uint32_t> left_by(kernel::Ray ray, const kernel::Geometry& geometry,
                               const Materials& materials) {
   std::vector<uint32_t> left;
   std::map<uint32_t, int> entries;
+  // A floor would hide the fog that rests on it. And a camera, which does not see the back of a
+  // single-sided solid, could never leave one.
+  const auto bounds_a_solid = [&](const kernel::Hit& /*hit*/, kernel::PrimitiveTag tag) {
+    const uint32_t material = geometry.shapes[geometry.faces[tag.id()].shape].material;
+    return materials.arrays.materials[material].interior != kernel::vacuum &&
+           !tag.is(kernel::PrimitiveTag::single_sided);
+  };
   kernel::Traversal<shapes> traversal;
   kernel::TraversalStack<shapes> stack;
   for (int i = 0; i < most_crossings; ++i) {
     traversal.begin(ray, infinity, kernel::RayKind::bounce, stack);
-    while (!traversal.finished()) traversal.advance(geometry, stack, nullptr);
+    while (!traversal.finished()) traversal.advance(geometry, stack, bounds_a_solid);
     if (!traversal.hit().found()) break;
 
     const kernel::SurfacePoint point = kernel::locate<shapes>(geometry, ray, traversal.hit());
@@ -31,7 +38,7 @@ std::vector<uint32_t> left_by(kernel::Ray ray, const kernel::Geometry& geometry,
       ++entries[medium];
     } else if (entries[medium] > 0) {
       --entries[medium];
-    } else if (medium != kernel::vacuum) {
+    } else {
       left.push_back(medium);
     }
     ray.origin = point.position + point.normal * (enters ? -point.margin : point.margin);

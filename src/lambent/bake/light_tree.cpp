@@ -66,9 +66,10 @@ size_t divide(std::span<LightOutline> lights) {
     }
   }
   if (best_bin == 0) return lights.size() / 2;
-  const auto second = std::ranges::partition(
-      lights, [&](const LightOutline& light) { return bin_of(light, best_axis) < best_bin; });
-  return lights.size() - second.size();
+  const auto second = std::partition(lights.begin(), lights.end(), [&](const LightOutline& light) {
+    return bin_of(light, best_axis) < best_bin;
+  });
+  return second - lights.begin();
 }
 
 LightOutline build(LightTree& tree, uint32_t node, std::span<LightOutline> lights, uint64_t trail,

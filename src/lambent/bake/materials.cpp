@@ -52,6 +52,7 @@ class MaterialBaker {
         std::visit([&](const auto& surface) { return bake(surface); }, material.surface);
     if (const std::optional<float> ior = material.solid_ior()) {
       result.interior = add_medium(material.interior, *ior, dispersion_of(material.surface));
+      baked_.arrays.media.back().has_surface = !result.bounds_volume;
     }
     baked_.arrays.materials.push_back(result);
   }

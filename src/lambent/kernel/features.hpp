@@ -31,6 +31,9 @@ inline constexpr Features light_tree = 1 << 14;
 inline constexpr Features punctual_lights = 1 << 15;  ///< Point, spot and distant.
 inline constexpr Features all = (1 << 16) - 1;
 
+/// Not for rendering: traversal asks about every primitive, and not only those with alpha.
+inline constexpr Features filter_all = 1 << 16;
+
 inline constexpr Features plain_gltf =
     triangles | textures | alpha | metallic_roughness | solids | area_lights;
 }  // namespace feature

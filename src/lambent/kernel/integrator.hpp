@@ -42,6 +42,7 @@ class Integrator {
       path.radiance_scale = 1;
       path.media = frame.media;
     }
+    if constexpr (has(F, feature::surface_detail)) path.is_line_of_sight = true;
     if constexpr (has_volumes) {
       path.last_vertex = path.ray.origin;
       path.wavelength = 0;
@@ -96,7 +97,7 @@ class Integrator {
     if (has_volumes && material.bounds_volume) {
       pass_through(point, path.ray, path.media);
       path.continues = path.rays < most_rays && !is_black(path.throughput);
-    } else if (has(F, feature::surface_detail) && material.unlit && path.pdf == infinity) {
+    } else if (has(F, feature::surface_detail) && material.unlit && path.is_line_of_sight) {
       gather(path, material.color_at(reader(point.attributes)), 0);
     } else if (path.depth < job_.frame.max_depth) {
       scatter(path, point, material, from_front);
@@ -212,9 +213,9 @@ class Integrator {
         path.wavelength = wavelength.nanometres;
         path.throughput *= wavelength.weight;
       }
-      return Boundary::of(media, path.media, material.interior, from_front, path.wavelength);
+      return Boundary::of<F>(media, path.media, material.interior, from_front, path.wavelength);
     } else if constexpr (has_solids) {
-      return Boundary::of(media, path.media, material.interior, from_front);
+      return Boundary::of<F>(media, path.media, material.interior, from_front);
     } else {
       return {};
     }
@@ -298,6 +299,9 @@ class Integrator {
                 normalize(vertex.frame.to_world(sample.direction))};
     path.continues = true;
     if constexpr (has_volumes) path.last_vertex = path.ray.origin;
+    if (has(F, feature::surface_detail) && sample.pdf < infinity && sample.direction.z > 0) {
+      path.is_line_of_sight = false;
+    }
     if (has_solids && sample.direction.z < 0) {
       path.radiance_scale /= square(vertex.boundary.relative_ior);
       path.media = vertex.boundary.beyond;

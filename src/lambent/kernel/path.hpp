@@ -28,7 +28,8 @@ struct PlainPath {
   uint16_t depth;  ///< Scattering events so far.
   uint16_t rays;
   bool continues;
-  bool has_hit;  ///< Even if what the ray found is the environment.
+  bool is_line_of_sight;  ///< It has only been mirrored or transmitted so far.
+  bool has_hit;           ///< Even if what the ray found is the environment.
   bool has_shadow_ray;
   bool shadow_ray_is_endless;  ///< Otherwise it ends at distance 1.
 

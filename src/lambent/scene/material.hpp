@@ -110,8 +110,8 @@ struct MetallicRoughness {
   DiffuseTransmission diffuse_transmission;
 };
 
-/// Shows the material's colour as it is to the camera, and in mirrors. It lights nothing, and to
-/// light from elsewhere it is Lambertian.
+/// Shows the material's colour as it is to the camera, in mirrors and through glass. It lights
+/// nothing, and to light from elsewhere it is Lambertian.
 struct Unlit {};
 
 /// No surface at all, only the bounds of the medium inside, such as fog. Shadow rays pass through.

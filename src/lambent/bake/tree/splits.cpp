@@ -173,7 +173,7 @@ Split find_object_split(std::span<const Reference> references) {
 
 void apply_object_split(const Split& split, std::span<Reference> references) {
   const Binning& binning = split.binning;
-  std::ranges::partition(references, [&](const Reference& reference) {
+  std::partition(references.begin(), references.end(), [&](const Reference& reference) {
     return binning.bin(reference.bounds.centre()[binning.axis]) < split.first_right_bin;
   });
 }

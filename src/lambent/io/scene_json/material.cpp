@@ -49,6 +49,9 @@ Material read_pbr(const Fields& fields) {
   fields.fraction("specular", surface.specular);
   fields.color("specular_color", surface.specular_color, infinity);
   fields.fraction("transmission", surface.transmission);
+  // With only a translucent base and nothing inside, it is a leaf or a lampshade.
+  surface.thin_walled = fields.object.find("diffuse_transmission") &&
+                        !fields.object.find("transmission") && !fields.object.find("interior");
   fields.flag("thin_walled", surface.thin_walled);
   fields.number("dispersion", surface.dispersion, 0, infinity);
   read_layers(fields, surface);

@@ -119,8 +119,9 @@ class Traversal {
       return false;
     }
     const Hit candidate{crossing.distance, crossing.barycentric, primitive, instance_};
-    if constexpr (has(F, feature::alpha)) {
-      if (tag.is(PrimitiveTag::has_alpha) && !is_present(candidate, tag)) return false;
+    if constexpr (has(F, feature::alpha | feature::filter_all)) {
+      const bool must_ask = has(F, feature::filter_all) || tag.is(PrimitiveTag::has_alpha);
+      if (must_ask && !is_present(candidate, tag)) return false;
     }
     hit_ = candidate;
     const bool blocks = !(has(F, feature::volumes) && tag.is(PrimitiveTag::bounds_volume));

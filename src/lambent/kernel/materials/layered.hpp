@@ -15,6 +15,9 @@ struct SpecialFinish {
   float anisotropy;
   float film_weight;
   ThinFilm film;
+  /// The metal's part of the reflectance.
+  Rgb metal_f0{};
+  float metal_f90 = 0;
 
   LAMBENT_PORTABLE Ggx ggx() const {
     const float alpha = plain.ggx().alpha;
@@ -30,10 +33,11 @@ struct SpecialFinish {
                           : plain.tables->mean_anisotropic(ggx().alpha, ggx().alpha_y);
   }
 
+  /// The film is not linear in what lies under it, so metal and dielectric are taken apart again.
   LAMBENT_PORTABLE Rgb fresnel(Rgb f0, float f90, float cosine) const {
-    const Rgb bare = PlainFinish::fresnel(f0, f90, cosine);
-    if (film_weight <= 0 || f90 <= 0) return bare;
-    return mix(bare, film.reflectance(f0 / f90, cosine) * f90, film_weight);
+    if (film_weight <= 0) return PlainFinish::fresnel(f0, f90, cosine);
+    return under_film(metal_f0, metal_f90, cosine) +
+           under_film(f0 - metal_f0, f90 - metal_f90, cosine);
   }
   /// A film's albedo is taken at two angles, which together would give the albedo of Schlick's
   /// term. The rougher the surface, the further apart they are.
@@ -44,12 +48,18 @@ struct SpecialFinish {
     Rgb sum{};
     for (int side = -1; side <= 1; side += 2) {
       const float weight = max(grazing + static_cast<float>(side) * spread, 1e-20f);
-      sum += fresnel(Rgb::all(f0), f90, 1 - std::pow(weight, 0.2f));
+      sum += under_film(Rgb::all(f0), f90, 1 - std::pow(weight, 0.2f));
     }
     return sum * (single.white() / 2);
   }
 
  private:
+  LAMBENT_PORTABLE Rgb under_film(Rgb f0, float f90, float cosine) const {
+    if (f90 < 1e-6f) return {};
+    return mix(PlainFinish::fresnel(f0, f90, cosine), film.reflectance(f0 / f90, cosine) * f90,
+               film_weight);
+  }
+
   LAMBENT_PORTABLE bool is_isotropic() const { return ggx().alpha_y == ggx().alpha; }
 };
 
@@ -174,7 +184,9 @@ struct Layered {
     const SpecialFinish finish{{&context.tables, values.roughness},
                                anisotropy * brush.z,
                                read(film_weight),
-                               {film_ior, read(film_thickness)}};
+                               {film_ior, read(film_thickness)},
+                               values.base_color * values.metallic,
+                               values.metallic};
     return {context.tables, context.view, layers, {grain.x, grain.y}, finish, values};
   }
 };

@@ -25,6 +25,7 @@ struct alignas(16) Medium {
   Rgb scattering{0, 0, 0};
   float dispersion = 0;
   uint32_t phase_material = no_index;  ///< Shades the points where it scatters.
+  bool has_surface = true;             ///< If not, it has the index of whatever is around it.
 
   /// Cauchy's equation, through the index at the d line and an Abbe number of 20 / `dispersion`.
   /// A wavelength of 0 is that of a path which has none yet.

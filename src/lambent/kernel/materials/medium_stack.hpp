@@ -15,6 +15,14 @@ class MediumStack {
     return inner_ == other.inner_ && outer_ == other.outer_;
   }
 
+  /// The medium whose index of refraction holds here.
+  template <Features F>
+  LAMBENT_PORTABLE uint32_t refracting(View<Medium> media) const {
+    uint64_t rest = entries();
+    while (has(F, feature::volumes) && !media[rest % medium_limit].has_surface) rest >>= 16;
+    return rest % medium_limit;
+  }
+
   LAMBENT_PORTABLE MediumStack entering(uint32_t medium) const {
     return MediumStack((entries() << 16) | medium);
   }
@@ -47,13 +55,15 @@ struct Boundary {
   MediumStack beyond;
   float relative_ior = 1;
 
+  template <Features F = feature::all>
   static LAMBENT_PORTABLE Boundary of(View<Medium> media, MediumStack around, uint32_t interior,
                                       bool from_front, float wavelength = 0) {
     if (interior == vacuum) return {around};
     const MediumStack beyond = from_front ? around.entering(interior) : around.leaving(interior);
     // A path that leaves what it never entered began inside, or found a hole in the mesh.
-    const uint32_t here = !from_front && beyond == around ? interior : around.current();
-    return {beyond, media[beyond.current()].ior_at(wavelength) / media[here].ior_at(wavelength)};
+    const uint32_t here = !from_front && beyond == around ? interior : around.refracting<F>(media);
+    return {beyond,
+            media[beyond.refracting<F>(media)].ior_at(wavelength) / media[here].ior_at(wavelength)};
   }
 };
 

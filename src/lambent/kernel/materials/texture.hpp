@@ -15,6 +15,7 @@ struct TexelFormat {
   TextureFilter filter;
   bool srgb;  ///< Colour is decoded before it is filtered; alpha is always linear.
 
+  // NOLINTNEXTLINE(readability-implicit-bool-conversion): it is in code that the compiler writes.
   friend constexpr auto operator<=>(const TexelFormat&, const TexelFormat&) = default;
 };
 
