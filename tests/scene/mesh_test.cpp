@@ -27,7 +27,7 @@ void expect_covered_from_every_corner(std::vector<Vec3> points) {
   };
   for (size_t turn = 0; turn < 2 * points.size(); ++turn) {
     if (turn == points.size()) std::ranges::reverse(points);
-    std::ranges::rotate(points, points.begin() + 1);
+    std::rotate(points.begin(), points.begin() + 1, points.end());
     Vec3d whole{0, 0, 0};
     for (size_t i = 2; i < points.size(); ++i) whole += area_vector(0, i - 1, i);
     const std::vector<Triangle> triangles = triangles_of(points);
