@@ -5,12 +5,9 @@ import sys
 from pathlib import Path
 
 from comparison import renderers
-from comparison.agreement import Agreement, compare
+from comparison.agreement import compare
 from comparison.cases import CASES
 from comparison.contact_sheet import write_contact_sheet
-
-# Shown but not judged. docs/validation.md gives the reason.
-OTHER_MODEL = {("rough dielectric", "Cycles")}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -26,12 +23,6 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def verdict(case: str, renderer: str, agreement: Agreement) -> str:
-    if agreement.holds():
-        return "agrees"
-    return "other model" if (case, renderer) in OTHER_MODEL else "DISAGREES"
-
-
 def main() -> int:
     arguments = parse_arguments()
     if not arguments.program.is_file():
@@ -45,7 +36,7 @@ def main() -> int:
         columns.append([each.mean for each in (lambent, *others.values())])
         for renderer, reference in others.items():
             agreement = compare(lambent, reference)
-            verdicts.append(verdict(case, renderer, agreement))
+            verdicts.append("agrees" if agreement.holds() else "DISAGREES")
             print(
                 f"| {case:17} | {renderer:7} | {agreement.mean_error:+7.2%} "
                 f"| {agreement.noise_ratio:11.2f} | {agreement.outliers:8.2%} | {verdicts[-1]} |",

@@ -7,25 +7,8 @@ import numpy
 
 from comparison import cases
 from comparison.cases import Json
-
-
-def add_node(tree: Any, kind: str, *inputs: Any, **properties: Any) -> Any:
-    """Each input is a value or another node's output. Returns the node's outputs."""
-    node = tree.nodes.new("ShaderNode" + kind)
-    for name, value in properties.items():
-        setattr(node, name, value)
-    for socket, value in zip(node.inputs, inputs, strict=False):
-        if isinstance(value, bpy.types.NodeSocket):
-            tree.links.new(value, socket)
-        elif value is not None:
-            socket.default_value = (*value, 1) if socket.type == "RGBA" else value
-    return node.outputs
-
-
-def empty_tree(owner: Any) -> Any:
-    owner.use_nodes = True
-    owner.node_tree.nodes.clear()
-    return owner.node_tree
+from comparison.cycles_glass import RoughGlass
+from comparison.cycles_graph import add_node, empty_tree
 
 
 def surface(tree: Any, material: Json) -> Any:
@@ -35,6 +18,8 @@ def surface(tree: Any, material: Json) -> Any:
             return add_node(tree, "BsdfDiffuse", material["color"])[0]
         case "conductor":
             return add_node(tree, "BsdfGlossy", white, material["roughness"], distribution="GGX")[0]
+        case "dielectric" if material["roughness"] > 0:
+            return RoughGlass(tree, material["roughness"], material["ior"]).shader()
         case "dielectric":
             inputs = white, material["roughness"], material["ior"]
             return add_node(tree, "BsdfGlass", *inputs, distribution="GGX")[0]
