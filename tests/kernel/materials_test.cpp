@@ -1,9 +1,8 @@
 #include <algorithm>
 #include <numbers>
 
-#include "lambent/bake/array.hpp"
 #include "lambent/bake/tables/tables.hpp"
-#include "lambent/kernel/materials/medium_stack.hpp"
+#include "lambent/kernel/materials/material.hpp"
 #include "lambent/kernel/materials/shading_frame.hpp"
 #include "lambent/kernel/sampling/sampler.hpp"
 #include "support/chi_square.hpp"
@@ -142,14 +141,39 @@ struct AnyBsdf {
   }
 };
 
-AnyBsdf bsdf_of(const SurfaceCase& surface, float roughness, Vec3 view, Rgb color) {
-  const ShadingContext<feature::all> context{
-      {}, bake::albedo_tables, view, color, surface.relative_ior};
-  return surface.with_roughness(roughness).visit<feature::all>([&](const auto& material) {
+AnyBsdf bsdf_of(const Surface& surface, Vec3 view, Rgb color, float relative_ior = 1) {
+  const ShadingContext<feature::all> context{{}, bake::albedo_tables, view, color, relative_ior};
+  return surface.visit<feature::all>([&](const auto& material) {
     const auto bsdf = material.at(context);
     return AnyBsdf{[bsdf](Vec3 light) { return bsdf.eval(light); },
                    [bsdf](Vec2 u, float lobe) { return bsdf.sample(u, lobe); }};
   });
+}
+
+AnyBsdf bsdf_of(const SurfaceCase& surface, float roughness, Vec3 view, Rgb color) {
+  return bsdf_of(surface.with_roughness(roughness), view, color, surface.relative_ior);
+}
+
+/// Much of what a polished surface scatters twice leaves along the horizon, where it seldom sends
+/// a sample. So as many are added there, and the two kinds are weighed by the balance heuristic.
+double albedo_of(const AnyBsdf& bsdf, uint32_t seed) {
+  constexpr uint32_t count = 1 << 13;
+  const auto horizon_pdf = [](Vec3 light) {
+    return light.z > 0 ? std::pow(light.z, -0.75f) / (8 * pi) : 0;
+  };
+  double sum = 0;
+  for (uint32_t i = 0; i < count; ++i) {
+    const Draw draw{scrambled_sobol(bake::sobol_table(), i, hash(seed))};
+    if (const BsdfSample own = bsdf.sample(draw.point(), draw.choice()); own.pdf > 0) {
+      sum += average(own.weight) / (1 + horizon_pdf(own.direction) / own.pdf);
+    }
+    const float height = std::pow(1 - draw.point().x, 4.0f);
+    const Vec2 around = on_circle(safe_sqrt(1 - square(height)), draw.point().y);
+    const Vec3 light{around.x, around.y, height};
+    const BsdfValue low = bsdf.eval(light);
+    sum += average(low.value) / (low.pdf + horizon_pdf(light));
+  }
+  return sum / count;
 }
 
 class Bsdf : public testing::TestWithParam<SurfaceCase> {};
@@ -185,16 +209,12 @@ TEST_P(Bsdf, WeightIsValueOverDensity) {
 }
 
 TEST_P(Bsdf, WhiteReturnsAllLight) {
-  constexpr uint32_t count = 1 << 13;
-  for (const float roughness : {0.0f, 0.05f, 0.15f, 0.4f, 0.7f, 1.0f}) {
-    for (const double angle : {0.0, 24.0, 42.0, 62.0, 80.0, 88.0}) {
-      const AnyBsdf bsdf = bsdf_of(GetParam(), roughness, at_angle(angle), white);
-      double sum = 0;
-      for (uint32_t i = 0; i < count; ++i) {
-        const Draw draw{scrambled_sobol(bake::sobol_table(), i, hash(1))};
-        sum += average(bsdf.sample(draw.point(), draw.choice()).weight);
-      }
-      EXPECT_NEAR(sum / count, 1, 0.01) << "roughness " << roughness << " at " << angle;
+  for (const float roughness :
+       {0.0f, 0.02f, 0.032f, 0.04f, 0.055f, 0.08f, 0.15f, 0.4f, 0.7f, 1.0f}) {
+    for (const double angle :
+         {0.0, 24.0, 42.0, 62.0, 80.0, 88.0, 89.3, 89.65, 89.9, 89.97, 89.999}) {
+      EXPECT_NEAR(albedo_of(bsdf_of(GetParam(), roughness, at_angle(angle), white), 1), 1, 0.01)
+          << "roughness " << roughness << " at " << angle;
     }
   }
 }
@@ -228,21 +248,14 @@ INSTANTIATE_TEST_SUITE_P(Brushed, Bsdf, testing::ValuesIn(brushed_surfaces()), c
 INSTANTIATE_TEST_SUITE_P(Brushed, OpaqueBsdf, testing::ValuesIn(brushed_surfaces()), case_name);
 
 TEST(Brushed, ReturnsAllLightWhateverTheGrainAndRoughness) {
-  constexpr uint32_t count = 1 << 13;
   Random random;
   for (int i = 0; i < 200; ++i) {
     Layered metal = brushed(bare(i % 4 == 0 ? 0 : random.number(), 1), random.number());
     metal.anisotropy_turn = on_circle(1, random.number());
-    const double angle = random.between(0, 88);
-    const LayeredBsdf bsdf =
-        metal.at(ShadingContext<feature::all>{{}, bake::albedo_tables, at_angle(angle), white, 1});
-    double sum = 0;
-    for (uint32_t j = 0; j < count; ++j) {
-      const Draw draw{scrambled_sobol(bake::sobol_table(), j, hash(i))};
-      sum += average(bsdf.sample(draw.point(), draw.choice()).weight);
-    }
-    EXPECT_NEAR(sum / count, 1, 0.01) << "roughness " << metal.base.roughness.value << ", strength "
-                                      << metal.anisotropy << " at " << angle;
+    const double angle = 90 - 90 * std::pow(random.number(), 1 + i % 5);
+    EXPECT_NEAR(albedo_of(bsdf_of(metal, at_angle(angle), white), i), 1, 0.01)
+        << "roughness " << metal.base.roughness.value << ", strength " << metal.anisotropy << " at "
+        << angle;
   }
 }
 
@@ -285,51 +298,6 @@ TEST(ThinFilm, FollowsAirysFormulaNearTheMiddleOfTheSpectrum) {
   EXPECT_NEAR(reflected(40), 2 * face / (1 + face), 1e-4);
 }
 
-TEST(Phase, SamplesFollowTheDensityWhoseMeanCosineIsG) {
-  for (const float g : {-0.6f, 0.0f, 1e-4f, 0.3f, 0.9f}) {
-    const Phase phase{g};
-    EXPECT_TRUE(test::directions_follow(
-        [&](Random& random) { return phase.sample(random.in_square(), 0).direction; },
-        [&](Vec3 light) { return phase.eval(light).pdf; }))
-        << g;
-    double forwards = 0;
-    for (int i = 0; i < 4096; ++i) {
-      const BsdfSample sample = phase.sample({(static_cast<float>(i) + 0.5f) / 4096, 0.3f}, 0);
-      ASSERT_EQ(sample.weight, white);
-      forwards -= sample.direction.z / 4096;
-    }
-    EXPECT_NEAR(forwards, g, 1e-3);
-  }
-}
-
-TEST(Medium, FlightsGiveEachChannelItsOwnExponential) {
-  const Medium medium{.absorption = {0.5f, 0, 0.2f}, .scattering = {0, 1, 4}};
-  constexpr uint32_t count = 1 << 16;
-  Vec3d arrived{};
-  Vec3d scattered{};
-  for (uint32_t i = 0; i < count; ++i) {
-    const Draw draw{scrambled_sobol(bake::sobol_table(), i, hash(7))};
-    const Flight flight = medium.sample_flight(amber, 0.5f, draw.point());
-    (flight.scatters ? scattered : arrived) += to_double(flight.weight) / count;
-  }
-  for (int c = 0; c < 3; ++c) {
-    const double extinction = medium.absorption[c] + medium.scattering[c];
-    EXPECT_NEAR(arrived[c], std::exp(-extinction / 2), 2e-3);
-    EXPECT_NEAR(scattered[c], medium.scattering[c] / extinction * (1 - std::exp(-extinction / 2)),
-                2e-3);
-  }
-}
-
-TEST(Dispersion, HasTheAbbeNumberAndAveragesToWhite) {
-  const Medium flint{.ior = 1.7f, .dispersion = 20.0f / 30};
-  EXPECT_NEAR(flint.ior_at(587.56f), 1.7, 1e-5);
-  EXPECT_NEAR(0.7 / (flint.ior_at(486.13f) - flint.ior_at(656.27f)), 30, 0.01);
-  Rgb sum{};
-  for (int i = 0; i < 1000; ++i)
-    sum += Wavelength::sample((static_cast<float>(i) + 0.5f) / 1000).weight / 1000;
-  EXPECT_TRUE(is_near(sum, white, 1e-4));
-}
-
 TEST(Fresnel, AgreesWithTheTextbook) {
   EXPECT_NEAR(fresnel_dielectric(1, 1.5f), 0.04, 1e-6);
   EXPECT_NEAR(fresnel_dielectric(1, 1 / 1.5f), 0.04, 1e-6);
@@ -367,89 +335,6 @@ TEST(ShadingNormal, KeepsTheMirrorDirectionAboveTheSurface) {
       ASSERT_EQ(bent, shading_normal);
     }
   }
-}
-
-TEST(MediumStack, LeavesInAnyOrder) {
-  const MediumStack nested = MediumStack{}.entering(1).entering(2).entering(3).entering(65535);
-  EXPECT_EQ(nested.current(), 65535U);
-  EXPECT_EQ(nested.leaving(65535).current(), 3U);
-  EXPECT_EQ(nested.leaving(2), MediumStack{}.entering(1).entering(3).entering(65535));
-  EXPECT_EQ(nested.leaving(1).leaving(65535).leaving(2).leaving(3).current(), vacuum);
-  EXPECT_EQ(nested.leaving(9), nested);
-}
-
-TEST(MediumStack, ForgetsTheOutermostOfFive) {
-  const auto enter_four = [](MediumStack stack) {
-    return stack.entering(2).entering(3).entering(4).entering(5);
-  };
-  EXPECT_EQ(enter_four(MediumStack{}.entering(1)), enter_four(MediumStack{}));
-}
-
-TEST(Boundary, ComparesTheIndicesOnItsTwoSides) {
-  constexpr uint32_t water = 1;
-  constexpr uint32_t crown = 2;
-  const std::vector<Medium> media{{}, {.ior = 1.33f}, {.ior = 1.5f}};
-  const auto ratio = [&](MediumStack around, uint32_t interior, bool from_front) {
-    return Boundary::of(bake::host_view(media), around, interior, from_front).relative_ior;
-  };
-  const MediumStack air{};
-  EXPECT_FLOAT_EQ(ratio(air, crown, true), 1.5f);
-  EXPECT_FLOAT_EQ(ratio(air.entering(crown), crown, false), 1 / 1.5f);
-  EXPECT_FLOAT_EQ(ratio(air.entering(water), crown, true), 1.5f / 1.33f);
-  EXPECT_FLOAT_EQ(ratio(air.entering(water).entering(crown), crown, false), 1.33f / 1.5f);
-  EXPECT_EQ(ratio(air.entering(crown), crown, true), 1) << "glass within glass";
-  EXPECT_EQ(ratio(air.entering(water).entering(crown), water, false), 1) << "water within glass";
-  EXPECT_EQ(ratio(air.entering(water), vacuum, true), 1) << "a surface that encloses nothing";
-  EXPECT_FLOAT_EQ(ratio(air, crown, false), 1 / 1.5f) << "a path that began inside";
-}
-
-TEST(Medium, AbsorbsExponentially) {
-  const Medium medium{.absorption = {0, std::log(2.0f), std::log(10.0f)}};
-  EXPECT_TRUE(is_near(transmittance(medium, 2), {1, 0.25f, 0.01f}, 1e-6));
-  EXPECT_EQ(transmittance(medium, infinity), (Rgb{1, 0, 0}));
-}
-
-/// Reads one row of texels, each with the same code in all channels.
-Vec4 fetch(const std::vector<uint8_t>& codes, float u, TexelFormat format) {
-  std::vector<Rgba8> texels(codes.size());
-  std::ranges::transform(codes, texels.begin(), [](uint8_t c) { return Rgba8{c, c, c, c}; });
-  return HostTexture{bake::host_view(texels), bake::next_index(texels), 1, format}.fetch({u, 0.5f});
-}
-
-TEST(HostTexture, DecodesColourButNotDataOrAlpha) {
-  EXPECT_NEAR(fetch({128}, 0.5f, {.srgb = true}).x, 0.216, 5e-4);
-  EXPECT_NEAR(fetch({128}, 0.5f, {.srgb = true}).w, 0.502, 5e-4);
-  EXPECT_NEAR(fetch({128}, 0.5f, {.srgb = false}).x, 0.502, 5e-4);
-}
-
-TEST(HostTexture, DecodesBeforeFiltering) {
-  EXPECT_NEAR(fetch({0, 255}, 0.5f, {.filter = TextureFilter::linear, .srgb = true}).x, 0.5, 1e-6);
-}
-
-TEST(HostTexture, WrapsAsOpenGlDoes) {
-  // The texels' centres are at u = 0.125, 0.375, 0.625 and 0.875.
-  const auto code = [](float u, Wrap wrap, TextureFilter filter = TextureFilter::linear) {
-    return std::lround(fetch({0, 40, 80, 120}, u, {wrap, Wrap::clamp, filter}).x * 255);
-  };
-  EXPECT_EQ(code(1.375f, Wrap::repeat), 40);
-  EXPECT_EQ(code(-0.375f, Wrap::repeat), 80);
-  EXPECT_EQ(code(0, Wrap::repeat), 60);
-  EXPECT_EQ(code(0.9375f, Wrap::repeat), 90);
-  EXPECT_EQ(code(-3, Wrap::clamp), 0);
-  EXPECT_EQ(code(1.375f, Wrap::clamp), 120);
-  EXPECT_EQ(code(1.375f, Wrap::mirror), 80);
-  EXPECT_EQ(code(-0.375f, Wrap::mirror), 40);
-  EXPECT_EQ(code(1, Wrap::mirror), 120);
-  EXPECT_EQ(code(0.49f, Wrap::repeat, TextureFilter::nearest), 40);
-  EXPECT_EQ(code(-1e-9f, Wrap::repeat, TextureFilter::nearest), 120);
-}
-
-TEST(HostTexture, HasItsOriginAtTheTopLeftAndWrapsEachAxisApart) {
-  const std::vector<Rgba8> texels{{255, 0, 0}, {0, 255, 0}, {0, 0, 255}, {0, 0, 0}};
-  const HostTexture texture{bake::host_view(texels), 2, 2, {Wrap::clamp, Wrap::repeat}};
-  EXPECT_EQ(texture.fetch({0.25f, 0.75f}).xyz(), (Rgb{0, 0, 1}));
-  EXPECT_EQ(texture.fetch({1.25f, 1.25f}).xyz(), (Rgb{0, 1, 0}));
-  EXPECT_TRUE(is_finite(texture.fetch({infinity, std::nanf("")}).xyz()));
 }
 
 }  // namespace

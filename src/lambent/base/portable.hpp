@@ -7,9 +7,11 @@
 #ifdef __CUDACC__
 #define LAMBENT_PORTABLE __host__ __device__ __forceinline__
 #define LAMBENT_UNROLL _Pragma("unroll")
+#define LAMBENT_KEEP_LOOP _Pragma("unroll 1")
 #else
 #define LAMBENT_PORTABLE inline
 #define LAMBENT_UNROLL
+#define LAMBENT_KEEP_LOOP
 #endif
 
 namespace lambent {

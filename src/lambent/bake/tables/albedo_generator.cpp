@@ -39,25 +39,52 @@ void for_each_facet(const Ggx& ggx, Vec3 view, uint32_t count, const Add& add) {
   }
 }
 
-Ggx ggx_for(float roughness) { return {max(square(roughness), 1e-5f)}; }
+float roughness_at(float coordinate, float most = 1) {
+  return lambent::mix(AlbedoTables::least_roughness, most, coordinate);
+}
+
+Ggx ggx_at(float coordinate) { return Ggx::from_roughness(roughness_at(coordinate)); }
+
+/// Inverts `view_coordinate`.
+float root_cosine_at(float coordinate, float alpha) {
+  float root = 0;
+  for (int bit = 1; bit <= 24; ++bit) {
+    const float higher = root + std::ldexp(1.0f, -bit);
+    if (view_coordinate(square(higher), alpha) <= coordinate) root = higher;
+  }
+  return root;
+}
 
 /// `along_x` is the square of the azimuth's cosine.
 Vec3 view_for(float root_cosine, float along_x = 1) {
-  const float cosine = max(square(root_cosine), 1e-5f);
+  const float cosine = max(square(root_cosine), 1e-7f);
   const float sine = std::sqrt(1 - square(cosine));
   return {sine * std::sqrt(along_x), sine * safe_sqrt(1 - along_x), cosine};
 }
 
+/// In double precision, because a polished surface loses only millionths.
+class SplitSum {
+ public:
+  void add(SplitAlbedo albedo, double weight) {
+    sum_ += Vec3d{albedo.of_f0, albedo.of_f90, 1} * weight;
+  }
+  SplitAlbedo mean() const {
+    return {static_cast<float>(sum_.x / sum_.z), static_cast<float>(sum_.y / sum_.z)};
+  }
+
+ private:
+  Vec3d sum_{};
+};
+
 SplitAlbedo reflection_albedo(const Ggx& ggx, Vec3 view, uint32_t count) {
-  SplitAlbedo albedo{};
+  SplitSum albedo;
   for_each_facet(ggx, view, count, [&](Vec3 normal, float weight) {
     const Vec3 light = reflect(view, normal);
-    if (light.z <= 0) return;
+    const float escapes = light.z > 0 ? ggx.unshadowed(view, light) : 0;
     const float grazing = schlick_weight(dot(view, normal));
-    albedo.of_f0 += weight * ggx.unshadowed(view, light) * (1 - grazing);
-    albedo.of_f90 += weight * ggx.unshadowed(view, light) * grazing;
+    albedo.add({escapes * (1 - grazing), escapes * grazing}, weight);
   });
-  return albedo;
+  return albedo.mean();
 }
 
 float glass_albedo(const Ggx& ggx, Vec3 view, float relative_ior) {
@@ -76,34 +103,37 @@ float glass_albedo(const Ggx& ggx, Vec3 view, float relative_ior) {
 template <class Albedo>
 SplitAlbedo mean_albedo(const Albedo& albedo_of) {
   constexpr uint32_t count = 2584;
-  double of_f0 = 0;
-  double of_f90 = 0;
+  SplitSum albedo;
   for (uint32_t i = 0; i < count; ++i) {
-    const Vec3 view = sample_cap(lattice_point(i, count), 1);
-    of_f0 += 2.0 * view.z * albedo_of(view).of_f0 / count;
-    of_f90 += 2.0 * view.z * albedo_of(view).of_f90 / count;
+    // Drawn together towards the horizon, where the most is lost.
+    const auto [root_cosine, turns] = lattice_point(i, count);
+    albedo.add(albedo_of(view_for(root_cosine, square(std::cos(turns * pi / 2)))),
+               std::pow(root_cosine, 3));
   }
-  return {static_cast<float>(of_f0), static_cast<float>(of_f90)};
+  return albedo.mean();
 }
 
 void compute_isotropic(AlbedoTables& tables) {
-  fill(tables.reflection_table, [](auto& row, float roughness) {
-    fill(row, [&](SplitAlbedo& albedo, float root_cosine) {
-      albedo = reflection_albedo(ggx_for(roughness), view_for(root_cosine), 2584);
+  fill(tables.reflection_table, [](auto& row, float coordinate) {
+    const Ggx ggx = ggx_at(coordinate);
+    fill(row, [&](SplitAlbedo& albedo, float view) {
+      albedo = reflection_albedo(ggx, view_for(root_cosine_at(view, ggx.alpha)), 2584);
     });
   });
-  fill(tables.mean_reflection_table, [&](SplitAlbedo& mean, float roughness) {
-    mean = mean_albedo([&](Vec3 view) { return tables.reflection(roughness, view.z); });
+  fill(tables.mean_reflection_table, [&](SplitAlbedo& mean, float coordinate) {
+    mean =
+        mean_albedo([&](Vec3 view) { return tables.reflection(roughness_at(coordinate), view.z); });
   });
   for (const int leaving : {0, 1}) {
     fill(tables.glass_tables[leaving], [&](auto& plane, float ior_coordinate) {
       const float contrast =
           max(square(ior_coordinate * AlbedoTables::ior_coordinate_range), 1e-4f);
       const float ior = (1 + contrast) / (1 - contrast);
-      fill(plane, [&](auto& row, float roughness) {
-        fill(row, [&](float& albedo, float root_cosine) {
-          albedo =
-              glass_albedo(ggx_for(roughness), view_for(root_cosine), leaving != 0 ? 1 / ior : ior);
+      fill(plane, [&](auto& row, float coordinate) {
+        const Ggx ggx = ggx_at(coordinate);
+        fill(row, [&](float& albedo, float view) {
+          albedo = glass_albedo(ggx, view_for(root_cosine_at(view, ggx.alpha)),
+                                leaving != 0 ? 1 / ior : ior);
         });
       });
     });
@@ -111,25 +141,28 @@ void compute_isotropic(AlbedoTables& tables) {
 }
 
 void compute_anisotropic(AlbedoTables& tables) {
-  const auto stretched = [](float roughness, float ratio) {
-    return Ggx{ggx_for(roughness).alpha, ggx_for(roughness * ratio).alpha};
+  const auto stretched = [](float coordinate, float ratio) {
+    const float most = roughness_at(coordinate);
+    return Ggx{square(most), square(roughness_at(ratio, most))};
   };
-  fill(tables.anisotropic_table, [&](auto& volume, float roughness) {
+  fill(tables.anisotropic_table, [&](auto& volume, float coordinate) {
     fill(volume, [&](auto& plane, float ratio) {
+      const Ggx ggx = stretched(coordinate, ratio);
       fill(plane, [&](auto& row, float between) {
-        const float least = square(square(ratio));
-        const float seen = square(square(lambent::mix(ratio, 1.0f, between)));
-        const float along_x = ratio < 1 ? clamp((seen - least) / (1 - least), 0.0f, 1.0f) : between;
-        fill(row, [&](SplitAlbedo& albedo, float root_cosine) {
-          albedo =
-              reflection_albedo(stretched(roughness, ratio), view_for(root_cosine, along_x), 610);
+        const float seen =
+            square(lambent::mix(std::sqrt(ggx.alpha_y), std::sqrt(ggx.alpha), between));
+        const float span = square(ggx.alpha) - square(ggx.alpha_y);
+        const float along_x =
+            span > 0 ? clamp((square(seen) - square(ggx.alpha_y)) / span, 0.0f, 1.0f) : between;
+        fill(row, [&](SplitAlbedo& albedo, float view) {
+          albedo = reflection_albedo(ggx, view_for(root_cosine_at(view, seen), along_x), 610);
         });
       });
     });
   });
-  fill(tables.mean_anisotropic_table, [&](auto& row, float roughness) {
+  fill(tables.mean_anisotropic_table, [&](auto& row, float coordinate) {
     fill(row, [&](SplitAlbedo& mean, float ratio) {
-      const Ggx ggx = stretched(roughness, ratio);
+      const Ggx ggx = stretched(coordinate, ratio);
       mean =
           mean_albedo([&](Vec3 view) { return tables.anisotropic(ggx.alpha, ggx.alpha_y, view); });
     });
@@ -176,7 +209,7 @@ int main(int argc, char** argv) {
   std::ofstream file(argv[1]);
   file << "#include \"lambent/bake/tables/tables.hpp\"\n"
        << "const lambent::kernel::AlbedoTables lambent::bake::albedo_tables = {\n";
-  for (const float number : numbers) file << fmt::format("{:.6f}f,\n", number);
+  for (const float number : numbers) file << fmt::format("{:.9f}f,\n", number);
   file << "};\n";
   file.close();
   return file ? 0 : 1;

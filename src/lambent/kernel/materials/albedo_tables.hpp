@@ -3,7 +3,8 @@
 
 #include <array>
 
-#include "lambent/base/vector.hpp"
+#include "lambent/kernel/materials/ggx.hpp"
+#include "lambent/kernel/materials/optics.hpp"
 
 namespace lambent::kernel {
 
@@ -43,19 +44,30 @@ struct alignas(8) SplitAlbedo {
   }
 };
 
-/// Indexed by the root of the cosine, since albedo changes fastest at grazing angles.
+/// Where a view lies in a table of facets. Fresnel's term follows the cosine, but masking
+/// follows the cosine over alpha, and so on a polished surface is all within a degree of the
+/// horizon. Each gets half of the table.
+LAMBENT_PORTABLE float view_coordinate(float cosine, float alpha) {
+  const float above = max(cosine, 0.0f);
+  return (std::sqrt(above) + above * (1 + 2 * alpha) / (above + 2 * alpha)) / 2;
+}
+
+/// The last index is the view: its `view_coordinate` or for fibres the root of its cosine.
 struct AlbedoTables {
+  /// The tables of facets begin where a surface stops being a mirror.
+  static constexpr float least_roughness = 0.03163f;
   /// The largest `ior_coordinate`, about that of an index of 4.5.
   static constexpr float ior_coordinate_range = 0.8f;
 
   Table<Table<SplitAlbedo, 64>, 64> reflection_table;
-  Table<SplitAlbedo, 64> mean_reflection_table;
+  /// Means are finer, since what they lack of 1 is a divisor, and grows as alpha squared.
+  Table<SplitAlbedo, 1024> mean_reflection_table;
   /// Into the denser side, and out of it.
-  std::array<Table<Table<Table<float, 32>, 32>, 40>, 2> glass_tables;
+  std::array<Table<Table<Table<float, 48>, 32>, 40>, 2> glass_tables;
 
   /// By the greater roughness, the lesser as a share of it, and where between them the view's lies.
   Table<Table<Table<Table<SplitAlbedo, 24>, 8>, 10>, 20> anisotropic_table;
-  Table<Table<SplitAlbedo, 10>, 20> mean_anisotropic_table;
+  Table<Table<SplitAlbedo, 19>, 191> mean_anisotropic_table;
   /// See sheen.hpp.
   Table<Table<float, 32>, 32> fibre_area_table;
   Table<Table<float, 32>, 32> sheen_table;
@@ -66,25 +78,39 @@ struct AlbedoTables {
     const float seen = std::sqrt(std::sqrt(lambent::mix(square(alpha_y), square(alpha), along)));
     const float most = std::sqrt(alpha);
     const float least = std::sqrt(alpha_y);
-    return anisotropic_table(most, least / most, (seen - least) / max(most - least, 1e-6f),
-                             safe_sqrt(view.z));
+    return anisotropic_table(roughness_coordinate(most), ratio_coordinate(most, least),
+                             (seen - least) / max(most - least, 1e-6f),
+                             view_coordinate(view.z, square(seen)));
   }
   LAMBENT_PORTABLE SplitAlbedo mean_anisotropic(float alpha, float alpha_y) const {
-    return mean_anisotropic_table(std::sqrt(alpha), std::sqrt(alpha_y / alpha));
+    const float most = std::sqrt(alpha);
+    return mean_anisotropic_table(roughness_coordinate(most),
+                                  ratio_coordinate(most, std::sqrt(alpha_y)));
   }
 
   LAMBENT_PORTABLE SplitAlbedo reflection(float roughness, float cosine) const {
-    return reflection_table(roughness, safe_sqrt(cosine));
+    const Ggx ggx = Ggx::from_roughness(roughness);
+    if (ggx.is_smooth()) return {1 - schlick_weight(cosine), schlick_weight(cosine)};
+    return reflection_table(roughness_coordinate(roughness), view_coordinate(cosine, ggx.alpha));
   }
   /// Over the hemisphere, weighted by the cosine.
   LAMBENT_PORTABLE SplitAlbedo mean_reflection(float roughness) const {
-    return mean_reflection_table(roughness);
+    return mean_reflection_table(roughness_coordinate(roughness));
   }
   /// Reflection and refraction together.
   LAMBENT_PORTABLE float glass(float relative_ior, float roughness, float cosine) const {
     const float ior_coordinate = std::sqrt(std::abs(relative_ior - 1) / (relative_ior + 1));
-    return glass_tables[relative_ior < 1 ? 1 : 0](ior_coordinate / ior_coordinate_range, roughness,
-                                                  safe_sqrt(cosine));
+    return glass_tables[relative_ior < 1 ? 1 : 0](ior_coordinate / ior_coordinate_range,
+                                                  roughness_coordinate(roughness),
+                                                  view_coordinate(cosine, square(roughness)));
+  }
+
+ private:
+  static LAMBENT_PORTABLE float roughness_coordinate(float roughness) {
+    return (roughness - least_roughness) * (1 / (1 - least_roughness));
+  }
+  static LAMBENT_PORTABLE float ratio_coordinate(float most, float least) {
+    return (least - least_roughness) / max(most - least_roughness, 1e-6f);
   }
 };
 

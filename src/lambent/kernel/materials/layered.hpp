@@ -39,18 +39,28 @@ struct SpecialFinish {
     return under_film(metal_f0, metal_f90, cosine) +
            under_film(f0 - metal_f0, f90 - metal_f90, cosine);
   }
-  /// A film's albedo is taken at two angles, which together would give the albedo of Schlick's
-  /// term. The rougher the surface, the further apart they are.
-  LAMBENT_PORTABLE Rgb withheld(float f0, float f90, SplitAlbedo single) const {
-    if (film_weight <= 0) return PlainFinish::withheld(f0, f90, single);
-    const float grazing = single.of_f90 / single.white();
-    const float spread = min(2 * plain.roughness, 0.9f) * min(grazing, 1 - grazing);
-    Rgb sum{};
-    for (int side = -1; side <= 1; side += 2) {
-      const float weight = max(grazing + static_cast<float>(side) * spread, 1e-20f);
-      sum += under_film(Rgb::all(f0), f90, 1 - std::pow(weight, 0.2f));
+  /// No table holds a film's albedo, so what it adds is averaged over a few visible facets.
+  LAMBENT_PORTABLE Rgb withheld(float f0, float f90, Vec3 view, SplitAlbedo single) const {
+    const Rgb bare = PlainFinish::withheld(f0, f90, view, single);
+    if (film_weight <= 0) return bare;
+    if (ggx().is_smooth()) return under_film(Rgb::all(f0), f90, view.z);
+    constexpr int count = 13;  // A Fibonacci lattice.
+    Rgb added{};
+    float total = 1e-20f;
+    LAMBENT_KEEP_LOOP
+    for (int i = 0; i < count; ++i) {
+      const Vec2 u{0.5f + static_cast<float>(i), 0.5f + static_cast<float>(i * 5 % count)};
+      const Vec3 normal = ggx().sample_visible_normal(view, u * (1.0f / count));
+      const Vec3 light = reflect(view, normal);
+      if (light.z <= 0) continue;
+      const float weight = ggx().unshadowed(view, light);
+      const float cosine = dot(view, normal);
+      added += (under_film(Rgb::all(f0), f90, cosine) -
+                PlainFinish::fresnel(Rgb::all(f0), f90, cosine)) *
+               weight;
+      total += weight;
     }
-    return sum * (single.white() / 2);
+    return max(bare + added * (single.white() / total), Rgb{});
   }
 
  private:

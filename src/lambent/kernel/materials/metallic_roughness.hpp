@@ -42,7 +42,7 @@ class MetallicRoughnessBsdf {
 
     const SplitAlbedo single = finish.albedo(view);
     const SplitAlbedo mean_single = finish.mean_albedo();
-    const Rgb withheld = finish.withheld(coat_f0_, coat_f90_, single);
+    const Rgb withheld = finish.withheld(coat_f0_, coat_f90_, view, single);
     const Rgb to_base = max(Rgb::all(1) - withheld, Rgb{}) * opaque;
     base_ = {values.base_color * to_base * (1 - values.translucency), past_coat(mean_single)};
     if (values.translucency > 0)

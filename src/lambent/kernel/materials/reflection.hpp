@@ -22,7 +22,7 @@ struct PlainFinish {
     return mix(f0, Rgb::all(f90), schlick_weight(cosine));
   }
   /// The light that a dielectric keeps from what is under it. As in glTF, that has no colour.
-  static LAMBENT_PORTABLE Rgb withheld(float f0, float f90, SplitAlbedo single) {
+  static LAMBENT_PORTABLE Rgb withheld(float f0, float f90, Vec3 /*view*/, SplitAlbedo single) {
     return Rgb::all(single.with(f0, f90));
   }
 };
