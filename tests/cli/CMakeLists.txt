@@ -1,2 +1,4 @@
-lambent_test(cli SOURCES cli_test.cpp LIBRARIES lambent_test_rendering nlohmann_json::nlohmann_json)
+lambent_test(cli
+  SOURCES devices_test.cpp diff_test.cpp info_test.cpp render_test.cpp usage_test.cpp
+  LIBRARIES lambent_test_rendering nlohmann_json::nlohmann_json)
 add_dependencies(cli_test lambent)
