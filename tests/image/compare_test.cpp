@@ -1,11 +1,12 @@
 #include "lambent/image/compare.hpp"
 
 #include "support/files.hpp"
+#include "support/numbers.hpp"
 
 namespace lambent {
 namespace {
 
-constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
+using test::not_a_number;
 
 Image row_of(std::initializer_list<Rgb> pixels) {
   Image image({static_cast<uint32_t>(pixels.size()), 1});

@@ -3,13 +3,14 @@
 #include <gtest/gtest.h>
 
 #include "lambent/image/srgb.hpp"
+#include "support/numbers.hpp"
 
 namespace lambent {
 namespace {
 
 using Codes = std::array<int, 3>;
 constexpr std::array all_tone_maps{ToneMap::agx, ToneMap::neutral, ToneMap::srgb};
-constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
+using test::not_a_number;
 
 Codes shown(Rgb color, ToneMap tone_map, float exposure = 0) {
   const Rgba8 pixel = to_display(Image({1, 1}, color), {exposure, tone_map}).at(0, 0);

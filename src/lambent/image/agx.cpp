@@ -2,10 +2,11 @@
 
 #include <bit>
 
+#include "lambent/image/middle_grey.hpp"
+
 namespace lambent {
 namespace {
 
-constexpr float middle_grey = 0.18f;
 constexpr float stops_below_grey = 10;
 constexpr float stops_above_grey = 6.5f;
 constexpr float black = middle_grey / 1024;

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "lambent/image/middle_grey.hpp"
+
 namespace lambent {
 namespace {
 
-constexpr float middle_grey = 0.18f;
 /// Below it, every tone map gives less than about 16 out of 255.
 constexpr float nearly_black = 0.004f;
 

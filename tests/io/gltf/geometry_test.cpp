@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "io/gltf/test_file.hpp"
+#include "support/numbers.hpp"
 
 namespace lambent::test {
 namespace {
@@ -11,8 +12,6 @@ using testing::ElementsAre;
 using testing::Field;
 using testing::HasSubstr;
 using testing::IsEmpty;
-
-constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 
 class GltfAccessors : public GltfTest {
  protected:

@@ -6,7 +6,7 @@
 namespace lambent::gltf {
 namespace {
 
-enum class Mode : uint8_t { attributes, triangles, indices };
+enum class CompressionMode : uint8_t { attributes, triangles, indices };
 constexpr std::array<std::string_view, 3> mode_names{"ATTRIBUTES", "TRIANGLES", "INDICES"};
 using Decoder = int (*)(void*, size_t, size_t, const unsigned char*, size_t);
 constexpr std::array<Decoder, 3> decoders{meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer,
@@ -21,7 +21,7 @@ constexpr uint64_t best_ratio = 1024;
 constexpr int unknown_version = -1;
 
 struct Layout {
-  Mode mode;
+  CompressionMode mode;
   Filter filter;
   uint64_t count;
   uint64_t stride;
@@ -29,7 +29,7 @@ struct Layout {
 
 // The library asserts these conditions rather than reporting them.
 bool stride_is_allowed(const Layout& layout) {
-  if (layout.mode != Mode::attributes) return layout.stride == 2 || layout.stride == 4;
+  if (layout.mode != CompressionMode::attributes) return layout.stride == 2 || layout.stride == 4;
   if (layout.filter == Filter::octahedral) return layout.stride == 4 || layout.stride == 8;
   if (layout.filter == Filter::quaternion) return layout.stride == 8;
   return layout.stride % 4 == 0;
@@ -38,16 +38,16 @@ bool stride_is_allowed(const Layout& layout) {
 Layout read_layout(const JsonValue& extension) {
   const std::optional<JsonValue> filter = extension.find("filter");
   const Layout layout{
-      .mode = static_cast<Mode>(extension.at("mode").choice("mode", mode_names)),
+      .mode = static_cast<CompressionMode>(extension.at("mode").choice("mode", mode_names)),
       .filter = filter ? static_cast<Filter>(filter->choice("filter", filter_names)) : Filter::none,
       .count = extension.at("count").integer(1, UINT32_MAX),
       .stride = extension.at("byteStride").integer(1, 256)};
   if (layout.filter == Filter::color) filter->fail("the COLOR filter is not supported");
-  if (layout.mode != Mode::attributes && layout.filter != Filter::none) {
+  if (layout.mode != CompressionMode::attributes && layout.filter != Filter::none) {
     filter->fail("indices cannot have a filter");
   }
   if (!stride_is_allowed(layout)) extension.at("byteStride").fail("does not suit mode and filter");
-  if (layout.mode == Mode::triangles && layout.count % 3 != 0) {
+  if (layout.mode == CompressionMode::triangles && layout.count % 3 != 0) {
     extension.at("count").fail("must be a multiple of 3");
   }
   return layout;

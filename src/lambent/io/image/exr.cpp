@@ -24,7 +24,7 @@ namespace lambent {
 namespace {
 
 // DWA keeps one half for a flat block of 8x8 pixels, and then deflates those.
-constexpr Packing tightest_packing{.pixels = 64 * best_deflate_ratio, .bytes = 2};
+constexpr Packing tightest_exr_packing{.pixels = 64 * best_deflate_ratio, .bytes = 2};
 
 // OpenEXR has a pool of its own, which starts with no threads.
 void use_allowed_threads() {
@@ -96,9 +96,9 @@ Image read_luminance_and_chroma(Imf::IStream& stream, Size size) {
 Image read_picture(Imf::IStream& stream, size_t byte_count) {
   const Imf::Header header = peek_header(stream);
   const Imath::Box2i window = header.dataWindow();
-  const Size size =
-      check_claimed_size(int64_t{window.max.x} - window.min.x + 1,
-                         int64_t{window.max.y} - window.min.y + 1, byte_count, tightest_packing);
+  const Size size = check_claimed_size(int64_t{window.max.x} - window.min.x + 1,
+                                       int64_t{window.max.y} - window.min.y + 1, byte_count,
+                                       tightest_exr_packing);
   const auto has = [&](const char* name) { return header.channels().findChannel(name) != nullptr; };
   if (std::ranges::any_of(rgb_channels, has)) return read_channels(stream, size, rgb_channels);
   if (!has("Y")) throw InputError("there is no channel named R, G, B or Y");

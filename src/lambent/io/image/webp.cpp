@@ -10,7 +10,7 @@ namespace {
 
 // A lossless picture of one colour takes a few bytes at any size, so a file's length bounds
 // nothing.
-constexpr Packing tightest_packing{.pixels = most_pixels_read};
+constexpr Packing tightest_webp_packing{.pixels = most_pixels_read};
 
 }  // namespace
 
@@ -27,7 +27,7 @@ Bitmap decode_webp(std::string_view bytes) {
   if (features.has_animation != 0) throw InputError("animated WebP is not supported");
 
   Bitmap bitmap(
-      check_claimed_size(features.width, features.height, bytes.size(), tightest_packing));
+      check_claimed_size(features.width, features.height, bytes.size(), tightest_webp_packing));
   const std::span<Rgba8> pixels = bitmap.pixels();
   if (WebPDecodeRGBAInto(data, bytes.size(), reinterpret_cast<uint8_t*>(pixels.data()),
                          pixels.size_bytes(), features.width * int{sizeof(Rgba8)}) == nullptr) {

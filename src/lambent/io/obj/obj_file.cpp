@@ -60,9 +60,9 @@ class Parser {
   void finish_colors() {
     if (file_.colors.empty()) return;
     file_.colors.resize(file_.positions.size(), uncolored);
-    const float white = full_scale_of(file_.colors);
-    std::ranges::replace(file_.colors, uncolored, Vec4{white, white, white, 1});
-    decode_vertex_colors(file_.colors, white);
+    const float full_scale = full_scale_of(file_.colors);
+    std::ranges::replace(file_.colors, uncolored, Vec4{full_scale, full_scale, full_scale, 1});
+    decode_vertex_colors(file_.colors, full_scale);
   }
 
   void read_uv() {
