@@ -1,4 +1,5 @@
 option(LAMBENT_WERROR "Treat compiler warnings as errors" OFF)
+option(LAMBENT_UNITY "Compile the C++ sources of each target as one translation unit" ON)
 
 # What all of Lambent's code is compiled with. Contraction is off so that a picture's bits do not
 # depend on where the host compiler chooses to fuse a multiply and an add.
@@ -10,10 +11,30 @@ target_compile_options(lambent_options INTERFACE
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${LAMBENT_WERROR}>>:-Werror>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=cross-execution-space-call;--expt-relaxed-constexpr>")
 
-# lambent_layer(NAME SOURCES file... [PUBLIC library...] [PRIVATE library...])
-# One folder of the library, as the target lambent_NAME.
+# lambent_unity(TARGET [EXCEPT file...])
+# Compiles the target's .cpp files as one, so that the compiler and clang-tidy read the standard
+# headers once. There are no batches: which names clash would then depend on the order of the files.
+# CMake leaves out a source that has compile options or definitions of its own.
+function(lambent_unity target)
+  cmake_parse_arguments(unity "" "" "EXCEPT" ${ARGN})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${LAMBENT_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  set_property(SOURCE ${unity_EXCEPT} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+  # At the end of the folder, when target_sources has added the rest.
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL lambent_keep_cuda_apart ${target})")
+endfunction()
+
+# From version 3.31, CMake would join the .cu files too.
+function(lambent_keep_cuda_apart target)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cu$")
+  set_property(SOURCE ${sources} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
+# lambent_layer(NAME SOURCES file... [PUBLIC library...] [PRIVATE library...] [APART file...])
+# One folder of the library, as the target lambent_NAME. APART are more sources, each compiled alone.
 function(lambent_layer name)
-  cmake_parse_arguments(layer "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
-  add_library(lambent_${name} STATIC ${layer_SOURCES})
+  cmake_parse_arguments(layer "" "" "SOURCES;PUBLIC;PRIVATE;APART" ${ARGN})
+  add_library(lambent_${name} STATIC ${layer_SOURCES} ${layer_APART})
+  lambent_unity(lambent_${name} EXCEPT ${layer_APART})
   target_link_libraries(lambent_${name} PUBLIC lambent_options ${layer_PUBLIC} PRIVATE ${layer_PRIVATE})
 endfunction()

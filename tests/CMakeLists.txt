@@ -12,10 +12,12 @@ target_link_libraries(lambent_test_chi_square PUBLIC lambent_test_support)
 add_library(lambent_test_baked_scene STATIC support/baked_scene.cpp)
 target_link_libraries(lambent_test_baked_scene PUBLIC lambent_test_support lambent_device)
 
-# lambent_test(NAME SOURCES file... LIBRARIES library...) builds build/tests/NAME_test.
+# lambent_test(NAME SOURCES file... LIBRARIES library... [APART file...])
+# Builds build/tests/NAME_test. APART are more sources, each compiled alone.
 function(lambent_test name)
-  cmake_parse_arguments(test "" "" "SOURCES;LIBRARIES" ${ARGN})
-  add_executable(${name}_test ${test_SOURCES})
+  cmake_parse_arguments(test "" "" "SOURCES;LIBRARIES;APART" ${ARGN})
+  add_executable(${name}_test ${test_SOURCES} ${test_APART})
+  lambent_unity(${name}_test EXCEPT ${test_APART})
   target_link_libraries(${name}_test PRIVATE lambent_test_support ${test_LIBRARIES})
   # Tests spend their time in the library, and optimising their own code only slows the build.
   target_compile_options(${name}_test PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O1>")
@@ -31,6 +33,7 @@ add_subdirectory(bake)
 add_subdirectory(io)
 
 add_library(lambent_test_rendering STATIC support/program.cpp support/rendering.cpp)
+lambent_unity(lambent_test_rendering)
 target_link_libraries(lambent_test_rendering PUBLIC lambent_test_support lambent_io lambent_render)
 target_compile_options(lambent_test_rendering PRIVATE -O1)
 target_compile_definitions(lambent_test_rendering PRIVATE LAMBENT_PROGRAM="$<TARGET_FILE:lambent>")

@@ -1,6 +1,7 @@
 add_executable(lambent
   arguments.cpp command_line.cpp devices_command.cpp diff_command.cpp file_options.cpp
   info_command.cpp main.cpp output.cpp progress_bar.cpp render_command.cpp scene_options.cpp)
+lambent_unity(lambent EXCEPT command_line.cpp)
 target_link_libraries(lambent PRIVATE
   lambent_render lambent_io nlohmann_json::nlohmann_json TBB::tbb)
 target_compile_definitions(lambent PRIVATE LAMBENT_VERSION="${PROJECT_VERSION}")

@@ -1,5 +1,8 @@
 lambent_layer(device
-  SOURCES devices.cpp cpu/cpu_device.cpp cpu/host_scene.cpp cpu/trace.cpp
+  SOURCES devices.cpp cpu/host_scene.cpp
+  APART
+    cpu/cpu_device.cpp  # Random123 and cuRAND cannot be included together.
+    cpu/trace.cpp  # The hot loop: what is inlined into it must not depend on its neighbours.
   PUBLIC lambent_bake
   PRIVATE TBB::tbb)
 target_include_directories(lambent_device SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
