@@ -1,2 +1,3 @@
 add_subdirectory(lambent)
 add_subdirectory(cli)
+add_subdirectory(viewer)

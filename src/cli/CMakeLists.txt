@@ -1,12 +1,17 @@
-add_executable(lambent
-  arguments.cpp command_line.cpp devices_command.cpp diff_command.cpp file_options.cpp
-  info_command.cpp main.cpp output.cpp progress_bar.cpp render_command.cpp scene_options.cpp)
-lambent_unity(lambent EXCEPT command_line.cpp)
-target_link_libraries(lambent PRIVATE
-  lambent_render lambent_io nlohmann_json::nlohmann_json TBB::tbb)
-target_compile_definitions(lambent PRIVATE LAMBENT_VERSION="${PROJECT_VERSION}")
-set_target_properties(lambent PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-
+# What the programs share.
+lambent_layer(cli
+  SOURCES arguments.cpp file_options.cpp output.cpp render_options.cpp scene_options.cpp
+          settings_text.cpp view_options.cpp
+  APART command_line.cpp
+  PUBLIC lambent_render lambent_io
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
+target_compile_definitions(lambent_cli PRIVATE LAMBENT_VERSION="${PROJECT_VERSION}")
 # The parser runs once, and optimising it would be the longest step of the build.
-target_link_libraries(lambent PRIVATE CLI11::CLI11)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(lambent
+  devices_command.cpp diff_command.cpp info_command.cpp main.cpp progress_bar.cpp
+  render_command.cpp view_command.cpp)
+lambent_unity(lambent)
+target_link_libraries(lambent PRIVATE lambent_cli nlohmann_json::nlohmann_json)
+set_target_properties(lambent PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -15,12 +15,14 @@ inline constexpr int system_failure = 3;
 }  // namespace exit_status
 
 struct Option {
-  /// Such as "-o,--output". With no hyphen it is a required positional argument.
+  /// Such as "-o,--output". With no hyphen it is a positional argument.
   std::string names;
   std::string value_name;  ///< Empty for a flag, which is passed "true".
   std::string help;
-  /// Called for each use, in order. Throws InputError; the caller adds the option's name.
+  /// Called for each use, in order, after those of the options declared before it. Throws
+  /// InputError; the caller adds the option's name.
   std::function<void(const std::string&)> take;
+  bool may_be_omitted = false;  ///< Of a positional argument.
 };
 
 struct Command {
@@ -31,11 +33,17 @@ struct Command {
 };
 
 Command render_command();
+Command view_command(char** argv);
 Command diff_command();
 Command info_command();
 Command devices_command();
 
 /// Runs the command that the arguments name. Throws InputError if they are wrong.
 int run_command_line(const std::vector<Command>& commands, int argc, const char* const* argv);
+/// For a program that is one command.
+int run_command_line(const Command& command, int argc, const char* const* argv);
+
+/// Returns what `run` does, or tells the user what it threw and returns the exit status for that.
+int with_errors_reported(const std::function<int()>& run);
 
 }  // namespace lambent::cli

@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/command.hpp"
+#include "cli/output.hpp"
 #include "lambent/base/error.hpp"
 #include "lambent/base/names.hpp"
 
@@ -13,7 +14,7 @@ void add(CLI::App& app, const Option& option) {
           ? app.add_flag(option.names, option.help)
           : app.add_option(option.names)->description(option.help)->type_name(option.value_name);
   if (added->get_positional()) {
-    added->required();
+    added->required(!option.may_be_omitted);
   } else {
     added->take_all();
   }
@@ -51,26 +52,53 @@ void take_values(const CLI::App& app, const Command& command) {
   }
 }
 
+/// Returns false if all that was asked for was help or the version, which it has printed.
+bool parse(CLI::App& app, int argc, const char* const* argv) {
+  app.get_formatter()->column_width(36);
+  app.set_version_flag("--version", "lambent " LAMBENT_VERSION);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    app.exit(help_or_version);
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(std::string(error.what()) + "; see --help");
+  }
+  refuse_leftovers(app);
+  return true;
+}
+
 }  // namespace
+
+int with_errors_reported(const std::function<int()>& run) {
+  try {
+    return run();
+  } catch (const InputError& error) {
+    tell("error", error.what());
+    return exit_status::bad_input;
+  } catch (const std::exception& error) {
+    tell("error", message_of(error));
+    return exit_status::system_failure;
+  }
+}
+
+int run_command_line(const Command& command, int argc, const char* const* argv) {
+  CLI::App app(command.help);
+  app.allow_extras();
+  for (const Option& option : command.options) add(app, option);
+  if (!parse(app, argc, argv)) return exit_status::done;
+  take_values(app, command);
+  return command.run();
+}
 
 int run_command_line(const std::vector<Command>& commands, int argc, const char* const* argv) {
   CLI::App app("Lambent, a physically based path tracer for CUDA and the CPU", "lambent");
-  app.set_version_flag("--version", "lambent " LAMBENT_VERSION);
   app.allow_extras()->require_subcommand(0, 1);
-  app.get_formatter()->column_width(36);
   for (const Command& command : commands) {
     CLI::App* subcommand = app.add_subcommand(command.name, command.help);
     for (const Option& option : command.options) add(*subcommand, option);
   }
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& help_or_version) {
-    return app.exit(help_or_version);
-  } catch (const CLI::ParseError& error) {
-    throw InputError(std::string(error.what()) + "; see --help");
-  }
-
-  refuse_leftovers(app);
+  if (!parse(app, argc, argv)) return exit_status::done;
   for (const Command& command : commands) {
     const CLI::App& subcommand = *app.get_subcommand(command.name);
     if (!subcommand.parsed()) continue;

@@ -15,6 +15,7 @@ class FileOptions {
   std::vector<Option> declare();
 
   const std::filesystem::path& path() const { return path_; }
+  const LoadOptions& options() const { return options_; }
   /// Adds each file that it reads to `inputs`.
   Scene load(std::vector<std::filesystem::path>& inputs) const;
 

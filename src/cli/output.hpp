@@ -19,6 +19,11 @@ void print(std::string_view text);
 void refuse_overwriting(std::string_view option, const std::filesystem::path& written,
                         const std::filesystem::path& other);
 
+/// Where the running program is.
+inline std::filesystem::path program_folder() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path();
+}
+
 /// Indented, with a line end. Bytes that are not UTF-8 are replaced.
 std::string json_text(const nlohmann::ordered_json& value);
 

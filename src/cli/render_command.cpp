@@ -1,13 +1,10 @@
-#include <tbb/global_control.h>
-
 #include <algorithm>
 #include <future>
-#include <nlohmann/json.hpp>
 
 #include "cli/arguments.hpp"
 #include "cli/output.hpp"
 #include "cli/progress_bar.hpp"
-#include "cli/scene_options.hpp"
+#include "cli/render_options.hpp"
 #include "lambent/image/exposure.hpp"
 #include "lambent/io/file.hpp"
 #include "lambent/io/image/image_file.hpp"
@@ -19,29 +16,6 @@ namespace lambent::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct RenderOptions {
-  SceneOptions scene;
-  std::vector<fs::path> outputs;
-  std::optional<fs::path> stats;
-  DeviceChoice device;
-  std::optional<uint32_t> threads;
-};
-
-std::string stats_json(const Statistics& stats, double load_seconds) {
-  return json_text({{"device", stats.device},
-                    {"width", stats.size.width},
-                    {"height", stats.size.height},
-                    {"spp", stats.samples_per_pixel},
-                    {"samples", stats.samples},
-                    {"rays", stats.rays},
-                    {"nonfinite_samples", stats.nonfinite_samples},
-                    {"load_seconds", load_seconds},
-                    {"build_seconds", stats.build_seconds},
-                    {"init_seconds", stats.init_seconds},
-                    {"render_seconds", stats.render_seconds},
-                    {"device_bytes", stats.device_bytes}});
-}
 
 void report(const Statistics& stats) {
   if (stats.nonfinite_samples > 0) {
@@ -86,11 +60,7 @@ void check_outputs(const RenderOptions& options, const Scene& scene) {
 }
 
 int run(RenderOptions& options) {
-  std::optional<tbb::global_control> thread_limit;
-  if (options.threads) {
-    thread_limit.emplace(tbb::global_control::max_allowed_parallelism, *options.threads);
-  }
-  options.device.threads = options.threads;
+  const auto thread_limit = options.limit_threads();
   if (options.outputs.empty()) {
     options.outputs.push_back(options.scene.path().filename().replace_extension(".png"));
   }
@@ -133,23 +103,9 @@ int run(RenderOptions& options) {
 }  // namespace
 
 Command render_command() {
-  using Text = const std::string&;
   const auto options = std::make_shared<RenderOptions>();
-  Command command{"render", "Render a scene to image files", options->scene.declare(),
-                  [=] { return run(*options); }};
-  command.options.insert(
-      command.options.begin() + 1,
-      {{"-o,--output", "FILE",
-        "A .png, .ppm, .exr or .pfm; may be repeated (default: SCENE's name as .png)",
-        [=](Text text) { options->outputs.emplace_back(text); }},
-       {"--stats", "FILE", "Write counts and times as JSON",
-        [=](Text text) { options->stats = text; }},
-       {"--device", "auto|cpu|cuda|cuda:N", "Where to render; auto takes a GPU if there is one",
-        [=](Text text) { options->device = DeviceChoice::parse(text); }},
-       {"--threads", "N", "CPU threads (default: all that the process may use)", [=](Text text) {
-          options->threads = parse_number(text, Range<uint32_t>{1, 1024});
-        }}});
-  return command;
+  return {"render", "Render a scene to image files", options->declare(),
+          [=] { return run(*options); }};
 }
 
 }  // namespace lambent::cli

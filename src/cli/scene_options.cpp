@@ -5,29 +5,12 @@
 #include <algorithm>
 
 #include "cli/arguments.hpp"
+#include "cli/settings_text.hpp"
 #include "lambent/io/environment_map.hpp"
 #include "lambent/scene/defaults.hpp"
 
 namespace lambent::cli {
 namespace {
-
-// For each type of setting: how its value is read, and what --help calls it.
-template <Number T>
-void assign(T& field, std::string_view text, Range<T> range) {
-  field = parse_number(text, range);
-}
-void assign(bool& field, std::string_view text, Range<bool> /*range*/) { field = parse_flag(text); }
-void assign(Size& field, std::string_view text, Range<uint32_t> side) {
-  field = parse_size(text, side);
-}
-template <class Enum, size_t N>
-void assign(Enum& field, std::string_view text, const std::array<std::string_view, N>& names) {
-  field = static_cast<Enum>(find_name("value", text, names));
-}
-template <class T, class Domain>
-void assign(std::optional<T>& field, std::string_view text, const Domain& domain) {
-  assign(field.emplace(), text, domain);
-}
 
 template <class Field, class Domain>
 std::string value_name(const Field& field, const Domain& domain) {
@@ -42,13 +25,6 @@ std::string value_name(const Field& field, const Domain& domain) {
     if constexpr (Number<Field>) return fmt::format("{}={}", name, field);
     return name;
   }
-}
-
-void set(Settings& settings, std::string_view wanted, std::string_view text) {
-  for_each_setting(settings, [&](std::string_view name, std::string_view /*help*/, auto& field,
-                                 const auto& domain) {
-    if (name == wanted) assign(field, text, domain);
-  });
 }
 
 Environment::Source parse_environment(const std::string& text) {
@@ -82,6 +58,7 @@ size_t find_camera(const std::vector<Camera>& cameras, const std::string& wanted
 
 std::vector<Option> SceneOptions::declare() {
   using Text = const std::string&;
+  static constexpr Range<double> length_range{1e-30, 1e30};
   std::vector<Option> options = file_.declare();
   declare_settings(options);
   options.insert(
@@ -96,6 +73,16 @@ std::vector<Option> SceneOptions::declare() {
         [this](Text text) {
           fov_ = parse_number(text, Range<double>{0.0001, 179.9});
         }},
+       {"--up", "X,Y,Z", "Which way is up in the picture",
+        [this](Text text) { up_ = parse_triple(text); }},
+       {"--orthographic-height", "X", "Makes rays parallel, and the picture this high",
+        [this](Text text) { orthographic_height_ = parse_number(text, length_range); }},
+       {"--aperture", "X", "The diameter of the lens; 0 is a pinhole",
+        [this](Text text) {
+          aperture_ = parse_number(text, Range<double>{0, length_range.high});
+        }},
+       {"--focus-distance", "X", "How far away things are sharp",
+        [this](Text text) { focus_distance_ = parse_number(text, length_range); }},
        {"--env", "FILE|R,G,B|studio|sky|none", "The light from all around, and the background",
         [this](Text text) {
           environment_ = parse_environment(text);
@@ -115,14 +102,13 @@ void SceneOptions::declare_settings(std::vector<Option>& options) {
   const Settings defaults;
   for_each_setting(defaults, [&](std::string_view name, std::string_view help, const auto& field,
                                  const auto& domain) {
-    std::string flag = fmt::format("--{}", name);
-    std::ranges::replace(flag, '_', '-');
     const auto take = [this, name](const std::string& text) {
       Settings trial;
-      set(trial, name, text);
-      setting_edits_.emplace_back([name, text](Settings& settings) { set(settings, name, text); });
+      set_setting(trial, name, text);
+      setting_edits_.emplace_back(
+          [name, text](Settings& settings) { set_setting(settings, name, text); });
     };
-    options.push_back({flag, value_name(field, domain), std::string(help), take});
+    options.push_back({option_for(name), value_name(field, domain), std::string(help), take});
   });
 }
 
@@ -150,6 +136,10 @@ void SceneOptions::apply_camera(Scene& scene) const {
     camera.fov = *fov_;
     camera.orthographic_height.reset();
   }
+  camera.up = up_.value_or(camera.up);
+  camera.aperture = aperture_.value_or(camera.aperture);
+  if (focus_distance_) camera.focus_distance = focus_distance_;
+  if (orthographic_height_) camera.orthographic_height = orthographic_height_;
 }
 
 void SceneOptions::apply_environment(Environment& environment) const {
@@ -160,6 +150,11 @@ void SceneOptions::apply_environment(Environment& environment) const {
 
 Scene SceneOptions::load() {
   Scene scene = file_.load(inputs_);
+  apply(scene);
+  return scene;
+}
+
+void SceneOptions::apply(Scene& scene) const {
   apply_settings(scene.settings);
   if (camera_) {
     const size_t index = find_camera(scene.cameras, *camera_);
@@ -169,7 +164,6 @@ Scene SceneOptions::load() {
   apply_camera(scene);
   if (!scene.environment) scene.environment.emplace();
   apply_environment(*scene.environment);
-  return scene;
 }
 
 }  // namespace lambent::cli

@@ -14,7 +14,10 @@ class SceneOptions {
   std::vector<Option> declare();
 
   const std::filesystem::path& path() const { return file_.path(); }
-  /// Reads the file, applies the options, and adds what the scene then still lacks.
+  const LoadOptions& load_options() const { return file_.options(); }
+  /// Applies the options, and adds what the scene then still lacks.
+  void apply(Scene& scene) const;
+  /// Reads the file, and applies them.
   Scene load();
   /// Every file that `load` has read.
   const std::vector<std::filesystem::path>& inputs() const { return inputs_; }
@@ -31,7 +34,11 @@ class SceneOptions {
   std::optional<std::string> camera_;
   std::optional<Vec3d> look_from_;
   std::optional<Vec3d> look_at_;
+  std::optional<Vec3d> up_;
   std::optional<double> fov_;
+  std::optional<double> orthographic_height_;
+  std::optional<double> aperture_;
+  std::optional<double> focus_distance_;
   std::optional<Environment::Source> environment_;
   std::optional<float> environment_rotation_;
   std::optional<float> environment_strength_;

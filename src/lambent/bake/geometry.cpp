@@ -6,8 +6,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "lambent/bake/tree/wide_tree.hpp"
-#include "lambent/base/names.hpp"
+#include "lambent/bake/placement.hpp"
 #include "lambent/kernel/geometry/triangle.hpp"
 
 namespace lambent::bake {
@@ -26,10 +25,6 @@ WorldOrigin choose_origin(const WorldBounds& bounds) {
   return {bounds.centre()};
 }
 
-double largest_scale(const Transform& m) {
-  return max(length(m.x_axis), max(length(m.y_axis), length(m.z_axis)));
-}
-
 /// Returns where the values begin, or none if there are none.
 template <class T>
 uint32_t append(Array<T>& array, const std::vector<T>& values) {
@@ -44,13 +39,6 @@ uint32_t tag_flags(const Material& material, const kernel::ShapeRecord& shape) {
                                 material.vertex_colors && shape.colors != kernel::no_index;
   return (material.double_sided ? 0 : PrimitiveTag::single_sided) |
          (material.has_alpha() || has_vertex_alpha ? PrimitiveTag::has_alpha : 0);
-}
-
-/// Whether rays can be taken into the mesh's space without losing most of their digits.
-bool is_well_conditioned(const Transform& transform) {
-  const double scale = largest_scale(transform);
-  return scale > 1e-9 && scale < 1e9 &&
-         std::abs(transform.determinant()) > 1e-9 * scale * scale * scale;
 }
 
 /// For each mesh, whether it gets a tree of its own. The cheapest to copy are copied.
@@ -73,43 +61,38 @@ std::vector<bool> choose_instanced_meshes(const Scene& scene, uint64_t copy_budg
   return instanced;
 }
 
-kernel::Matrix3 linear_part(const Transform& m) {
-  const auto row = [&](int i) { return to_float({m.x_axis[i], m.y_axis[i], m.z_axis[i]}); };
-  return {row(0), row(1), row(2)};
-}
-
-Bounds widened(const Bounds& bounds, float relative_error) {
-  const Vec3 error = max(abs(bounds.low), abs(bounds.high)) * relative_error;
-  return {bounds.low - error, bounds.high + error};
-}
-
-void check_within_limit(const Bounds& bounds, const std::string& name) {
-  if (bounds.empty()) return;
-  if (!(max_component(max(abs(bounds.low), abs(bounds.high))) <= coordinate_limit)) {
-    throw InputError(fmt::format("the shape {} reaches further than {:g} from the scene's middle",
-                                 in_quotes(name), coordinate_limit));
-  }
-}
-
 class GeometryBaker {
  public:
-  explicit GeometryBaker(const Scene& scene) : scene_(scene), prototypes_(scene.meshes.size()) {
+  explicit GeometryBaker(const Scene& scene) : scene_(scene) {
+    baked_.mesh_trees.resize(scene.meshes.size());
     baked_.origin = choose_origin(scene.bounds());
   }
 
   Geometry bake(uint64_t copy_budget) && {
     const std::vector<bool> instanced = choose_instanced_meshes(scene_, copy_budget);
     for (const Instance& instance : scene_.instances) {
-      Transform to_world = instance.transform;
-      to_world.origin = to_world.origin - baked_.origin.position;
-      baked_.placements.push_back(
-          instanced[instance.mesh] && is_well_conditioned(to_world)
-              ? add_instance(instance, to_world)
-              : Placement{add_mesh(scene_.meshes[instance.mesh], to_world, trees_[0]).shape});
+      const Transform transform = to_world(instance, baked_);
+      if (instanced[instance.mesh] && is_well_conditioned(transform)) {
+        add_mesh_tree(instance.mesh);
+        baked_.placements.push_back(place_instance(instance, baked_, trees_[0]));
+      } else {
+        baked_.placements.push_back(
+            {add_mesh(scene_.meshes[instance.mesh], transform, trees_[0]).shape});
+      }
     }
+    baked_.first_sphere_shape = next_index(arrays().shapes);
+    for (const Sphere& sphere : scene_.spheres)
+      place_sphere(sphere, add_sphere(sphere), baked_, trees_[0]);
+    build_trees();
+    return std::move(baked_);
+  }
+
+  Geometry bake_movable() && {
+    for (const Instance& instance : scene_.instances) add_mesh_tree(instance.mesh);
     baked_.first_sphere_shape = next_index(arrays().shapes);
     for (const Sphere& sphere : scene_.spheres) add_sphere(sphere);
     build_trees();
+    baked_.unmoving = {next_index(arrays().nodes), next_index(arrays().primitives)};
     return std::move(baked_);
   }
 
@@ -117,12 +100,6 @@ class GeometryBaker {
   struct AddedMesh {
     uint32_t shape;
     Bounds bounds;
-  };
-
-  /// A mesh in its own space, with its own tree.
-  struct Prototype {
-    AddedMesh mesh;
-    uint32_t tree;
   };
 
   kernel::GeometryArrays<Array>& arrays() { return baked_.arrays; }
@@ -133,6 +110,7 @@ class GeometryBaker {
                                    PrimitiveTag::id_limit));
     }
     arrays().shapes.push_back({material, next_index(arrays().faces)});
+    baked_.flags.push_back(0);
     return next_index(arrays().shapes) - 1;
   }
 
@@ -185,37 +163,18 @@ class GeometryBaker {
     return added;
   }
 
-  Placement add_instance(const Instance& instance, const Transform& to_world) {
-    std::optional<Prototype>& prototype = prototypes_[instance.mesh];
-    if (!prototype) {
-      const uint32_t tree = next_index(trees_);
-      prototype = {add_mesh(scene_.meshes[instance.mesh], {}, trees_.emplace_back()), tree};
-    }
-    const uint32_t index = next_index(arrays().instances);
-    // `root` is the tree's number until the trees are laid out.
-    arrays().instances.push_back({linear_part(to_world.inverse()), to_float(to_world.origin),
-                                  prototype->tree, linear_part(to_world)});
-
-    // Rays meet the mesh in its own space, a few rounding errors from where it is in the world.
-    const Bounds local = widened(prototype->mesh.bounds, 32 * unit_roundoff);
-    const WorldBounds world = to_world.bounds({to_double(local.low), to_double(local.high)});
-    const Bounds bounds = widened({to_float(world.low), to_float(world.high)}, 8 * unit_roundoff);
-    check_within_limit(bounds, instance.name);
-    trees_[0].add(Primitive::make(PrimitiveTag::make(PrimitiveKind::instance, index)), bounds);
-    baked_.features |= feature::instances;
-    return {prototype->mesh.shape, index};
+  void add_mesh_tree(uint32_t mesh) {
+    if (baked_.mesh_trees[mesh]) return;
+    // A root is its tree's number until the trees are laid out.
+    const uint32_t tree = next_index(trees_);
+    const AddedMesh added = add_mesh(scene_.meshes[mesh], {}, trees_.emplace_back());
+    baked_.mesh_trees[mesh] = {added.shape, added.bounds, tree};
   }
 
-  void add_sphere(const Sphere& sphere) {
+  uint32_t add_sphere(const Sphere& sphere) {
     const uint32_t shape = add_shape(sphere.material, 1);
-    const auto tag = PrimitiveTag::make(PrimitiveKind::sphere, next_index(arrays().faces));
     arrays().faces.push_back({{}, shape});
-    const Vec3 centre = baked_.origin(sphere.centre);
-    const Vec3 reach = Vec3::all(sphere.radius);
-    const Bounds bounds = widened({centre - reach, centre + reach}, 8 * unit_roundoff);
-    check_within_limit(bounds, sphere.name);
-    trees_[0].add(Primitive::make(tag, centre, reach), bounds);
-    baked_.features |= feature::spheres;
+    return shape;
   }
 
   void build_trees() {
@@ -226,16 +185,10 @@ class GeometryBaker {
     arrays().primitives = std::move(trees[0].primitives);
 
     std::vector<uint32_t> roots(trees.size());
-    for (size_t i = 1; i < trees.size(); ++i) {
-      const WideTree tree = std::move(trees[i]);
-      roots[i] = next_index(arrays().nodes);
-      for (kernel::WideNode node : tree.nodes) {
-        node.first_child += roots[i];
-        node.first_primitive += next_index(arrays().primitives);
-        arrays().nodes.push_back(node);
-      }
-      arrays().primitives.insert(arrays().primitives.end(), tree.primitives.begin(),
-                                 tree.primitives.end());
+    for (size_t i = 1; i < trees.size(); ++i)
+      roots[i] = append_tree(std::exchange(trees[i], {}), baked_);
+    for (std::optional<MeshTree>& mesh : baked_.mesh_trees) {
+      if (mesh) mesh->root = roots[mesh->root];
     }
     for (kernel::InstanceRecord& instance : arrays().instances)
       instance.root = roots[instance.root];
@@ -243,7 +196,6 @@ class GeometryBaker {
 
   const Scene& scene_;
   Geometry baked_;
-  std::vector<std::optional<Prototype>> prototypes_;
   std::vector<TreeBuilder> trees_{1};  ///< The world's first.
 };
 
@@ -253,19 +205,24 @@ Geometry bake_geometry(const Scene& scene, uint64_t copy_budget) {
   return GeometryBaker(scene).bake(copy_budget);
 }
 
+Geometry bake_movable_geometry(const Scene& scene) { return GeometryBaker(scene).bake_movable(); }
+
 bool tag_primitives(Geometry& geometry, std::span<const Material> materials) {
   kernel::GeometryArrays<Array>& arrays = geometry.arrays;
-  bool changed = false;
+  std::vector<uint32_t> flags(arrays.shapes.size());
+  std::ranges::transform(arrays.shapes, flags.begin(), [&](const kernel::ShapeRecord& shape) {
+    return tag_flags(materials[shape.material], shape);
+  });
+  if (flags == geometry.flags) return false;
+
   for (Primitive& primitive : arrays.primitives) {
     const PrimitiveTag old = primitive.tag();
     if (old.kind() == PrimitiveKind::instance) continue;
-    const kernel::ShapeRecord& shape = arrays.shapes[arrays.faces[old.id()].shape];
-    const auto tag =
-        PrimitiveTag::make(old.kind(), old.id(), tag_flags(materials[shape.material], shape));
-    changed |= tag.bits != old.bits;
+    const auto tag = PrimitiveTag::make(old.kind(), old.id(), flags[arrays.faces[old.id()].shape]);
     for (kernel::PrimitiveRow& row : primitive.rows) row.tag = tag;
   }
-  return changed;
+  geometry.flags = std::move(flags);
+  return true;
 }
 
 }  // namespace lambent::bake

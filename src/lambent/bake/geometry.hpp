@@ -18,9 +18,16 @@ struct WorldOrigin {
 
 /// Where one of the scene's instances went.
 struct Placement {
-  uint32_t shape;
+  uint32_t shape;  ///< None if it was left out.
   /// Its record, or none if its triangles were copied into the world's tree.
   uint32_t instance = kernel::no_index;
+};
+
+/// A mesh in its own space, with a tree of its own.
+struct MeshTree {
+  uint32_t shape;
+  Bounds bounds;
+  uint32_t root;
 };
 
 struct Geometry {
@@ -29,6 +36,14 @@ struct Geometry {
   std::vector<Placement> placements;
   uint32_t first_sphere_shape = 0;
   kernel::Features features = 0;
+  std::vector<std::optional<MeshTree>> mesh_trees;  ///< By mesh.
+  std::vector<uint32_t> flags;                      ///< By shape, those in its primitives' tags.
+
+  struct Counts {
+    uint32_t nodes, primitives;
+  };
+  /// If objects can be moved, how much of the arrays stays as it is.
+  std::optional<Counts> unmoving;
 };
 
 /// One level of tree is faster than two, so repeated meshes are copied until the copies come to
@@ -39,6 +54,12 @@ inline constexpr double coordinate_limit = 1e12;
 
 /// Leaves the primitives' flags to `tag_primitives`. Triangles with no area are left out.
 Geometry bake_geometry(const Scene& scene, uint64_t copy_budget = default_copy_budget);
+
+/// Gives every mesh a tree of its own, which is slower to trace. It is empty until `move_objects`.
+Geometry bake_movable_geometry(const Scene& scene);
+/// Puts instances and spheres where the scene has them now, and builds only the tree over them.
+/// Instances that are squashed flat are left out.
+void move_objects(const Scene& scene, Geometry& geometry);
 
 /// Copies what traversal must know about materials into the primitives, which needs no new tree.
 /// Returns whether anything changed.

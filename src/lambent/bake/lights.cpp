@@ -66,6 +66,7 @@ class LightBaker {
   }
 
   void add(const Mesh& mesh, const Transform& transform, Placement placement) {
+    if (placement.shape == kernel::no_index) return;
     const bool instanced = placement.instance != kernel::no_index;
     const uint32_t object =
         instanced ? next_index(geometry_.arrays.shapes) + placement.instance : placement.shape;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <new>
 #include <stdexcept>
 #include <string>
 
@@ -23,6 +24,12 @@ class SystemError : public Error {
  public:
   using Error::Error;
 };
+
+/// What to tell a user about any exception.
+inline const char* message_of(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of host memory"
+                                                                : error.what();
+}
 
 /// Receives one line about something that does not stop the work.
 using WarningSink = std::function<void(const std::string&)>;

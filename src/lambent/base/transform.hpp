@@ -22,6 +22,11 @@ struct Transform {
   static Transform rotation(Quaternion quaternion);
   /// Counter-clockwise when `axis` points at the viewer.
   static Transform rotation(Vec3d axis, double angle_degrees);
+  /// In degrees: about x, then y, then z.
+  static Transform rotation_xyz(Vec3d angles) {
+    return rotation({0, 0, 1}, angles.z) * rotation({0, 1, 0}, angles.y) *
+           rotation({1, 0, 0}, angles.x);
+  }
 
   Vec3d vector(Vec3d v) const { return x_axis * v.x + y_axis * v.y + z_axis * v.z; }
   Vec3d point(Vec3d p) const { return vector(p) + origin; }

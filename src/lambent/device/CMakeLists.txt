@@ -7,18 +7,26 @@ lambent_layer(device
   PRIVATE TBB::tbb)
 target_include_directories(lambent_device SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
 
+if(LAMBENT_HAS_VIEWER AND LAMBENT_HAS_CUDA)
+  lambent_layer(gl_link SOURCES cuda/gl_link.cpp PUBLIC lambent_device PRIVATE OpenGL::GL)
+elseif(LAMBENT_HAS_VIEWER)
+  lambent_layer(gl_link SOURCES cuda/gl_link_absent.cpp PUBLIC lambent_device)
+endif()
+
 if(NOT LAMBENT_HAS_CUDA)
   target_sources(lambent_device PRIVATE cuda/absent.cpp)
   return()
 endif()
 
 target_sources(lambent_device PRIVATE
-  cuda/accumulate.cu cuda/megakernel.cu cuda/render_init.cu
+  cuda/accumulate.cu cuda/develop.cu cuda/megakernel.cu cuda/render_init.cu
   cuda/check.cpp cuda/cuda_device.cpp cuda/device_scene.cpp cuda/survey.cpp cuda/texture.cpp)
 target_link_libraries(lambent_device PUBLIC CUDA::cudart_static)
 # The operations that watertightness rests on are explicitly rounded, and fast math leaves them be.
 target_compile_options(lambent_device PRIVATE
   "$<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math;-lineinfo;--threads=0>")
+# A snapshot has the bits that the host would develop.
+set_source_files_properties(cuda/develop.cu PROPERTIES COMPILE_OPTIONS --ftz=false)
 
 # So that the program can tell which cards it has code for, without starting a context on each.
 set(architectures ${CMAKE_CUDA_ARCHITECTURES})

@@ -9,6 +9,7 @@
 #include "lambent/bake/geometry.hpp"
 #include "lambent/bake/lights.hpp"
 #include "lambent/bake/materials.hpp"
+#include "lambent/device/snapshot.hpp"
 #include "lambent/kernel/job.hpp"
 
 namespace lambent {
@@ -21,6 +22,7 @@ struct FrameRequest {
   SamplerKind sampler;
   size_t variant;  ///< An index into `kernel::variants`.
 
+  Size size() const { return {setup.width, pixel_count / setup.width}; }
   /// The first pixel's index in the whole picture, which is the subsequence of its random numbers.
   uint64_t first_subsequence() const { return uint64_t{setup.first_row} * setup.width; }
 };
@@ -45,9 +47,12 @@ class Device {
 
   /// Sets up each pixel's random numbers and an empty film, for batches of at most `batch_items`.
   virtual void begin_frame(const FrameRequest& frame, uint32_t batch_items) = 0;
+  /// Changes that limit, and keeps the film.
+  virtual void reserve(uint32_t batch_items) = 0;
   /// Adds the batch's samples to the film. Each pixel's samples must come in order.
   virtual kernel::Tally render(const kernel::Batch& batch) = 0;
   virtual void read_film(std::span<kernel::FilmPixel> film) const = 0;
+  virtual std::unique_ptr<Snapshot> snapshot() const = 0;
 };
 
 }  // namespace lambent

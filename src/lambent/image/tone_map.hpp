@@ -14,6 +14,8 @@ inline constexpr std::array<std::string_view, 3> tone_map_names{"agx", "neutral"
 struct Display {
   float exposure = 0;  ///< In stops.
   ToneMap tone_map = ToneMap::agx;
+
+  friend bool operator==(Display, Display) = default;
 };
 
 /// Exposes, tone maps and encodes. The result is opaque. NaN and negative channels count as 0.

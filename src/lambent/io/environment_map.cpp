@@ -14,7 +14,7 @@ EnvironmentMap load_environment_map(const std::filesystem::path& path) {
   for (Rgb& texel : image.pixels()) {
     texel = {valid_radiance(texel.x), valid_radiance(texel.y), valid_radiance(texel.z)};
   }
-  return {std::make_shared<const Image>(std::move(image))};
+  return {std::make_shared<const Image>(std::move(image)), path};
 }
 
 }  // namespace lambent

@@ -9,50 +9,61 @@
 #include "lambent/io/obj/obj.hpp"
 #include "lambent/io/ply/ply.hpp"
 #include "lambent/io/scene_json/scene_json.hpp"
+#include "lambent/scene/parts.hpp"
 #include "lambent/scene/tangents.hpp"
 
 namespace lambent {
 namespace {
-
-Scene load_json(const std::filesystem::path& path, const LoadOptions& options);
 
 struct Format {
   std::string_view extension;
   Scene (*load)(const std::filesystem::path&, const LoadOptions&);
 };
 
-constexpr std::array scene_formats{Format{".json", load_json}, Format{".gltf", load_gltf},
-                                   Format{".glb", load_gltf}, Format{".obj", load_obj},
-                                   Format{".ply", load_ply}};
-// All but the first: a JSON scene that could place another could place itself.
-constexpr std::span model_formats = std::span(scene_formats).subspan(1);
+constexpr std::array model_formats{Format{".gltf", load_gltf}, Format{".glb", load_gltf},
+                                   Format{".obj", load_obj}, Format{".ply", load_ply}};
 
-Scene load_as_one_of(std::span<const Format> formats, std::string_view what,
-                     const std::filesystem::path& path, const LoadOptions& options) {
-  const auto format = std::ranges::find(formats, extension_of(path), &Format::extension);
-  if (format != formats.end()) return format->load(path, options);
+/// `also` lists the other extensions that the caller takes.
+Scene load_model(std::string_view what, std::string also, const std::filesystem::path& path,
+                 const LoadOptions& options) {
+  const auto* format = std::ranges::find(model_formats, extension_of(path), &Format::extension);
+  if (format != model_formats.end()) return format->load(path, options);
 
-  std::string known;
-  for (const Format& each : formats) {
-    known += fmt::format("{}{}", known.empty() ? "" : ", ", each.extension);
+  for (const Format& each : model_formats) {
+    also += fmt::format("{}{}", also.empty() ? "" : ", ", each.extension);
   }
   throw InputError(
-      fmt::format("{}: the name of a {} must end in one of {}", path.string(), what, known));
+      fmt::format("{}: the name of a {} must end in one of {}", path.string(), what, also));
 }
 
-Scene load_json(const std::filesystem::path& path, const LoadOptions& options) {
-  return load_scene_json(path, options, [&](const std::filesystem::path& model) {
-    return load_as_one_of(model_formats, "placed model", model, options);
-  });
+// Not a JSON scene: one that could place another could place itself.
+Scene load_placed_model(const std::filesystem::path& path, const LoadOptions& options) {
+  return load_model("placed model", "", path, options);
 }
 
 }  // namespace
 
-Scene load_scene(const std::filesystem::path& path, const LoadOptions& options) {
-  Scene scene = load_as_one_of(scene_formats, "scene", path, options);
+EditedScene load_edited_scene(const std::filesystem::path& path, const LoadOptions& options) {
+  EditedScene edited =
+      extension_of(path) == ".json"
+          ? load_scene_json(path, options, load_placed_model)
+          : EditedScene{{path, options}, load_model("scene", ".json", path, options)};
   // Last, because a JSON scene can give a placed model a material that needs them.
-  add_missing_tangents(scene);
-  return scene;
+  add_missing_tangents(edited.scene);
+  return edited;
+}
+
+Scene load_scene(const std::filesystem::path& path, const LoadOptions& options) {
+  EditedScene edited = load_edited_scene(path, options);
+  if (edited.edits != Edits{}) {
+    const Parts parts(edited.scene);
+    for (const PartKind kind : part_kinds) {
+      parts.apply(kind, edited.edits, edited.scene, [&](const std::string& problem) {
+        options.warn(path.string() + ": " + problem);
+      });
+    }
+  }
+  return std::move(edited.scene);
 }
 
 }  // namespace lambent

@@ -41,8 +41,16 @@ struct FilmPixel {
     }
   }
 
-  float coverage() const { return static_cast<float>(covered / max(1.0 * count, 1.0)); }
-  Rgb mean() const { return count == 0 ? Rgb{} : to_float(sum / static_cast<double>(count)); }
+  LAMBENT_PORTABLE float coverage() const {
+    return static_cast<float>(covered / max(1.0 * count, 1.0));
+  }
+  LAMBENT_PORTABLE Rgb mean() const {
+    return count == 0 ? Rgb{} : to_float(sum / static_cast<double>(count));
+  }
+  LAMBENT_PORTABLE Vec4 developed() const {
+    const Rgb color = mean();
+    return {color.x, color.y, color.z, coverage()};
+  }
 };
 
 }  // namespace lambent::kernel

@@ -20,9 +20,15 @@ Goal goal_of(const Settings& settings) {
 
 }  // namespace
 
-Renderer::Renderer(std::unique_ptr<Device> device) : device_(std::move(device)) {}
+Renderer::Renderer(std::unique_ptr<Device> device, double batch_seconds)
+    : device_(std::move(device)), batch_seconds_(batch_seconds) {}
 
-void Renderer::set_scene(const Scene& scene, Changes changes) {
+void Renderer::require_scene() const {
+  if (!has_scene_) throw InputError("the renderer has no scene");
+}
+
+void Renderer::set_scene(const Scene& scene, Changes changes,
+                         std::shared_ptr<bake::Geometry> shapes) {
   changes = has_scene_ ? changes | unbaked_ : Changes::all();
   unbaked_ = changes;
   validate_view(scene);
@@ -34,14 +40,14 @@ void Renderer::set_scene(const Scene& scene, Changes changes) {
   changes.materials |= changes.shapes || scene.settings.clay != baked_settings_.clay;
   changes.lights |= changes.materials || changes.environment ||
                     scene.settings.light_picking != baked_settings_.light_picking;
-  if (changes.shapes) validate_shapes(scene);
+  if (changes.shapes && !shapes) validate_shapes(scene);
   if (changes.lights) validate_lights(scene);
 
   // If anything below throws, the parts no longer belong together.
   has_scene_ = false;
   statistics_ = {.device = device_->name(), .size = size};
   const Stopwatch stopwatch;
-  bake_and_upload(scene, changes);
+  bake_and_upload(scene, changes, std::move(shapes));
   begin_frame(scene);
   statistics_.init_seconds = stopwatch.seconds() - statistics_.build_seconds;
   statistics_.device_bytes = device_->bytes_in_use();
@@ -50,24 +56,28 @@ void Renderer::set_scene(const Scene& scene, Changes changes) {
   has_scene_ = true;
 }
 
-void Renderer::bake_and_upload(const Scene& scene, Changes changes) {
+void Renderer::bake_and_upload(const Scene& scene, Changes changes,
+                               std::shared_ptr<bake::Geometry> shapes) {
   // Every other part bears on the lights.
   if (!changes.lights) return;
 
   const Stopwatch stopwatch;
   const std::vector<Material> materials = bake::materials_in_effect(scene);
-  if (changes.shapes) geometry_ = bake::bake_geometry(scene);
+  if (changes.shapes) {
+    geometry_ =
+        shapes ? std::move(shapes) : std::make_shared<bake::Geometry>(bake::bake_geometry(scene));
+  }
   if (changes.materials) {
     materials_ = bake::bake_materials(materials);
-    changes.shapes |= bake::tag_primitives(geometry_, materials);
+    changes.shapes |= bake::tag_primitives(*geometry_, materials);
   }
   if (changes.environment) {
     environment_ = bake::bake_environment(scene.environment.value_or(Environment{}));
   }
-  lights_ = bake::bake_lights(scene, materials, geometry_, environment_);
+  lights_ = bake::bake_lights(scene, materials, *geometry_, environment_);
   statistics_.build_seconds = stopwatch.seconds();
 
-  if (changes.shapes) device_->upload(geometry_);
+  if (changes.shapes) device_->upload(*geometry_);
   if (changes.materials) device_->upload(materials_);
   if (changes.environment) device_->upload(environment_);
   device_->upload(lights_);
@@ -76,24 +86,30 @@ void Renderer::bake_and_upload(const Scene& scene, Changes changes) {
 void Renderer::begin_frame(const Scene& scene) {
   const Settings& settings = scene.settings;
   const Size size = statistics_.size;
-  const kernel::Camera camera =
-      bake::bake_camera(scene.cameras[0], size, settings.filter, geometry_.origin);
+  camera_ = bake::bake_camera(scene.cameras[0], size, settings.filter, geometry_->origin);
   const FrameRequest frame{
-      .setup = {camera, size.width, 0, settings.max_depth,
-                bake::media_around(camera.position, geometry_, materials_), settings.transparent},
+      .setup = {camera_, size.width, 0, settings.max_depth,
+                bake::media_around(camera_.position, *geometry_, materials_), settings.transparent},
       .pixel_count = static_cast<uint32_t>(size.area()),
       .seed = settings.seed,
       .sampler = settings.sampler,
-      .variant = kernel::choose_variant(geometry_.features | materials_.features |
+      .variant = kernel::choose_variant(geometry_->features | materials_.features |
                                         environment_.features | lights_.features),
   };
   goal_ = goal_of(settings);
-  schedule_ = {frame.pixel_count, device_->batch_capacity()};
+  schedule_ = {frame.pixel_count, device_->batch_capacity(), batch_seconds_};
   device_->begin_frame(frame, schedule_.largest_batch(goal_));
 }
 
+void Renderer::set_goal(const Settings& settings) {
+  require_scene();
+  goal_ = goal_of(settings);
+  device_->reserve(schedule_.largest_batch(goal_));
+  statistics_.device_bytes = device_->bytes_in_use();
+}
+
 bool Renderer::render(const Progress& progress) {
-  if (!has_scene_) throw InputError("the renderer has no scene");
+  require_scene();
   bool go_on = true;
   while (const auto batch = schedule_.next(goal_, statistics_.render_seconds)) {
     if (!go_on) return false;
@@ -118,7 +134,7 @@ double Renderer::share_done() const {
 
 template <class Pixel>
 Raster<Pixel> Renderer::develop(Pixel (kernel::FilmPixel::*read)() const) const {
-  if (!has_scene_) throw InputError("the renderer has no scene");
+  require_scene();
   std::vector<kernel::FilmPixel> film(statistics_.size.area());
   device_->read_film(film);
   Raster<Pixel> raster(statistics_.size);
@@ -129,5 +145,20 @@ Raster<Pixel> Renderer::develop(Pixel (kernel::FilmPixel::*read)() const) const 
 Image Renderer::image() const { return develop(&kernel::FilmPixel::mean); }
 
 Alpha Renderer::alpha() const { return develop(&kernel::FilmPixel::coverage); }
+
+std::unique_ptr<Snapshot> Renderer::snapshot() const {
+  require_scene();
+  return device_->snapshot();
+}
+
+std::optional<Pick> Renderer::pick(Vec2 point) const {
+  if (!has_scene_) return std::nullopt;
+  // The ray of the first pixel, moved as if by the filter.
+  kernel::Camera pinhole = camera_;
+  pinhole.filter = PixelFilter::box;
+  pinhole.lens_radius = 0;
+  const Vec2 size = camera_.half_size * 2;
+  return bake::pick(pinhole.ray(0, 0, {point.x * size.x, point.y * size.y}, {}), *geometry_);
+}
 
 }  // namespace lambent

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "lambent/bake/pick.hpp"
 #include "lambent/device/devices.hpp"
 #include "lambent/render/schedule.hpp"
 #include "lambent/scene/scene.hpp"
@@ -46,12 +47,17 @@ class Renderer {
   /// The most pixels in a picture.
   static constexpr uint64_t pixel_limit = 1U << 30;
 
-  explicit Renderer(std::unique_ptr<Device> device);
+  /// Batches are sized to take about `batch_seconds`.
+  explicit Renderer(std::unique_ptr<Device> device,
+                    double batch_seconds = Schedule::usual_batch_seconds);
 
   /// Bakes and uploads what has changed, and starts an empty picture from the first camera. The
   /// scene is not kept. Throws InputError if it is not valid, and then the next call makes its
-  /// changes too.
-  void set_scene(const Scene& scene, Changes changes = Changes::all());
+  /// changes too. Given `shapes`, it takes them as the scene's and does not bake its own.
+  void set_scene(const Scene& scene, Changes changes = Changes::all(),
+                 std::shared_ptr<bake::Geometry> shapes = nullptr);
+  /// Takes when to stop from `settings`, and keeps the samples so far.
+  void set_goal(const Settings& settings);
 
   /// Adds samples until the scene's settings are met, or `progress` says to stop. Returns whether
   /// they were met; if not, another call goes on to the same bits as an unbroken run.
@@ -62,20 +68,27 @@ class Renderer {
   /// The share of each pixel's camera rays that met something. With the transparent setting, the
   /// image is premultiplied by it.
   Alpha alpha() const;
+  /// Both, without a copy to the host.
+  std::unique_ptr<Snapshot> snapshot() const;
+  /// What is seen at a point of the picture, from (0, 0) at its top left to (1, 1).
+  std::optional<Pick> pick(Vec2 point) const;
   const Statistics& statistics() const { return statistics_; }
 
  private:
-  void bake_and_upload(const Scene& scene, Changes changes);
+  void require_scene() const;
+  void bake_and_upload(const Scene& scene, Changes changes, std::shared_ptr<bake::Geometry> shapes);
   void begin_frame(const Scene& scene);
   double share_done() const;
   template <class Pixel>
   Raster<Pixel> develop(Pixel (kernel::FilmPixel::*read)() const) const;
 
-  bake::Geometry geometry_;
+  std::shared_ptr<bake::Geometry> geometry_;
   bake::Materials materials_;
   bake::Environment environment_;
   bake::Lights lights_;
   std::unique_ptr<Device> device_;
+  double batch_seconds_;
+  kernel::Camera camera_{};
   bool has_scene_ = false;
   Changes unbaked_;  ///< Of scenes that were refused.
   Settings baked_settings_;

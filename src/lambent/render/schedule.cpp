@@ -6,8 +6,6 @@ namespace {
 /// One thread adds up a pixel's samples, so a tiny frame must not have too many in a batch.
 constexpr uint32_t most_samples_in_a_pass = 1 << 14;
 
-constexpr double seconds_per_batch = 0.2;
-
 /// The size of each part when `total` is cut evenly into as few as are no larger than `limit`.
 uint32_t even_part(uint32_t total, uint32_t limit) {
   const uint32_t parts = (total - 1) / limit + 1;
@@ -42,7 +40,7 @@ std::optional<kernel::Batch> Schedule::next(const Goal& goal, double seconds) co
 }
 
 void Schedule::finish(const kernel::Batch& batch, double seconds) {
-  const double affordable = batch.item_count() * seconds_per_batch / max(seconds, 1e-9);
+  const double affordable = batch.item_count() * batch_seconds_ / max(seconds, 1e-9);
   budget_ = static_cast<uint32_t>(clamp(affordable, max(capacity_ / 256.0, 1.0), 1.0 * capacity_));
   next_pixel_ += batch.pixel_count;
   if (next_pixel_ == pixel_count_) {

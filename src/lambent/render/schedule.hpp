@@ -19,9 +19,13 @@ struct Goal {
 /// very long paths does not trip a display's watchdog.
 class Schedule {
  public:
+  static constexpr double usual_batch_seconds = 0.2;
+
   Schedule() = default;
-  Schedule(uint32_t pixel_count, uint32_t batch_capacity)
-      : pixel_count_(pixel_count),
+  Schedule(uint32_t pixel_count, uint32_t batch_capacity,
+           double batch_seconds = usual_batch_seconds)
+      : batch_seconds_(batch_seconds),
+        pixel_count_(pixel_count),
         capacity_(batch_capacity),
         budget_(max(batch_capacity / 16, 1U)) {}
 
@@ -40,6 +44,7 @@ class Schedule {
  private:
   uint32_t longest_pass(uint32_t items) const;
 
+  double batch_seconds_ = 0;
   uint32_t pixel_count_ = 0;
   uint32_t capacity_ = 0;
   uint32_t budget_ = 0;  ///< The most items in the next batch.

@@ -1,4 +1,4 @@
 lambent_layer(scene
-  SOURCES animation.cpp defaults.cpp deformation.cpp mesh_editing.cpp normals.cpp scene.cpp
-          shapes.cpp tangents.cpp triangulation.cpp validate.cpp
+  SOURCES animation.cpp camera.cpp defaults.cpp deformation.cpp mesh_editing.cpp normals.cpp
+          parts.cpp properties.cpp scene.cpp shapes.cpp tangents.cpp triangulation.cpp validate.cpp
   PUBLIC lambent_image)

@@ -19,6 +19,17 @@ struct Camera {
   std::optional<double> aspect_ratio;    ///< Width over height; used when no size is given.
   /// If given, rays are parallel and the picture is this high; `fov` and the lens play no part.
   std::optional<double> orthographic_height;
+
+  struct Axes {
+    Vec3d right, up, back;
+  };
+
+  /// Of unit length, and at right angles.
+  Axes axes() const;
+  /// How much of the world the picture's height spans at that distance.
+  double height_at(double distance) const;
+
+  friend bool operator==(const Camera&, const Camera&) = default;
 };
 
 }  // namespace lambent

@@ -8,6 +8,9 @@ namespace lambent {
 /// The size in the settings, or else 1024 on the longer side in the first camera's proportions.
 Size frame_size(const Scene& scene);
 
+/// The camera, moved but not turned, so that it just holds `bounds`.
+Camera framing(Camera camera, const WorldBounds& bounds, Size size);
+
 /// A view from the front, the right and above that just holds `bounds`.
 Camera framing_camera(const WorldBounds& bounds, Size size, double fov);
 

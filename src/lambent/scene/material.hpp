@@ -1,6 +1,7 @@
 // What surfaces are made of.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
@@ -131,6 +132,7 @@ enum class AlphaMode : uint8_t {
   mask,  ///< There where opacity is at least the cutoff, else absent.
   blend  ///< There with a probability equal to the opacity.
 };
+inline constexpr std::array<std::string_view, 3> alpha_mode_names{"opaque", "mask", "blend"};
 
 struct Material {
   std::string name;

@@ -14,10 +14,7 @@ WorldBounds Scene::bounds() const {
   for (const Instance& instance : instances) {
     box.extend(instance.transform.bounds(mesh_bounds[instance.mesh]));
   }
-  for (const Sphere& sphere : spheres) {
-    const Vec3d reach = Vec3d::all(sphere.radius);
-    box.extend(WorldBounds{sphere.centre - reach, sphere.centre + reach});
-  }
+  for (const Sphere& sphere : spheres) box.extend(sphere.bounds());
   return box;
 }
 

@@ -24,6 +24,7 @@ struct Scene {
   Settings settings;
   std::vector<PointLight> point_lights;
   std::vector<DistantLight> distant_lights;
+  double animation_seconds = 0;  ///< How long its file's animation is.
 
   /// Contains all shapes; may be loose around rotated meshes.
   WorldBounds bounds() const;

@@ -32,6 +32,8 @@ struct Settings {
   Display display;
   LightPicking light_picking = LightPicking::automatic;
   bool transparent = false;
+
+  friend bool operator==(const Settings&, const Settings&) = default;
 };
 
 /// The values that a number, or each side of a size, may take. Both ends are included.

@@ -47,6 +47,8 @@ struct Sphere {
   Vec3d centre{0, 0, 0};
   float radius = 1;
   uint32_t material = 0;
+
+  WorldBounds bounds() const { return {centre - Vec3d::all(radius), centre + Vec3d::all(radius)}; }
 };
 
 }  // namespace lambent

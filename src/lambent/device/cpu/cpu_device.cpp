@@ -20,6 +20,21 @@ using Range = tbb::blocked_range<uint32_t>;
 /// About a tenth of a second of work.
 constexpr uint32_t items_per_thread = 1 << 16;
 
+class HostSnapshot final : public Snapshot {
+ public:
+  HostSnapshot(Size size, std::span<const kernel::FilmPixel> film) : Snapshot(size) {
+    pixels_.reserve(film.size());
+    for (const kernel::FilmPixel& pixel : film) pixels_.push_back(pixel.developed());
+  }
+
+  void read(uint64_t first, uint32_t stride, std::span<Vec4> pixels) const override {
+    for (size_t i = 0; i < pixels.size(); ++i) pixels[i] = pixels_.at(first + i * stride);
+  }
+
+ private:
+  std::vector<Vec4> pixels_;
+};
+
 class CpuDevice final : public Device {
  public:
   explicit CpuDevice(uint32_t threads) : threads_(threads), arena_(static_cast<int>(threads)) {}
@@ -40,8 +55,9 @@ class CpuDevice final : public Device {
   void begin_frame(const FrameRequest& frame, uint32_t batch_items) override {
     frame_ = frame;
     film_.assign(frame.pixel_count, {});
-    results_.resize(batch_items);
+    reserve(batch_items);
   }
+  void reserve(uint32_t batch_items) override { results_.resize(batch_items); }
 
   kernel::Tally render(const kernel::Batch& batch) override {
     return arena_.execute([&] {
@@ -52,6 +68,9 @@ class CpuDevice final : public Device {
 
   void read_film(std::span<kernel::FilmPixel> film) const override {
     std::ranges::copy(film_, film.begin());
+  }
+  std::unique_ptr<Snapshot> snapshot() const override {
+    return std::make_unique<HostSnapshot>(frame_.size(), film_);
   }
 
  private:

@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #include "lambent/base/checked.hpp"
-#include "lambent/device/cuda/check.hpp"
+#include "lambent/device/cuda/stream.hpp"
 #include "lambent/kernel/span.hpp"
 
 namespace lambent::cuda {
@@ -52,6 +52,30 @@ class Buffer {
   /// Waits for the work before it.
   void download(std::span<T> values) const {
     copy(values.data(), memory_.get(), values.size(), cudaMemcpyDeviceToHost);
+  }
+
+  /// Every `stride`th element from `first` on. It does not wait for kernels.
+  void download_every(uint64_t first, uint32_t stride, std::span<T> values,
+                      const SideStream& stream) const {
+    if (values.empty()) return;
+    if (first + (values.size() - 1) * stride >= size()) {
+      throw std::length_error("a copy would pass the end of a device buffer");
+    }
+    // Copying goes row by row, so adjacent elements must be one row.
+    const size_t rows = stride == 1 ? 1 : values.size();
+    const size_t row_bytes = values.size_bytes() / rows;
+    check(cudaMemcpy2DAsync(values.data(), row_bytes, static_cast<const T*>(memory_.get()) + first,
+                            row_bytes * stride, row_bytes, rows, cudaMemcpyDeviceToHost,
+                            stream.get()),
+          "copying device memory");
+    stream.wait();
+  }
+  /// Starts to copy them into a corner of a texture's array, `width` elements to a row.
+  void copy_rows_to(cudaArray_t array, uint32_t width, const SideStream& stream) const {
+    const size_t row_bytes = width * sizeof(T);
+    check(cudaMemcpy2DToArrayAsync(array, 0, 0, memory_.get(), row_bytes, row_bytes, size() / width,
+                                   cudaMemcpyDeviceToDevice, stream.get()),
+          "copying device memory");
   }
 
  private:

@@ -4,6 +4,7 @@
 
 #include "lambent/bake/tables/tables.hpp"
 #include "lambent/device/cuda/cuda.hpp"
+#include "lambent/device/cuda/cuda_snapshot.hpp"
 
 namespace lambent::cuda {
 namespace {
@@ -46,6 +47,11 @@ void CudaDevice::begin_frame(const FrameRequest& frame, uint32_t batch_items) {
   check(cudaDeviceSynchronize(), "running render_init");
 }
 
+void CudaDevice::reserve(uint32_t batch_items) {
+  gpu_.select();
+  results_.resize(batch_items);
+}
+
 kernel::Tally CudaDevice::render(const kernel::Batch& batch) {
   gpu_.select();
   const Job job{scene_.view(), frame_.setup, {frame_.sampler, {states_.view()}, sobol_.view()}};
@@ -61,6 +67,14 @@ kernel::Tally CudaDevice::render(const kernel::Batch& batch) {
 void CudaDevice::read_film(std::span<kernel::FilmPixel> film) const {
   gpu_.select();
   film_.download(film);
+}
+
+std::unique_ptr<Snapshot> CudaDevice::snapshot() const {
+  gpu_.select();
+  Buffer<Vec4> pixels(film_.size());
+  launch_develop(film_.view(), pixels.span());
+  check(cudaDeviceSynchronize(), "developing the film");
+  return std::make_unique<CudaSnapshot>(frame_.size(), gpu_.index, std::move(pixels));
 }
 
 std::unique_ptr<Device> open_device(int index) { return std::make_unique<CudaDevice>(index); }

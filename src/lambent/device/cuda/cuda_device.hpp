@@ -20,8 +20,10 @@ class CudaDevice final : public Device {
   void upload(const bake::Lights& lights) override { set(lights); }
 
   void begin_frame(const FrameRequest& frame, uint32_t batch_items) override;
+  void reserve(uint32_t batch_items) override;
   kernel::Tally render(const kernel::Batch& batch) override;
   void read_film(std::span<kernel::FilmPixel> film) const override;
+  std::unique_ptr<Snapshot> snapshot() const override;
 
   /// What `render_init` built for the present frame.
   Buffer<RandomState>& random_states() { return states_; }

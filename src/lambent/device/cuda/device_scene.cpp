@@ -1,5 +1,7 @@
 #include "lambent/device/cuda/device_scene.hpp"
 
+#include <set>
+
 #include "lambent/bake/tables/tables.hpp"
 
 namespace lambent::cuda {
@@ -34,15 +36,17 @@ void DeviceScene::set(const bake::Geometry& geometry) {
 
 void DeviceScene::set(const bake::Materials& materials) {
   textures_.clear();
-  bitmaps_.clear();
+  const std::set used(materials.bitmaps.begin(), materials.bitmaps.end());
+  std::erase_if(bitmaps_, [&](const auto& entry) { return !used.contains(entry.first); });
   texel_bytes_ = 0;
   for (const auto& bitmap : materials.bitmaps) {
-    bitmaps_.emplace_back(*bitmap);
+    bitmaps_.try_emplace(bitmap, *bitmap);
     texel_bytes_ += bitmap->pixels().size_bytes();
   }
   std::vector<kernel::TextureHandle> handles;
   for (const bake::TextureSource& source : materials.textures) {
-    handles.push_back(textures_.emplace_back(bitmaps_[source.bitmap], source.format).handle());
+    const TexelArray& texels = bitmaps_.at(materials.bitmaps[source.bitmap]);
+    handles.push_back(textures_.emplace_back(texels, source.format).handle());
   }
   handles_.resize(handles.size());
   handles_.upload(handles);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <deque>
-#include <vector>
+#include <map>
 
 #include "lambent/bake/lights.hpp"
 #include "lambent/bake/materials.hpp"
@@ -31,7 +31,8 @@ class DeviceScene {
   kernel::EnvironmentMapArrays<Buffer> environment_;
   kernel::LightArrays<Buffer> lights_;
   Buffer<kernel::AlbedoTables> tables_;
-  std::vector<TexelArray> bitmaps_;
+  /// Those that new materials still use are not uploaded again.
+  std::map<std::shared_ptr<const Bitmap>, TexelArray> bitmaps_;
   std::deque<TextureObject> textures_;
   Buffer<kernel::TextureHandle> handles_;
   uint64_t texel_bytes_ = 0;

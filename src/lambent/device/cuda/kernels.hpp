@@ -1,4 +1,4 @@
-// The three kernels, as the host starts them. None waits for the GPU.
+// The kernels, as the host starts them. None waits for the GPU.
 #pragma once
 
 #include "lambent/device/cuda/curand_streams.hpp"
@@ -29,5 +29,8 @@ void launch_megakernel(size_t variant, uint32_t blocks, const Job& job, const ke
 /// Adds the results to the film.
 void launch_accumulate(const kernel::Batch& batch, kernel::View<kernel::SampleResult> results,
                        kernel::Span<kernel::FilmPixel> film, kernel::Span<BatchCounters> counters);
+
+/// Writes each pixel's mean and coverage.
+void launch_develop(kernel::View<kernel::FilmPixel> film, kernel::Span<Vec4> picture);
 
 }  // namespace lambent::cuda

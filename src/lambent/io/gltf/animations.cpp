@@ -68,14 +68,34 @@ void apply(const JsonValue& animation, double time, std::span<Pose> poses, Acces
   }
 }
 
+std::vector<JsonValue> chosen_animations(Document& document) {
+  const std::vector<JsonValue> animations = elements_of(document.root(), "animations");
+  const auto chosen = choose("animation", document.options().animation, animations, document);
+  return chosen ? std::vector{animations[*chosen]} : animations;
+}
+
 }  // namespace
+
+double read_duration(Document& document) {
+  double duration = 0;
+  try {
+    for (const JsonValue& animation : chosen_animations(document)) {
+      for (const JsonValue& sampler : elements_of(animation, "samplers")) {
+        const JsonValue times = document.follow(sampler.at("input"), "accessors");
+        duration = max(duration, times.at("max").numbers<1>()[0]);
+      }
+    }
+  } catch (const InputError&) {
+    // A broken animation is an error only when it is played.
+  }
+  return min(duration, 1e9);
+}
 
 std::vector<Pose> read_poses(Document& document, Accessors& accessors) {
   const LoadOptions& options = document.options();
-  std::vector<JsonValue> animations = elements_of(document.root(), "animations");
-  if (const auto chosen = choose("animation", options.animation, animations, document)) {
-    animations = {animations[*chosen]};
-    if (!options.time) document.warn("without a time, the choice of animation has no effect");
+  const std::vector<JsonValue> animations = chosen_animations(document);
+  if (options.animation && !animations.empty() && !options.time) {
+    document.warn("without a time, the choice of animation has no effect");
   }
   std::vector<Pose> poses(elements_of(document.root(), "nodes").size());
   if (!options.time) return poses;

@@ -16,4 +16,7 @@ struct Pose {
 /// One for each of the file's nodes, at the time and in the animation that the options ask for.
 std::vector<Pose> read_poses(Document& document, Accessors& accessors);
 
+/// When the last of the animations that the options ask for ends.
+double read_duration(Document& document);
+
 }  // namespace lambent::gltf

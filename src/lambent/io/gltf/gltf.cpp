@@ -49,6 +49,7 @@ class SceneBuilder {
     }
     if (has_points_or_lines_) document_.warn("points and lines are skipped");
     scene_.materials = std::move(materials_).finish();
+    scene_.animation_seconds = read_duration(document_);
     return std::move(scene_);
   }
 

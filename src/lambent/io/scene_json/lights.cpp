@@ -13,13 +13,6 @@ std::string read_name_of(const JsonValue& light) {
   return name ? name->string() : "";
 }
 
-Vec3d read_direction_of(const JsonValue& light) {
-  const JsonValue value = light.at("direction");
-  const Vec3d direction = read_vector(value);
-  if (length(direction) == 0) value.fail("a direction cannot be zero");
-  return direction;
-}
-
 Rgb read_amount_of(const JsonValue& light, std::string_view key) {
   const auto value = light.find(key);
   const Rgb amount = value ? read_color(*value, infinity) : Rgb::all(1);
@@ -28,7 +21,7 @@ Rgb read_amount_of(const JsonValue& light, std::string_view key) {
 }
 
 Spot read_cone_of(const JsonValue& light) {
-  Spot spot{.direction = read_direction_of(light)};
+  Spot spot{.direction = read_direction(light.at("direction"))};
   if (const auto outer = light.find("outer_angle")) {
     spot.outer_angle = static_cast<float>(read_positive(*outer));
     if (spot.outer_angle > 90) outer->fail("must be at most 90 degrees from the axis");
@@ -54,8 +47,8 @@ PointLight read_point(const JsonValue& light, std::optional<Spot> spot) {
 }
 
 DistantLight read_distant(const JsonValue& light, float diameter) {
-  return {read_name_of(light), read_direction_of(light), read_amount_of(light, "irradiance"),
-          diameter};
+  return {read_name_of(light), read_direction(light.at("direction")),
+          read_amount_of(light, "irradiance"), diameter};
 }
 
 }  // namespace

@@ -64,7 +64,7 @@ void add_models(const JsonValue& array, const NamedFiles& files, const ModelLoad
   std::map<std::filesystem::path, Model> models;
   const auto find_or_load = [&](const std::filesystem::path& path) {
     const auto [entry, is_new] = models.try_emplace(std::filesystem::canonical(path));
-    if (is_new) entry->second.contents = load_model(path);
+    if (is_new) entry->second.contents = load_model(path, files.options);
     return &entry->second;
   };
 
@@ -82,6 +82,7 @@ void add_models(const JsonValue& array, const NamedFiles& files, const ModelLoad
       scene.instances.push_back(std::move(instance));
     }
     add_lights(model.contents, placement, scene);
+    scene.animation_seconds = max(scene.animation_seconds, model.contents.animation_seconds);
   }
 }
 

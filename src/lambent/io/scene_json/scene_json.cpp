@@ -4,6 +4,7 @@
 
 #include "lambent/io/file.hpp"
 #include "lambent/io/scene_json/camera.hpp"
+#include "lambent/io/scene_json/edits.hpp"
 #include "lambent/io/scene_json/environment.hpp"
 #include "lambent/io/scene_json/lights.hpp"
 #include "lambent/io/scene_json/models.hpp"
@@ -26,19 +27,39 @@ void check_version(const JsonValue& value) {
   }
 }
 
-Scene read_scene(const JsonValue& root, const NamedFiles& files, const ModelLoader& load_model) {
-  // First, because a newer file's unknown keys are not mistakes.
-  check_version(root.at("version"));
-  root.allow_only(scene_keys);
-  // Nothing uses the text, but a later version can only if it has always been a string.
-  if (const auto description = root.find("description")) description->string();
+/// Returns `read(root)`, and puts the file's name before any error.
+template <class Read>
+auto in_file(const std::filesystem::path& path, const Read& read) {
+  const std::string text = read_file(path);
+  try {
+    const JsonValue root = JsonValue::parse_with_unique_keys(text);
+    // First, because a newer file's unknown keys are not mistakes.
+    check_version(root.at("version"));
+    root.allow_only(scene_keys);
+    // Nothing uses the text, but a later version can only if it has always been a string.
+    if (const auto description = root.find("description")) description->string();
+    return read(root);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+  }
+}
 
-  Scene scene;
-  if (const auto camera = root.find("camera")) scene.cameras.push_back(read_camera(*camera));
-  if (const auto render = root.find("render")) scene.settings = read_settings(*render);
+/// What a scene may have of its own, whether or not it has a base.
+void read_view(const JsonValue& root, const NamedFiles& files, Scene& scene) {
+  if (const auto camera = root.find("camera")) {
+    scene.cameras.insert(scene.cameras.begin(), read_camera(*camera));
+  }
+  if (const auto render = root.find("render"))
+    scene.settings = read_settings(*render, scene.settings);
   if (const auto environment = root.find("environment")) {
     scene.environment = read_environment(*environment, files);
   }
+}
+
+Scene read_scene(const JsonValue& root, const NamedFiles& files, const ModelLoader& load_model) {
+  if (const auto edits = root.find("edits")) edits->fail(R"(there is no "base" to edit)");
+  Scene scene;
+  read_view(root, files, scene);
   MaterialTable materials(files);
   if (const auto named = root.find("materials")) materials.add_named(*named);
   if (const auto shapes = root.find("shapes")) {
@@ -54,18 +75,52 @@ Scene read_scene(const JsonValue& root, const NamedFiles& files, const ModelLoad
   return scene;
 }
 
+/// The caller's choices come before the file's.
+LoadOptions with_choices(const JsonValue& base, LoadOptions options) {
+  const auto choose = [&](std::string_view key, std::optional<std::string>& choice) {
+    if (const auto value = base.find(key)) choice = choice.value_or(value->string());
+  };
+  choose("scene", options.scene);
+  choose("variant", options.variant);
+  choose("animation", options.animation);
+  if (const auto at = base.find("at")) options.time = options.time.value_or(at->number(0, 1e9));
+  return options;
+}
+
+Scene load_base(const SceneSource& base, const ModelLoader& load_model) {
+  if (extension_of(base.file) != ".json") return load_model(base.file, base.options);
+  return in_file(base.file, [&](const JsonValue& root) {
+    if (const auto own = root.find("base")) own->fail("a base cannot have a base of its own");
+    return read_scene(root, {base.file, base.options}, load_model);
+  });
+}
+
+EditedScene read_edited_scene(const JsonValue& root, const NamedFiles& files,
+                              const ModelLoader& load_model) {
+  for (const std::string_view key : content_keys) {
+    if (const auto own = root.find(key)) own->fail(R"(a scene with a "base" has only "edits")");
+  }
+  const JsonValue base = root.at("base");
+  base.allow_only(base_keys);
+  EditedScene edited{.base = {.options = with_choices(base, files.options)}};
+  if (const auto edits = root.find("edits")) edited.edits = read_edits(*edits);
+  edited.scene = files.load(base.at("file"), [&](const std::filesystem::path& path) {
+    edited.base.file = path;
+    return load_base(edited.base, load_model);
+  });
+  read_view(root, files, edited.scene);
+  return edited;
+}
+
 }  // namespace
 }  // namespace scene_json
 
-Scene load_scene_json(const std::filesystem::path& path, const LoadOptions& options,
-                      const ModelLoader& load_model) {
-  const std::string text = read_file(path);
-  try {
-    return scene_json::read_scene(JsonValue::parse_with_unique_keys(text), {path, options},
-                                  load_model);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-  }
+EditedScene load_scene_json(const std::filesystem::path& path, const LoadOptions& options,
+                            const ModelLoader& load_model) {
+  return scene_json::in_file(path, [&](const JsonValue& root) -> EditedScene {
+    if (root.find("base")) return scene_json::read_edited_scene(root, {path, options}, load_model);
+    return {{path, options}, scene_json::read_scene(root, {path, options}, load_model)};
+  });
 }
 
 }  // namespace lambent

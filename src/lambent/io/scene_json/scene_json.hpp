@@ -4,17 +4,16 @@
 #include <filesystem>
 #include <functional>
 
-#include "lambent/io/load_options.hpp"
-#include "lambent/scene/scene.hpp"
+#include "lambent/io/edited_scene.hpp"
 
 namespace lambent {
 
-/// Reads a file that a scene places; its meshes, instances and materials are taken. It is passed
-/// in so that this reader need not know the other formats.
-using ModelLoader = std::function<Scene(const std::filesystem::path&)>;
+/// Reads a file that a scene places, or has as its base. It is passed in so that this reader need
+/// not know the other formats.
+using ModelLoader = std::function<Scene(const std::filesystem::path&, const LoadOptions&)>;
 
 /// Throws InputError, naming the file and the place in it.
-Scene load_scene_json(const std::filesystem::path& path, const LoadOptions& options,
-                      const ModelLoader& load_model);
+EditedScene load_scene_json(const std::filesystem::path& path, const LoadOptions& options,
+                            const ModelLoader& load_model);
 
 }  // namespace lambent

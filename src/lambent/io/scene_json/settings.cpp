@@ -38,8 +38,12 @@ void assign(std::optional<T>& field, const JsonValue& value, const Domain& domai
 
 }  // namespace
 
-Settings read_settings(const JsonValue& object) {
-  Settings settings;
+Settings read_settings(const JsonValue& object, Settings settings) {
+  // As on the command line, either way of saying when to stop replaces both.
+  if (object.find("spp") || object.find("time")) {
+    settings.spp.reset();
+    settings.time.reset();
+  }
   std::vector<std::string_view> keys;
   for_each_setting(settings, [&](std::string_view name, std::string_view /*help*/, auto& field,
                                  const auto& domain) {

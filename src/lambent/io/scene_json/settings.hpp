@@ -6,6 +6,7 @@
 namespace lambent::scene_json {
 
 /// The `render` object. Its keys, types and ranges all come from `for_each_setting`.
-Settings read_settings(const JsonValue& object);
+/// They take the place of those in `settings`.
+Settings read_settings(const JsonValue& object, Settings settings);
 
 }  // namespace lambent::scene_json

@@ -24,12 +24,6 @@ Transform read_scaling(const JsonValue& value) {
   return Transform::scaling({factors[0].number(), factors[1].number(), factors[2].number()});
 }
 
-Transform read_rotation(const JsonValue& value) {
-  const Vec3d angles = read_vector(value);
-  return Transform::rotation({0, 0, 1}, angles.z) * Transform::rotation({0, 1, 0}, angles.y) *
-         Transform::rotation({1, 0, 0}, angles.x);
-}
-
 Transform read_transform(const JsonValue& object) {
   object.allow_only(transform_keys);
   if (const auto matrix = object.find("matrix")) {
@@ -40,7 +34,9 @@ Transform read_transform(const JsonValue& object) {
   }
   Transform transform;
   if (const auto scale = object.find("scale")) transform = read_scaling(*scale);
-  if (const auto rotate = object.find("rotate")) transform = read_rotation(*rotate) * transform;
+  if (const auto rotate = object.find("rotate")) {
+    transform = Transform::rotation_xyz(read_vector(*rotate)) * transform;
+  }
   if (const auto translate = object.find("translate")) transform.origin = read_vector(*translate);
   return transform;
 }

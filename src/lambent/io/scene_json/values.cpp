@@ -22,6 +22,12 @@ Vec3d read_vector(const JsonValue& value) {
   return {x, y, z};
 }
 
+Vec3d read_direction(const JsonValue& value) {
+  const Vec3d direction = read_vector(value);
+  if (length(direction) == 0) value.fail("a direction cannot be zero");
+  return direction;
+}
+
 bool are_parallel(Vec3d a, Vec3d b) {
   return length(cross(a, b)) <= unit_roundoff * length(a) * length(b);
 }

@@ -11,6 +11,8 @@ double read_positive(const JsonValue& value);
 
 Vec2 read_pair(const JsonValue& value);
 Vec3d read_vector(const JsonValue& value);
+/// Of any length but zero.
+Vec3d read_direction(const JsonValue& value);
 
 /// Whether they span no plane, to within rounding. Zero is parallel to everything.
 bool are_parallel(Vec3d a, Vec3d b);

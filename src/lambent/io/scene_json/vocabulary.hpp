@@ -1,4 +1,5 @@
-// Every word of the scene format, but for the settings, which scene/settings.hpp declares.
+// Every word of the scene format, but for the settings and the editable properties, which
+// scene/settings.hpp and scene/properties.hpp declare.
 // Users keep these files, so words are added and never removed or given a new meaning. A test
 // holds docs/scene.schema.json to these lists.
 #pragma once
@@ -16,7 +17,12 @@ constexpr auto words(auto... word) { return std::array{std::string_view(word)...
 
 inline constexpr auto scene_keys =
     words("$schema", "description", "version", "camera", "environment", "materials", "shapes",
-          "lights", "models", "render");
+          "lights", "models", "render", "base", "edits");
+/// A scene with a base has none of these.
+inline constexpr auto content_keys = words("materials", "shapes", "lights", "models");
+inline constexpr auto base_keys = words("file", "scene", "variant", "animation", "at");
+inline constexpr auto edits_keys = words("materials", "objects", "lights");  // As PartKind.
+inline constexpr auto part_edit_keys = words("index", "name");
 inline constexpr auto camera_keys = words("name", "look_from", "look_at", "up", "fov", "aperture",
                                           "focus_distance", "aspect_ratio", "orthographic_height");
 inline constexpr auto transform_keys = words("translate", "rotate", "scale", "matrix");
@@ -82,7 +88,6 @@ inline constexpr auto normal_map_keys = texture_keys("scale");
 inline constexpr auto checker_keys = words("checker", "uv_scale", "uv_offset", "uv_set");
 
 // Each in the order of the enumeration that it names.
-inline constexpr auto alpha_mode_names = words("opaque", "mask", "blend");
 inline constexpr auto wrap_names = words("repeat", "clamp", "mirror");
 inline constexpr auto texture_filter_names = words("linear", "nearest");
 inline constexpr auto channel_names = words("red", "green", "blue", "alpha");

@@ -1,0 +1,27 @@
+// Putting instances and spheres into the world's tree, and trees into the arrays.
+#pragma once
+
+#include "lambent/bake/geometry.hpp"
+#include "lambent/bake/tree/wide_tree.hpp"
+
+namespace lambent::bake {
+
+double largest_scale(const Transform& transform);
+
+/// Whether rays can be taken into the mesh's space without losing most of their digits.
+bool is_well_conditioned(const Transform& transform);
+
+/// Throws InputError if the bounds pass `coordinate_limit`.
+void check_within_limit(const Bounds& bounds, const std::string& name);
+
+/// From the instance's mesh into the kernel's world.
+Transform to_world(const Instance& instance, const Geometry& geometry);
+
+/// The instance's mesh must have a tree of its own.
+Placement place_instance(const Instance& instance, Geometry& geometry, TreeBuilder& world);
+void place_sphere(const Sphere& sphere, uint32_t shape, Geometry& geometry, TreeBuilder& world);
+
+/// Returns where its root went.
+uint32_t append_tree(const WideTree& tree, Geometry& geometry);
+
+}  // namespace lambent::bake

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "lambent/device/cuda/buffer.hpp"
+#include "lambent/device/snapshot.hpp"
+
+namespace lambent::cuda {
+
+class CudaSnapshot final : public Snapshot {
+ public:
+  /// `pixels` are on that GPU, and no kernel is still writing them.
+  CudaSnapshot(Size size, int gpu, Buffer<Vec4> pixels)
+      : Snapshot(size), gpu_(gpu), pixels_(std::move(pixels)) {}
+
+  void read(uint64_t first, uint32_t stride, std::span<Vec4> pixels) const override {
+    select_gpu();
+    pixels_.download_every(first, stride, pixels, stream_);
+  }
+
+  void select_gpu() const { check(cudaSetDevice(gpu_), "selecting the GPU"); }
+  const Buffer<Vec4>& pixels() const { return pixels_; }
+  const SideStream& stream() const { return stream_; }
+
+ private:
+  int gpu_;
+  Buffer<Vec4> pixels_;
+  SideStream stream_;
+};
+
+}  // namespace lambent::cuda

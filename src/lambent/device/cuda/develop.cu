@@ -1,0 +1,15 @@
+#include "lambent/device/cuda/kernels.hpp"
+#include "lambent/device/cuda/launch.cuh"
+
+namespace lambent::cuda {
+
+__global__ void develop(kernel::View<kernel::FilmPixel> film, kernel::Span<Vec4> picture) {
+  const uint32_t pixel = blockIdx.x * blockDim.x + threadIdx.x;
+  if (pixel < film.size) picture[pixel] = film[pixel].developed();
+}
+
+void launch_develop(kernel::View<kernel::FilmPixel> film, kernel::Span<Vec4> picture) {
+  launch("starting develop", develop, Grid::covering(film.size, 256), film, picture);
+}
+
+}  // namespace lambent::cuda

@@ -1,0 +1,169 @@
+// Writes the kind of scene file that has a base.
+#include <nlohmann/json.hpp>
+
+#include "lambent/io/edited_scene.hpp"
+#include "lambent/io/output_file.hpp"
+#include "lambent/io/scene_json/vocabulary.hpp"
+
+namespace lambent {
+namespace {
+
+namespace fs = std::filesystem;
+using OrderedJson = nlohmann::ordered_json;
+
+bool is_utf8(const std::string& text) {
+  try {
+    return !OrderedJson(text).dump().empty();
+  } catch (const OrderedJson::type_error&) {
+    return false;
+  }
+}
+
+// A model finds its textures beside the name that it was opened by, so a link to it stays a link.
+std::string name_from(const fs::path& scene_file, const fs::path& file) {
+  const auto folder_of = [](const fs::path& path) {
+    return fs::weakly_canonical(fs::absolute(path).parent_path());
+  };
+  std::string name = (folder_of(file) / file.filename()).lexically_proximate(folder_of(scene_file));
+  if (!is_utf8(name) || name.find('\\') != std::string::npos) {
+    throw InputError("a scene cannot refer to " + file.string() +
+                     ": the name must be UTF-8, with no backslash");
+  }
+  return name;
+}
+
+template <class T>
+OrderedJson json_of(const T& value) {
+  if constexpr (std::is_same_v<T, float> || std::is_same_v<T, Rgb>) {
+    return json_of(as_typed(value));
+  } else if constexpr (std::is_same_v<T, Vec3d>) {
+    return {value.x, value.y, value.z};
+  } else if constexpr (std::is_same_v<T, Size>) {
+    return {value.width, value.height};
+  } else {
+    return value;
+  }
+}
+
+template <class T>
+void put(OrderedJson& object, std::string_view key, const T& value) {
+  object[std::string(key)] = json_of(value);
+}
+template <class T>
+void put(OrderedJson& object, std::string_view key, const std::optional<T>& value) {
+  if (value) put(object, key, *value);
+}
+
+OrderedJson base_json(const fs::path& path, const SceneSource& base) {
+  OrderedJson object{{"file", name_from(path, base.file)}};
+  put(object, "scene", base.options.scene);
+  put(object, "variant", base.options.variant);
+  put(object, "animation", base.options.animation);
+  put(object, "at", base.options.time);
+  return object;
+}
+
+OrderedJson camera_json(const Camera& camera) {
+  OrderedJson object;
+  put(object, "look_from", camera.look_from);
+  put(object, "look_at", camera.look_at);
+  put(object, "up", camera.up);
+  put(object, "fov", camera.fov);
+  put(object, "aperture", camera.aperture);
+  put(object, "focus_distance", camera.focus_distance);
+  put(object, "orthographic_height", camera.orthographic_height);
+  return object;
+}
+
+struct SourceWriter {
+  const fs::path& scene_file;
+
+  OrderedJson operator()(const Gradient& gradient) const {
+    if (gradient == Gradient{}) return {{"type", "none"}};
+    if (gradient.top == gradient.bottom)
+      return {{"type", "constant"}, {"color", json_of(gradient.top)}};
+    return {
+        {"type", "gradient"}, {"bottom", json_of(gradient.bottom)}, {"top", json_of(gradient.top)}};
+  }
+  OrderedJson operator()(const EnvironmentMap& map) const {
+    if (map.file.empty()) throw InputError("the environment map is in no file");
+    return {{"type", "map"}, {"file", name_from(scene_file, map.file)}};
+  }
+  OrderedJson operator()(const Studio& /*studio*/) const { return {{"type", "studio"}}; }
+  OrderedJson operator()(const Sky& sky) const {
+    return {{"type", "sky"},
+            {"sun_elevation", json_of(sky.sun_elevation)},
+            {"sun_azimuth", json_of(sky.sun_azimuth)},
+            {"haze", json_of(sky.haze)},
+            {"ground", json_of(sky.ground)}};
+  }
+};
+
+OrderedJson environment_json(const fs::path& path, const Environment& environment) {
+  OrderedJson object = std::visit(SourceWriter{path}, environment.source);
+  put(object, "rotation", environment.rotation);
+  put(object, "strength", environment.strength);
+  put(object, "shadow_rays", environment.shadow_rays);
+  return object;
+}
+
+OrderedJson settings_json(const Settings& settings) {
+  OrderedJson object;
+  for_each_setting(settings, [&]<class Field>(std::string_view name, std::string_view /*help*/,
+                                              const Field& field, const auto& domain) {
+    if constexpr (std::is_enum_v<Field>) {
+      put(object, name, std::string(domain[static_cast<size_t>(field)]));
+    } else {
+      put(object, name, field);
+    }
+  });
+  return object;
+}
+
+OrderedJson edits_json(const Edits& edits) {
+  OrderedJson object = OrderedJson::object();
+  for (const PartKind kind : part_kinds) {
+    for (const PartEdit& edit : edits[kind]) {
+      OrderedJson entry;
+      put(entry, "index", edit.index);
+      // OBJ files have names in any encoding.
+      if (edit.name && is_utf8(*edit.name)) put(entry, "name", edit.name);
+      for (const auto& named : edit.values) {
+        std::visit([&](const auto& value) { put(entry, named.first, value); }, named.second);
+      }
+      object[std::string(scene_json::edits_keys[static_cast<size_t>(kind)])].push_back(entry);
+    }
+  }
+  return object;
+}
+
+/// A member on each line, as in the examples, but a list of numbers on one.
+std::string laid_out(const OrderedJson& value, const std::string& indent = "\n") {
+  if (!value.is_structured() || value.empty()) return value.dump();
+  const bool is_flat = value.is_array() && value[0].is_number();
+  const std::string inner = is_flat ? "" : indent + "  ";
+  std::string text;
+  for (const auto& member : value.items()) {
+    if (!text.empty()) text += is_flat ? ", " : ",";
+    text += inner;
+    if (value.is_object()) text += OrderedJson(member.key()).dump() + ": ";
+    text += laid_out(member.value(), inner);
+  }
+  if (!is_flat) text += indent;
+  text.insert(text.begin(), value.is_array() ? '[' : '{');
+  return text + (value.is_array() ? ']' : '}');
+}
+
+}  // namespace
+
+void save_edited_scene(const fs::path& path, const SceneSource& base, const Staging& staging) {
+  const OrderedJson root{{"version", scene_json::newest_version},
+                         {"base", base_json(path, base)},
+                         {"camera", camera_json(staging.camera)},
+                         {"environment", environment_json(path, staging.environment)},
+                         {"render", settings_json(staging.settings)},
+                         {"edits", edits_json(staging.edits)}};
+  write_file(path, laid_out(root) + '\n');
+}
+
+}  // namespace lambent

@@ -1,0 +1,102 @@
+#include "lambent/render/live/live_scene.hpp"
+
+#include "lambent/scene/validate.hpp"
+
+namespace lambent {
+namespace {
+
+constexpr double seconds_to_settle = 0.5;
+
+}  // namespace
+
+LiveScene::LiveScene(PreparedScene prepared)
+    : base_(std::move(prepared.base)),
+      staging_{.edits = prepared.edits},
+      scene_(std::move(prepared.scene)),
+      applied_(std::move(prepared.edits)),
+      final_{std::move(prepared.geometry), applied_[PartKind::object]} {}
+
+void LiveScene::stage(const Staging& staging) {
+  if (staging.edits[PartKind::object] != wanted_moves()) {
+    since_move_ = {};
+    wants_draft_ = true;
+  }
+  staging_ = staging;
+}
+
+bool LiveScene::is_baking() const {
+  return baking_final_.valid() || baking_draft_.valid() || (wants_draft_ && !draft_.geometry) ||
+         (!final_is_current() && refused_ != wanted_moves());
+}
+
+bool LiveScene::tend() {
+  bool is_news = false;
+  if (has_arrived(baking_draft_)) {
+    wants_draft_ = false;
+    draft_ = baking_draft_.get();
+    is_news = !final_is_current();
+  }
+  if (has_arrived(baking_final_)) {
+    final_ = baking_final_.get();
+    refused_.reset();
+    is_news |= final_is_current();
+  }
+
+  if (wants_draft_ && !draft_.geometry && !baking_draft_.valid()) {
+    baking_draft_ = std::async(std::launch::async, [base = base_] {
+      return Bake{std::make_shared<bake::Geometry>(bake::bake_movable_geometry(base->scene()))};
+    });
+  }
+  if (!final_is_current() && refused_ != wanted_moves() && !baking_final_.valid() &&
+      since_move_.seconds() > seconds_to_settle) {
+    refused_ = wanted_moves();  // Until it has succeeded.
+    baking_final_ = std::async(std::launch::async, [base = base_, edits = staging_.edits] {
+      const Scene scene = base->with(edits);
+      validate_shapes(scene);
+      return Bake{std::make_shared<bake::Geometry>(bake::bake_geometry(scene)),
+                  edits[PartKind::object]};
+    });
+  }
+  return is_news;
+}
+
+void LiveScene::show_moves(const Moves& moves) {
+  if (applied_[PartKind::object] == moves) return;
+  applied_[PartKind::object] = moves;
+  base_->parts().apply(PartKind::object, applied_, scene_);
+}
+
+std::shared_ptr<bake::Geometry> LiveScene::changed_geometry() {
+  loaded_final_ = final_is_current();
+  // Until there is a draft, objects stay where they were.
+  const Bake& bake = loaded_final_ || !draft_.geometry ? final_ : draft_;
+  if (&bake == &draft_ && draft_.moves != wanted_moves()) {
+    draft_.moves.reset();
+    loaded_.reset();
+    show_moves(wanted_moves());
+    bake::move_objects(scene_, *draft_.geometry);
+    draft_.moves = wanted_moves();
+  }
+  show_moves(bake.moves.value());
+  return bake.geometry == loaded_ ? nullptr : bake.geometry;
+}
+
+void LiveScene::load_into(Renderer& renderer, const Settings& settings) {
+  for (const PartKind kind : {PartKind::material, PartKind::light}) {
+    if (applied_[kind] == staging_.edits[kind]) continue;
+    applied_[kind] = staging_.edits[kind];
+    base_->parts().apply(kind, applied_, scene_);
+    (kind == PartKind::material ? changes_.materials : changes_.lights) = true;
+  }
+  changes_.environment |= scene_.environment != staging_.environment;
+  scene_.environment = staging_.environment;
+  scene_.cameras = {staging_.camera};
+  scene_.settings = settings;
+
+  const std::shared_ptr<bake::Geometry> geometry = changed_geometry();
+  if (geometry) loaded_ = geometry;
+  changes_.shapes = geometry != nullptr;
+  renderer.set_scene(scene_, std::exchange(changes_, {}), loaded_);
+}
+
+}  // namespace lambent

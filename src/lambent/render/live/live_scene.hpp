@@ -1,0 +1,62 @@
+// Following edits with the least baking.
+#pragma once
+
+#include "lambent/base/futures.hpp"
+#include "lambent/base/stopwatch.hpp"
+#include "lambent/render/live/prepared_scene.hpp"
+#include "lambent/render/renderer.hpp"
+
+namespace lambent {
+
+/// It keeps two bakes of the shapes. The final one is that of a headless render, with most meshes
+/// merged into one tree. In the draft each mesh has a tree of its own, so that a move rebuilds only
+/// the small tree over them. Both are made in the background, and the final one is made again once
+/// objects have come to rest.
+class LiveScene {
+ public:
+  explicit LiveScene(PreparedScene prepared);
+
+  /// Takes effect at the next `load_into`.
+  void stage(const Staging& staging);
+  /// Has the draft baked, so that the first move need not wait for it.
+  void expect_moves() { wants_draft_ = true; }
+
+  /// Starts and collects bakes. Returns whether one has come that `load_into` would use.
+  bool tend();
+  /// Whether `tend` has more to do.
+  bool is_baking() const;
+
+  /// Starts an empty picture.
+  void load_into(Renderer& renderer, const Settings& settings);
+  /// Whether what was last loaded is what a headless render would bake.
+  bool is_final() const { return loaded_final_; }
+
+ private:
+  using Moves = std::vector<PartEdit>;
+
+  struct Bake {
+    std::shared_ptr<bake::Geometry> geometry;
+    std::optional<Moves> moves;  ///< Those that it shows, if that is known.
+  };
+
+  const Moves& wanted_moves() const { return staging_.edits[PartKind::object]; }
+  bool final_is_current() const { return final_.moves == wanted_moves(); }
+  void show_moves(const Moves& moves);
+  std::shared_ptr<bake::Geometry> changed_geometry();
+
+  std::shared_ptr<const BaseScene> base_;
+  Staging staging_;
+  Scene scene_;
+  Edits applied_;  ///< To `scene_`.
+  Changes changes_ = Changes::all();
+
+  Bake final_, draft_;
+  std::shared_ptr<bake::Geometry> loaded_;
+  bool loaded_final_ = false;
+  bool wants_draft_ = false;
+  std::optional<Moves> refused_;  ///< Moves that could not be baked, and are not tried again.
+  Stopwatch since_move_;
+  std::future<Bake> baking_final_, baking_draft_;
+};
+
+}  // namespace lambent

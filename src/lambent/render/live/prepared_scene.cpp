@@ -1,0 +1,35 @@
+#include "lambent/render/live/prepared_scene.hpp"
+
+#include "lambent/scene/validate.hpp"
+
+namespace lambent {
+namespace {
+
+Scene with_valid_shapes(Scene scene) {
+  validate_shapes(scene);
+  return scene;
+}
+
+}  // namespace
+
+BaseScene::BaseScene(Scene scene)
+    : scene_(with_valid_shapes(std::move(scene))), parts_(scene_), bounds_(scene_.bounds()) {}
+
+Scene BaseScene::with(const Edits& edits, const WarningSink& warn) const {
+  Scene copy = scene_;
+  for (const PartKind kind : part_kinds) parts_.apply(kind, edits, copy, warn);
+  return copy;
+}
+
+PreparedScene::PreparedScene(std::shared_ptr<const BaseScene> from, const Staging& staging,
+                             const WarningSink& warn)
+    : base(std::move(from)), edits(staging.edits), scene(base->with(edits, warn)) {
+  scene.cameras = {staging.camera};
+  scene.settings = staging.settings;
+  validate_view(scene);
+  validate_shapes(scene);
+  validate_lights(scene);
+  geometry = std::make_shared<bake::Geometry>(bake::bake_geometry(scene));
+}
+
+}  // namespace lambent

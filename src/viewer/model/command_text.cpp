@@ -1,0 +1,104 @@
+#include "viewer/model/command_text.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/settings_text.hpp"
+
+namespace lambent::viewer {
+namespace {
+
+std::string shell_word(std::string_view text) {
+  constexpr std::string_view plain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=@_";
+  if (!text.empty() && text.find_first_not_of(plain) == std::string_view::npos)
+    return std::string(text);
+  std::string quoted = "'";
+  for (const char letter : text) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
+  return quoted + "'";
+}
+
+template <class T>
+std::string triple_text(Vector3<T> v) {
+  return fmt::format("{},{},{}", v.x, v.y, v.z);
+}
+
+class CommandText {
+ public:
+  explicit CommandText(const std::filesystem::path& file)
+      : text_(fmt::format("lambent render {}",
+                          shell_word(std::filesystem::absolute(file).string()))) {}
+
+  /// With an equals sign, so that a value may begin with a hyphen.
+  template <class T>
+  void add(std::string_view option, const T& value) {
+    text_ += fmt::format(" {}={}", option, shell_word(fmt::format("{}", value)));
+  }
+  template <class T>
+  void add(std::string_view option, const std::optional<T>& value) {
+    if (value) add(option, *value);
+  }
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+void add_camera(CommandText& command, const Camera& plain, const Camera& camera) {
+  // Giving the view resets `up` and the focus, and giving the field of view the projection.
+  command.add("--look-from", triple_text(camera.look_from));
+  command.add("--look-at", triple_text(camera.look_at));
+  if (camera.up != Camera{}.up) command.add("--up", triple_text(camera.up));
+  command.add("--fov", camera.fov);
+  command.add("--orthographic-height", camera.orthographic_height);
+  if (camera.aperture != plain.aperture) command.add("--aperture", camera.aperture);
+  if (camera.aperture > 0) command.add("--focus-distance", camera.focus_distance);
+}
+
+std::optional<std::string> environment_word(const Environment::Source& source) {
+  if (const auto* map = std::get_if<EnvironmentMap>(&source))
+    return std::filesystem::absolute(map->file);
+  if (const auto* gradient = std::get_if<Gradient>(&source)) {
+    if (gradient->top == gradient->bottom) return triple_text(gradient->top);
+  }
+  if (source == Environment::Source{Studio{}}) return "studio";
+  if (source == Environment::Source{Sky{}}) return "sky";
+  return std::nullopt;
+}
+
+bool add_environment(CommandText& command, Environment plain, const Environment& wanted) {
+  if (wanted.source != plain.source || wanted.shadow_rays != plain.shadow_rays) {
+    const std::optional<std::string> word = environment_word(wanted.source);
+    if (!word || wanted.shadow_rays) return false;
+    command.add("--env", *word);
+    plain = {};
+  }
+  if (wanted.rotation != plain.rotation) command.add("--env-rotation", wanted.rotation);
+  if (wanted.strength != plain.strength) command.add("--env-strength", wanted.strength);
+  return true;
+}
+
+}  // namespace
+
+std::optional<std::string> render_command_for(const SceneSource& source, const Staging& plain,
+                                              const Staging& wanted) {
+  if (wanted.edits != plain.edits) return std::nullopt;
+  CommandText command(source.file);
+  command.add("--scene", source.options.scene);
+  command.add("--variant", source.options.variant);
+  command.add("--animation", source.options.animation);
+  command.add("--at", source.options.time);
+  if (source.options.allow_missing_textures) command.add("--allow-missing-textures", true);
+  add_camera(command, plain.camera, wanted.camera);
+  if (!add_environment(command, plain.environment, wanted.environment)) return std::nullopt;
+
+  cli::SettingTexts usual = cli::texts_of(plain.settings);
+  // Either of these replaces both of the file's.
+  usual.erase("spp");
+  usual.erase("time");
+  for (const auto& [name, text] : cli::texts_of(wanted.settings)) {
+    if (usual[name] != text) command.add(cli::option_for(name), text);
+  }
+  return command.text();
+}
+
+}  // namespace lambent::viewer

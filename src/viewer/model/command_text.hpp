@@ -1,0 +1,12 @@
+#pragma once
+
+#include "lambent/io/edited_scene.hpp"
+
+namespace lambent::viewer {
+
+/// The `lambent render` line, for a POSIX shell, that turns `plain` into `wanted`. `plain` is what
+/// the source gives with no options. Nothing, if options cannot say what differs.
+std::optional<std::string> render_command_for(const SceneSource& source, const Staging& plain,
+                                              const Staging& wanted);
+
+}  // namespace lambent::viewer

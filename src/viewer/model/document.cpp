@@ -1,0 +1,78 @@
+#include "viewer/model/document.hpp"
+
+#include "cli/settings_text.hpp"
+
+namespace lambent::viewer {
+namespace {
+
+enum class Clash : uint8_t { overwrite, keep };
+
+/// Makes in `target` each change that leads from `from` to `to`. A clash is a value that `target`
+/// has changed too.
+void carry_over(const Staging& from, const Staging& to, Staging& target, Clash clash) {
+  const auto carry = [&](const auto& old, const auto& changed, auto& value) {
+    if (old != changed && (clash == Clash::overwrite || value == old)) value = changed;
+  };
+  const auto carry_members = [&](auto part, auto... members) {
+    (carry(from.*part.*members, to.*part.*members, target.*part.*members), ...);
+  };
+  carry_members(&Staging::camera, &Camera::look_from, &Camera::look_at, &Camera::up, &Camera::fov,
+                &Camera::aperture, &Camera::focus_distance, &Camera::orthographic_height);
+  carry_members(&Staging::environment, &Environment::source, &Environment::rotation,
+                &Environment::strength, &Environment::shadow_rays);
+  carry(from.edits, to.edits, target.edits);
+
+  // A setting with no value is an empty text.
+  cli::SettingTexts old = cli::texts_of(from.settings);
+  cli::SettingTexts changed = cli::texts_of(to.settings);
+  cli::SettingTexts texts = cli::texts_of(target.settings);
+  for_each_setting(from.settings, [&](std::string_view name, const auto&... /*rest*/) {
+    carry(old[name], changed[name], texts[name]);
+    if (texts[name].empty()) texts.erase(name);
+  });
+  target.settings = cli::settings_from(texts);
+}
+
+}  // namespace
+
+void Document::commit() {
+  if (staging_ == committed_) return;
+  done_.push_back({++steps_made_, committed_, staging_});
+  undone_.clear();
+  committed_ = staging_;
+}
+
+void Document::navigate(const Camera& camera) { staging_.camera = committed_.camera = camera; }
+
+void Document::follow_file(const Staging& before, const Staging& after) {
+  Staging with_same_camera = after;
+  with_same_camera.camera = before.camera;
+  for (Staging* target : {&staging_, &committed_}) {
+    carry_over(before, with_same_camera, *target, Clash::keep);
+  }
+}
+
+void Document::undo() {
+  commit();
+  if (!can_undo()) return;
+  carry_over(done_.back().after, done_.back().before, staging_, Clash::overwrite);
+  committed_ = staging_;
+  undone_.push_back(std::move(done_.back()));
+  done_.pop_back();
+}
+
+void Document::redo() {
+  commit();
+  if (!can_redo()) return;
+  carry_over(undone_.back().before, undone_.back().after, staging_, Clash::overwrite);
+  committed_ = staging_;
+  done_.push_back(std::move(undone_.back()));
+  undone_.pop_back();
+}
+
+void Document::mark_saved() {
+  commit();
+  saved_step_ = present_step();
+}
+
+}  // namespace lambent::viewer

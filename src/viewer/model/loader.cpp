@@ -1,0 +1,121 @@
+#include "viewer/model/loader.hpp"
+
+#include <algorithm>
+
+#include "lambent/scene/defaults.hpp"
+#include "viewer/model/navigation.hpp"
+
+namespace lambent::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// More than `render` takes, since nobody has to wait for them.
+constexpr uint32_t viewing_samples_per_pixel = 1024;
+
+/// What `adjust` makes of the scene, which is left as it was.
+Staging staging_of(EditedScene& edited, const std::function<void(Scene&)>& adjust) {
+  Scene& scene = edited.scene;
+  const auto original = std::tuple(scene.cameras, scene.environment, scene.settings);
+  adjust ? adjust(scene) : complete(scene);
+  Staging staging{scene.cameras[0], scene.environment.value_or(Environment{}), scene.settings,
+                  edited.edits};
+  std::tie(scene.cameras, scene.environment, scene.settings) = original;
+  return staging;
+}
+
+}  // namespace
+
+FileWatch::Stamp FileWatch::stamp_of(const fs::path& file) {
+  std::error_code is_missing;
+  return {fs::last_write_time(file, is_missing), fs::file_size(file, is_missing)};
+}
+
+void FileWatch::add(const fs::path& file) { stamps_[file] = stamp_of(file); }
+
+bool FileWatch::contains(const fs::path& file) const {
+  return std::ranges::any_of(stamps_, [&](const auto& entry) {
+    std::error_code is_missing;
+    return fs::equivalent(entry.first, file, is_missing);
+  });
+}
+
+bool FileWatch::has_settled_change() {
+  bool is_changing = false;
+  for (auto& [file, stamp] : stamps_) {
+    const Stamp now = stamp_of(file);
+    is_changing |= std::exchange(stamp, now) != now;
+  }
+  return std::exchange(has_changed_, is_changing) && !is_changing;
+}
+
+void Loader::say(std::string doing, float share) {
+  {
+    const std::lock_guard lock(mutex_);
+    progress_.doing = std::move(doing);
+    progress_.share = share;
+  }
+  notify_();
+}
+
+Loader::Progress Loader::progress() const {
+  const std::lock_guard lock(mutex_);
+  return progress_;
+}
+
+void Loader::load(LoadResult& result) {
+  const LoadRequest& request = result.request;
+  // How many files there will be is not known, so each takes a part of what is left.
+  float unread = 0.5f;
+  const auto begin_file = [&](const fs::path& file) {
+    result.inputs.add(file);
+    say("Reading " + file.filename().string(), 0.5f - (unread *= 0.85f));
+  };
+  LoadOptions options = request.source.options;
+  options.warn = [&](const std::string& warning) { result.warnings.push_back(warning); };
+  options.on_asset = begin_file;
+
+  const Stopwatch reading;
+  begin_file(request.source.file);
+  EditedScene edited = load_edited_scene(request.source.file, options);
+  OpenFile file{request,
+                edited.base,
+                nullptr,
+                staging_of(edited, request.adjust),
+                staging_of(edited, {}),
+                reading.seconds()};
+  file.base.options.warn = LoadOptions{}.warn;
+  file.base.options.on_asset = LoadOptions{}.on_asset;
+  Staging& staging = file.staging;
+  staging.camera = upright(staging.camera);
+  if (!staging.settings.spp && !staging.settings.time)
+    staging.settings.spp = viewing_samples_per_pixel;
+
+  say("Building the tree", 0.6f);
+  file.scene = std::make_shared<const BaseScene>(std::move(edited.scene));
+  Staging to_bake = staging;
+  to_bake.edits = request.edits.value_or(staging.edits);
+  result.prepared.emplace(file.scene, to_bake, options.warn);
+  result.file = std::move(file);
+}
+
+std::optional<LoadResult> Loader::collect() {
+  std::optional<LoadResult> result;
+  if (has_arrived(running_)) result = running_.get();
+  if (waiting_ && !running_.valid()) {
+    progress_ = {};
+    runs_reload_ = waiting_->is_reload;
+    running_ = std::async(std::launch::async, [this, request = *std::exchange(waiting_, {})] {
+      LoadResult made{request};
+      try {
+        load(made);
+      } catch (const std::exception& error) {
+        made.error = message_of(error);
+      }
+      return made;
+    });
+  }
+  return result;
+}
+
+}  // namespace lambent::viewer

@@ -1,0 +1,95 @@
+// Reading and baking files in the background, and noticing when they change.
+#pragma once
+
+#include <mutex>
+
+#include "lambent/base/futures.hpp"
+#include "lambent/base/stopwatch.hpp"
+#include "lambent/io/edited_scene.hpp"
+#include "lambent/render/live/prepared_scene.hpp"
+
+namespace lambent::viewer {
+
+/// Some files, each as it was when it was added.
+class FileWatch {
+ public:
+  void add(const std::filesystem::path& file);
+  void merge(const FileWatch& other) { stamps_.insert(other.stamps_.begin(), other.stamps_.end()); }
+  void forget(const std::filesystem::path& file) { stamps_.erase(file); }
+  bool contains(const std::filesystem::path& file) const;
+  /// Whether one has changed, and none since the last call, so that its writer is likely done. Each
+  /// change is reported once.
+  bool has_settled_change();
+
+ private:
+  using Stamp = std::pair<std::filesystem::file_time_type, uintmax_t>;
+  static Stamp stamp_of(const std::filesystem::path& file);
+
+  std::map<std::filesystem::path, Stamp> stamps_;
+  bool has_changed_ = false;
+};
+
+struct LoadRequest {
+  SceneSource source;
+  /// What the command line does to a scene. By default, it only adds what is lacking.
+  std::function<void(Scene&)> adjust;
+  bool is_reload = false;
+  std::optional<Edits> edits;  ///< To bake with, in place of the file's.
+};
+
+struct OpenFile {
+  LoadRequest request;
+  SceneSource base;
+  std::shared_ptr<const BaseScene> scene;
+  Staging staging;  ///< As it was opened.
+  Staging plain;    ///< As `render` has it with no options.
+  double load_seconds = 0;
+
+  bool has_base() const { return request.source.file != base.file; }
+};
+
+struct LoadResult {
+  LoadRequest request;
+  std::optional<OpenFile> file;
+  std::optional<PreparedScene> prepared;
+  std::optional<std::string> error;
+  std::vector<std::string> warnings;
+  FileWatch inputs;  ///< Those that it got to, if it failed.
+};
+
+class Loader {
+ public:
+  struct Progress {
+    std::string doing;
+    float share = 0;
+    Stopwatch since_start;
+  };
+
+  /// `notify` is called on another thread when there is progress.
+  explicit Loader(std::function<void()> notify) : notify_(std::move(notify)) {}
+
+  /// It waits for the load in hand, and takes the place of any other that waits.
+  void request(LoadRequest request) { waiting_ = std::move(request); }
+  /// Also starts the load that waits.
+  std::optional<LoadResult> collect();
+
+  bool is_busy() const { return waiting_ || running_.valid(); }
+  /// Whether the file that will be open in the end is another.
+  bool is_opening() const {
+    return waiting_ ? !waiting_->is_reload : running_.valid() && !runs_reload_;
+  }
+  Progress progress() const;
+
+ private:
+  void load(LoadResult& result);
+  void say(std::string doing, float share);
+
+  std::function<void()> notify_;
+  mutable std::mutex mutex_;
+  Progress progress_;
+  std::optional<LoadRequest> waiting_;
+  bool runs_reload_ = false;
+  std::future<LoadResult> running_;
+};
+
+}  // namespace lambent::viewer

@@ -1,0 +1,52 @@
+// What the viewer has to tell. All of it goes to standard error too.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "cli/output.hpp"
+#include "lambent/base/error.hpp"
+#include "lambent/base/stopwatch.hpp"
+
+namespace lambent::viewer {
+
+struct Notice {
+  enum class Kind : uint8_t { note, warning, error };
+
+  Kind kind;
+  std::string text;
+  Stopwatch age;
+
+  /// An error stays until it is dismissed or mended.
+  bool has_expired() const {
+    return kind != Kind::error && age.seconds() > (kind == Kind::note ? 4 : 10);
+  }
+};
+
+struct Notices {
+  std::vector<Notice> shown;
+
+  void add(Notice::Kind kind, const std::string& text) {
+    constexpr std::array<std::string_view, 3> kind_names{"note", "warning", "error"};
+    constexpr size_t most_shown = 4;
+    if (std::erase_if(shown, [&](const Notice& old) { return old.text == text; }) == 0) {
+      cli::tell(kind_names[static_cast<size_t>(kind)], text);
+    }
+    if (shown.size() == most_shown) shown.erase(shown.begin());
+    shown.push_back({kind, text});
+  }
+
+  /// Runs `action`, and makes a notice of what it throws. Returns whether it succeeded.
+  template <class Action>
+  bool attempt(const Action& action) {
+    try {
+      action();
+      return true;
+    } catch (const std::exception& error) {
+      add(Notice::Kind::error, message_of(error));
+      return false;
+    }
+  }
+};
+
+}  // namespace lambent::viewer

@@ -1,0 +1,196 @@
+#include "viewer/model/session.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/render_options.hpp"
+#include "lambent/io/file.hpp"
+#include "lambent/io/image/image_file.hpp"
+#include "lambent/io/output_file.hpp"
+#include "viewer/model/command_text.hpp"
+
+namespace lambent::viewer {
+namespace {
+
+constexpr double seconds_between_looks_at_files = 0.3;
+
+/// Returns what to tell the user.
+std::string write_picture(const PictureOrder& order, const LiveFrame& frame,
+                          const Settings& settings, double load_seconds) {
+  const Size size = frame.pixels->size();
+  std::vector<Vec4> pixels(size.area());
+  frame.pixels->read(0, 1, pixels);
+  Image image(size);
+  Alpha alpha(settings.transparent ? size : Size{});
+  std::ranges::transform(pixels, image.pixels().begin(), &Vec4::xyz);
+  if (settings.transparent) std::ranges::transform(pixels, alpha.pixels().begin(), &Vec4::w);
+
+  if (order.stats) write_file(*order.stats, cli::stats_json(frame.statistics, load_seconds));
+  for (const auto& file : order.files) write_image(file, image, settings.display, alpha);
+  return fmt::format("saved {}: {}x{} at {} spp", order.files[0].string(), size.width, size.height,
+                     frame.statistics.samples_per_pixel);
+}
+
+}  // namespace
+
+Session::Session(std::unique_ptr<Device> device, const std::function<void()>& notify)
+    : renderer_(std::move(device), notify), loader_(notify) {}
+
+Staging Session::staging() const {
+  Staging staging = document_.staging();
+  staging.settings.size = staging.settings.size.value_or(room_);
+  return staging;
+}
+
+void Session::reload() {
+  if (!file_ || loader_.is_opening()) return;
+  LoadRequest request = file_->request;
+  request.is_reload = true;
+  request.source.options.time = time_;
+  request.edits.reset();
+  if (document_.staging().edits != file_->staging.edits) request.edits = document_.staging().edits;
+  loader_.request(std::move(request));
+}
+
+void Session::set_time(double seconds) {
+  time_ = seconds;
+  reload();
+}
+
+void Session::take(LoadResult result) {
+  for (const std::string& warning : result.warnings) notices_.add(Notice::Kind::warning, warning);
+  if (result.error) {
+    // The mended file may be one that the scene did not use before.
+    if (result.request.is_reload) inputs_.merge(result.inputs);
+    notices_.add(Notice::Kind::error, *result.error);
+    return;
+  }
+  std::erase_if(notices_.shown,
+                [](const Notice& notice) { return notice.kind == Notice::Kind::error; });
+
+  if (result.request.is_reload) {
+    document_.follow_file(file_->staging, result.file->staging);
+  } else {
+    document_ = Document(result.file->staging);
+    time_ = result.file->base.options.time;
+    selection_.reset();
+    order_.reset();
+    ++files_opened_;
+  }
+  file_ = std::move(result.file);
+  inputs_ = std::move(result.inputs);
+  if (selection_ && selection_->index >= parts().names(selection_->kind).size()) selection_.reset();
+  shown_ = staging();
+  revision_ = renderer_.open(std::move(*result.prepared), shown_);
+}
+
+void Session::show_changes() {
+  const Staging wanted = staging();
+  // The window does these by itself.
+  shown_.settings.display = wanted.settings.display;
+  if (wanted == shown_) return;
+  shown_ = wanted;
+  revision_ = renderer_.show(shown_);
+}
+
+bool Session::take_status() {
+  const LiveRenderer::Status old = std::exchange(status_, renderer_.status());
+  if (status_.error != old.error) {
+    std::erase_if(notices_.shown, [&](const Notice& notice) { return notice.text == old.error; });
+    if (status_.error) notices_.add(Notice::Kind::error, *status_.error);
+    return true;
+  }
+  return status_.is_baking != old.is_baking ||
+         (status_.frame && (!old.frame || old.frame->pixels != status_.frame->pixels));
+}
+
+bool Session::update(Size room) {
+  if (room.area() > 0) room_ = room;
+  bool is_news = is_busy();
+  if (since_look_at_inputs_.seconds() > seconds_between_looks_at_files && !loader_.is_busy()) {
+    since_look_at_inputs_ = {};
+    if (inputs_.has_settled_change()) reload();
+  }
+  if (std::optional<LoadResult> result = loader_.collect()) take(std::move(*result));
+  if (file_) show_changes();
+  is_news |= take_status();
+
+  if (has_arrived(writing_))
+    notices_.attempt([&] { notices_.add(Notice::Kind::note, writing_.get()); });
+  fill_order();
+  is_news |=
+      std::erase_if(notices_.shown, [](const Notice& notice) { return notice.has_expired(); }) > 0;
+  return is_news || is_busy();
+}
+
+void Session::select(std::optional<Part> part) {
+  selection_ = part;
+  if (part && part->kind == PartKind::object) renderer_.expect_moves();
+}
+
+std::optional<Part> Session::object_at(const Pick& pick) const {
+  const std::span<const Object> objects = parts().objects();
+  const auto found =
+      std::partition_point(objects.begin(), objects.end(), [&](const Object& object) {
+        return std::pair(object.is_sphere, object.first + object.count) <=
+               std::pair(pick.is_sphere, pick.index);
+      });
+  if (found == objects.end()) return std::nullopt;
+  return Part{PartKind::object, static_cast<uint32_t>(found - objects.begin())};
+}
+
+void Session::refuse_overwriting_input(const std::filesystem::path& path) const {
+  FileWatch needed = inputs_;
+  if (file_->has_base()) needed.forget(file_->request.source.file);
+  if (const auto* map = std::get_if<EnvironmentMap>(&document_.staging().environment.source)) {
+    needed.add(map->file);
+  }
+  if (needed.contains(path)) {
+    throw InputError(path.string() +
+                     " is part of the scene, so it is not overwritten; choose another name");
+  }
+}
+
+void Session::save_scene(const std::filesystem::path& path) {
+  if (extension_of(path) != ".json")
+    throw InputError("the name of a saved scene must end in .json");
+  refuse_overwriting_input(path);
+  SceneSource base = file_->base;
+  base.options.time = time_;
+  save_edited_scene(path, base, staging());
+
+  // From now on it is the open file.
+  if (file_->has_base()) inputs_.forget(file_->request.source.file);
+  inputs_.add(path);
+  file_->request = {{path, {.allow_missing_textures = base.options.allow_missing_textures}}};
+  file_->staging = file_->plain = staging();
+  document_.mark_saved();
+  notices_.add(Notice::Kind::note, "saved " + path.string());
+}
+
+void Session::order_picture(PictureOrder order) {
+  const Settings settings = staging().settings;
+  for (const std::filesystem::path& file : order.files) {
+    refuse_overwriting_input(file);
+    check_image_output(file, *settings.size, settings.transparent);
+  }
+  if (order.stats) refuse_overwriting_input(*order.stats);
+  order_ = std::move(order);
+  is_hurried_ = false;
+}
+
+void Session::fill_order() {
+  if (!order_ || writing_.valid() || !is_current()) return;
+  if (!(is_hurried_ ? status_.frame->is_exact : status_.frame->is_finished)) return;
+  writing_ = std::async(std::launch::async, write_picture, *std::exchange(order_, {}),
+                        *status_.frame, shown_.settings, file_->load_seconds);
+}
+
+std::optional<std::string> Session::render_command() const {
+  SceneSource source = file_->request.source;
+  source.options.time = time_;
+  return render_command_for(source, file_->plain, staging());
+}
+
+}  // namespace lambent::viewer

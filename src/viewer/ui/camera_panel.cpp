@@ -1,0 +1,67 @@
+#include <fmt/core.h>
+
+#include "viewer/model/navigation.hpp"
+#include "viewer/ui/panels.hpp"
+
+namespace lambent::viewer {
+namespace {
+
+void choose_camera(Session& session, Viewport& viewport) {
+  const std::vector<Camera>& cameras = session.file()->scene->scene().cameras;
+  if (cameras.empty() || !ImGui::BeginCombo(row("File's cameras").c_str(), "Look through…")) return;
+  for (size_t i = 0; i < cameras.size(); ++i) {
+    const std::string label =
+        fmt::format("{}  {}", i, cameras[i].name.empty() ? "Camera" : cameras[i].name);
+    if (ImGui::Selectable(label.c_str())) viewport.look_through(cameras[i]);
+  }
+  ImGui::EndCombo();
+}
+
+void edit_view(Camera& camera, double size) {
+  Camera moved = camera;
+  const std::array changes{vector_row("Look from", moved.look_from, size / 1000),
+                           vector_row("Look at", moved.look_at, size / 1000),
+                           vector_row("Up", moved.up, 0.005)};
+  const bool is_a_view = moved.look_from != moved.look_at && length(moved.up) > 0;
+  if (changes != decltype(changes){} && is_a_view) camera = upright(moved);
+}
+
+void edit_lens(Camera& camera, Viewport& viewport, double size) {
+  const double reach = length(camera.look_at - camera.look_from);
+  const Range<double> lengths{size * 1e-6, infinity};
+  if (bool is_orthographic = camera.orthographic_height.has_value();
+      flag_row("Orthographic", is_orthographic)) {
+    camera.orthographic_height =
+        is_orthographic ? std::optional(camera.height_at(reach)) : std::nullopt;
+  }
+  if (camera.orthographic_height) {
+    amount_row("Height", *camera.orthographic_height, size / 10000, lengths);
+    return;
+  }
+  slider_row("Field of view", camera.fov, {5, 120}, {0.01, 179}, "%.1f°",
+             "From the picture's top to its bottom");
+  amount_row("Aperture", camera.aperture, reach / 5000, {0, infinity});
+  if (double focus = camera.focus_distance.value_or(reach);
+      amount_row("Focus distance", focus, size / 10000, lengths)) {
+    camera.focus_distance = focus;
+  }
+  row("");
+  if (ImGui::Button(viewport.awaits_focus() ? "Click in the picture…" : "Pick the focus",
+                    {-FLT_MIN, 0})) {
+    viewport.await_focus(!viewport.awaits_focus());
+  }
+}
+
+}  // namespace
+
+void draw_camera_panel(Session& session, Viewport& viewport) {
+  Camera& camera = session.document().staging().camera;
+  heading("View");
+  choose_camera(session, viewport);
+  edit_view(camera, session.file()->scene->size());
+  ImGui::Separator();
+  heading("Lens");
+  edit_lens(camera, viewport, session.file()->scene->size());
+}
+
+}  // namespace lambent::viewer

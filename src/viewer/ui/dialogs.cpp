@@ -1,0 +1,148 @@
+#include "viewer/ui/dialogs.hpp"
+
+#include "lambent/io/environment_map.hpp"
+#include "viewer/ui/panels.hpp"
+
+namespace lambent::viewer {
+namespace {
+
+/// `draw` fills it, and returns whether it is still wanted.
+void modal(const std::string& title, float width, bool is_wanted,
+           const std::function<bool()>& draw) {
+  if (is_wanted && !ImGui::IsPopupOpen(title.c_str())) ImGui::OpenPopup(title.c_str());
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5f, 0.5f});
+  ImGui::SetNextWindowSize({em(width), 0});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.3f));
+  const bool is_open = ImGui::BeginPopupModal(title.c_str(), nullptr,
+                                              ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+  ImGui::PopStyleVar();
+  if (!is_open) return;
+  if (!is_wanted || !draw()) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
+}  // namespace
+
+std::filesystem::path Dialogs::suggested(std::string_view ending) const {
+  if (session_.file() == nullptr) return {};
+  const std::filesystem::path& file = session_.file()->request.source.file;
+  return file.parent_path() / (ending.empty() ? "" : file.stem().string() + std::string(ending));
+}
+
+void Dialogs::cancel() {
+  file_dialog_.reset();
+  after_dropping_ = nullptr;
+  session_.cancel_picture();
+}
+
+void Dialogs::drop_edits_and(Action action) {
+  cancel();
+  if (session_.document().is_unsaved()) {
+    after_dropping_ = std::move(action);
+  } else {
+    action();
+  }
+}
+
+void Dialogs::open_scene(const std::filesystem::path& file) {
+  drop_edits_and([this, file] { session_.open({{file}}); });
+}
+
+void Dialogs::open_scene() {
+  file_dialog_.emplace(FileDialog::Request{
+      "Open a scene",
+      false,
+      {".glb", ".gltf", ".json", ".obj", ".ply"},
+      suggested(""),
+      [this](const auto& file) { after_dialog_ = [this, file] { open_scene(file); }; }});
+}
+
+void Dialogs::open_environment(const std::filesystem::path& file) {
+  if (!environment_.valid())
+    environment_ = std::async(std::launch::async, load_environment_map, file);
+}
+
+void Dialogs::open_environment() {
+  file_dialog_.emplace(FileDialog::Request{"Open an environment",
+                                           false,
+                                           {".exr", ".hdr", ".jpeg", ".jpg", ".pfm", ".png"},
+                                           suggested(""),
+                                           [this](const auto& file) { open_environment(file); }});
+}
+
+void Dialogs::save_scene(const Action& then) {
+  const OpenFile& file = *session_.file();
+  if (!file.has_base()) return save_scene_as(then);
+  const std::filesystem::path path = file.request.source.file;
+  if (session_.notices().attempt([&] { session_.save_scene(path); }) && then) then();
+}
+
+void Dialogs::save_scene_as(const Action& then, const std::string& title) {
+  file_dialog_.emplace(
+      FileDialog::Request{title,
+                          true,
+                          {".json"},
+                          suggested(session_.file()->has_base() ? ".json" : "-edited.json"),
+                          [this, then](const auto& file) {
+                            session_.save_scene(file);
+                            after_dialog_ = then;
+                          }});
+}
+
+void Dialogs::save_picture() {
+  const std::filesystem::path start = usual_.files.empty() ? suggested(".png") : usual_.files[0];
+  file_dialog_.emplace(FileDialog::Request{
+      "Save the picture",
+      true,
+      {".png", ".exr", ".ppm", ".pfm"},
+      start,
+      [this](const std::filesystem::path& file) {
+        const bool is_usual = !usual_.files.empty() &&
+                              weakly_canonical(absolute(usual_.files[0])) == weakly_canonical(file);
+        session_.order_picture(is_usual ? usual_ : PictureOrder{{file}, usual_.stats});
+      }});
+}
+
+void Dialogs::ask_about_edits() {
+  modal("Unsaved edits", 24, after_dropping_ != nullptr, [&] {
+    ImGui::TextWrapped("The edits to %s have not been saved.",
+                       session_.file()->request.source.file.filename().c_str());
+    ImGui::Spacing();
+    const std::optional<size_t> pressed = button_row({"Cancel", "Discard", "Save…"});
+    if (!pressed) return true;
+    const Action action = std::exchange(after_dropping_, nullptr);
+    if (pressed == 1U) after_dialog_ = action;
+    if (pressed == 2U) after_dialog_ = [this, action] { save_scene(action); };
+    return false;
+  });
+}
+
+void Dialogs::await_picture() {
+  modal("Finishing the picture", 24, session_.awaits_picture(), [&] {
+    ImGui::TextWrapped("It is saved when it has all its samples.");
+    ImGui::ProgressBar(share_rendered(session_), {-FLT_MIN, 0}, progress_text(session_).c_str());
+    ImGui::Spacing();
+    const std::optional<size_t> pressed = button_row({"Cancel", "Save now"});
+    if (pressed == 0U) session_.cancel_picture();
+    if (pressed == 1U) session_.hurry_picture();
+    return session_.awaits_picture();
+  });
+}
+
+void Dialogs::draw() {
+  if (has_arrived(environment_)) {
+    session_.notices().attempt(
+        [&] { session_.document().staging().environment.source = environment_.get(); });
+  }
+  modal((file_dialog_ ? file_dialog_->title() : "") + "###file", 36, file_dialog_.has_value(), [&] {
+    if (!file_dialog_->draw()) file_dialog_.reset();
+    return file_dialog_.has_value();
+  });
+  ask_about_edits();
+  await_picture();
+  // Only now, since it may replace the dialog that asked for it.
+  if (after_dialog_) std::exchange(after_dialog_, nullptr)();
+}
+
+}  // namespace lambent::viewer

@@ -1,0 +1,70 @@
+// The picture, and what the mouse and keys do in it.
+#pragma once
+
+#include "viewer/gl/picture_texture.hpp"
+#include "viewer/gl/window.hpp"
+#include "viewer/model/session.hpp"
+#include "viewer/ui/widgets.hpp"
+
+namespace lambent::viewer {
+
+class Viewport {
+ public:
+  /// A pixel's linear value.
+  struct Probe {
+    uint32_t x, y;
+    Vec4 value;
+  };
+
+  Viewport(Window& window, Session& session, bool may_use_interop)
+      : window_(window), session_(session), texture_(may_use_interop) {}
+
+  void draw(Area area);
+  /// In pixels, as it was last drawn.
+  Size room() const { return room_; }
+  /// Whether it needs frames though nothing happens.
+  bool is_flying() const { return is_flying_; }
+  bool uses_interop() const { return texture_.uses_interop(); }
+  /// Under the cursor.
+  std::optional<Probe> probe() const { return probe_; }
+
+  void frame_all();
+  /// Or all, if no object is selected.
+  void frame_selection();
+  void look_through(const Camera& camera);
+  /// If so, the next click sets the focus.
+  bool awaits_focus() const { return awaits_focus_; }
+  void await_focus(bool awaits) { awaits_focus_ = awaits; }
+
+ private:
+  enum class Purpose : uint8_t { select, focus, pivot };
+
+  const Camera& camera() const { return session_.document().staging().camera; }
+  void move_camera(const std::function<Camera(const Camera&)>& move);
+  void frame(const WorldBounds& bounds);
+  Area place_picture(Area area) const;
+  void show_picture(Area picture);
+  void outline_selection(Area picture) const;
+  void follow_mouse(Area picture);
+  void fly();
+  void ask(Purpose purpose, Vec2 point);
+  void take_answer();
+
+  Window& window_;
+  Session& session_;
+  PictureTexture texture_;
+  Size room_;
+  std::optional<Probe> probe_;
+  bool is_dragging_ = false;
+  bool is_flying_ = false;
+  bool awaits_focus_ = false;
+
+  Purpose purpose_ = Purpose::select;
+  std::future<std::optional<Pick>> answer_;
+  uint64_t files_seen_ = 0;
+  bool needs_pivot_ = false;
+  std::optional<double>
+      pivot_depth_;  ///< It takes effect with the next move, so as not to restart.
+};
+
+}  // namespace lambent::viewer
