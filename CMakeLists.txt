@@ -18,6 +18,7 @@ include(cmake/Targets.cmake)
 include(cmake/Viewer.cmake)
 
 add_subdirectory(src)
+add_subdirectory(bench)
 if(LAMBENT_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -105,6 +105,18 @@ def report(results: dict[Case, list[Run]]) -> None:
         print(f"\nAgainst OptiX: geometric mean {mean:.2f}x, least {min(optix_ratios):.2f}x")
 
 
+def report_latency(program: Path, scene: Path, options: list[str]) -> None:
+    """How soon the viewer's renderer answers a change."""
+    timer = program.with_name("lambent-latency")
+    for needed in (timer, scene):
+        if not needed.is_file():
+            print(f"Skipping latency: there is no {needed}", file=sys.stderr)
+            return
+    print(flush=True)
+    settings = ("--size", "1920x1080", "--spp", "1", "--max-depth", "4")
+    subprocess.run([timer, scene, *settings, *options], check=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, epilog="Other options, such as --device cpu, go to `lambent render`."
@@ -129,10 +141,14 @@ def main() -> None:
         for _ in range(arguments.runs):
             device, run = render(arguments.program, case, options)
             results.setdefault(case, []).append(run)
-    if not results:
+    has_latency = arguments.only in "latency"
+    if not results and not has_latency:
         parser.error("there is nothing to run")
-    print(f"{device}; median and half range of {arguments.runs} runs\n")
-    report(results)
+    if results:
+        print(f"{device}; median and half range of {arguments.runs} runs\n")
+        report(results)
+    if has_latency:
+        report_latency(arguments.program, arguments.data / "bench/bathroom.glb", options)
 
 
 if __name__ == "__main__":

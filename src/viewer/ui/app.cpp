@@ -98,7 +98,7 @@ void App::handle(const Events& events, std::span<const MenuItem> items) {
   if (events.wants_to_close) dialogs_.drop_edits_and([this] { has_quit_ = true; });
 }
 
-void App::draw_tabs() {
+void App::draw_tabs(bool with_statistics) {
   const bool is_new_selection =
       std::exchange(last_selection_, session_.selection()) != session_.selection() &&
       last_selection_;
@@ -114,7 +114,22 @@ void App::draw_tabs() {
   tab("Light", false, [&] { draw_environment_panel(session_, dialogs_); });
   tab("Camera", false, [&] { draw_camera_panel(session_, viewport_); });
   tab("Render", false, [&] { draw_render_panel(session_); });
+  if (with_statistics) tab("Stats", false, [&] { draw_statistics(session_, viewport_); });
   ImGui::EndTabBar();
+}
+
+void App::draw_divider(Area area, float side_bar_height) {
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+  begin_pane("divider", area, ImGuiWindowFlags_NoBackground, Layer::front);
+  ImGui::PopStyleVar();
+  ImGui::InvisibleButton("divider", area.size);
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive())
+    ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
+  if (ImGui::IsItemActive()) {
+    outline_share_ =
+        clamp(outline_share_ + ImGui::GetIO().MouseDelta.y / side_bar_height, 0.1f, 0.7f);
+  }
+  ImGui::End();
 }
 
 void App::draw_side_bar(Area area) {
@@ -124,15 +139,17 @@ void App::draw_side_bar(Area area) {
     ImGui::End();
   };
   const float gap = em(0.125f);
-  const bool is_roomy = area.size.y > em(36);
-  pane("outline", area.cut_top(std::round(area.size.y * (is_roomy ? 0.2f : 0.3f))),
+  const float height = area.size.y;
+  pane("outline", area.cut_top(std::round(area.size.y * outline_share_)),
        [&] { outline_.draw(session_, viewport_); });
   area.cut_top(gap);
+  draw_divider({area.corner - ImVec2{0, 3 * gap}, {area.size.x, 5 * gap}}, height);
+  const bool is_roomy = area.size.y > em(29);
   if (is_roomy) {
     pane("statistics", area.cut_bottom(em(12)), [&] { draw_statistics(session_, viewport_); });
     area.cut_bottom(gap);
   }
-  pane("tabs", area, [&] { draw_tabs(); });
+  pane("tabs", area, [&] { draw_tabs(!is_roomy); });
 }
 
 void App::draw(const Events& events) {

@@ -26,7 +26,8 @@ class App {
   void handle(const Events& events, std::span<const MenuItem> items);
   void draw(const Events& events);
   void draw_side_bar(Area area);
-  void draw_tabs();
+  void draw_tabs(bool with_statistics);
+  void draw_divider(Area area, float side_bar_height);
   std::string title();
 
   Window& window_;
@@ -36,6 +37,7 @@ class App {
   Dialogs dialogs_;
   Outline outline_;
   std::optional<Part> last_selection_;
+  float outline_share_ = 0.2f;  ///< Of the side bar's height.
   bool shows_panels_ = true;
   bool shows_keys_ = false;
   bool has_quit_ = false;

@@ -9,10 +9,11 @@ namespace lambent::viewer {
 std::string label_of(const Parts& parts, Part part) {
   const std::string& name = parts.names(part.kind)[part.index];
   if (!name.empty()) return name;
-  const bool is_sphere = part.kind == PartKind::object && parts.objects()[part.index].is_sphere;
-  return fmt::format(
-      "{} {}", is_sphere ? "Sphere" : caption(part_kind_names[static_cast<size_t>(part.kind)]),
-      part.index);
+  if (part.kind != PartKind::object) return fmt::format("#{}", part.index);
+  const Object& object = parts.objects()[part.index];
+  const std::string& material = parts.names(PartKind::material)[parts.materials_of(object)[0]];
+  return fmt::format("{} #{}{}{}", object.is_sphere ? "sphere" : "mesh", part.index,
+                     material.empty() ? "" : ", ", material);
 }
 
 void Outline::draw_list(Session& session, Viewport& viewport, PartKind kind, bool must_reveal) {

@@ -19,7 +19,7 @@ class Outline {
   std::optional<Part> revealed_;
 };
 
-/// A part's name, or else its kind and number.
+/// A part's name, or else its number and what else tells it apart.
 std::string label_of(const Parts& parts, Part part);
 
 void draw_selection_panel(Session& session);

@@ -71,17 +71,14 @@ void draw_status_bar(Session& session, const Viewport& viewport) {
 }
 
 void draw_timeline(Session& session) {
-  const double start = 0;
   const double end = session.file()->scene->scene().animation_seconds;
   double time = session.time().value_or(0);
   ImGui::AlignTextToFramePadding();
   dim_text("Time");
   ImGui::SameLine();
   ImGui::SetNextItemWidth(-FLT_MIN);
-  if (ImGui::SliderScalar("##time", ImGuiDataType_Double, &time, &start, &end,
-                          session.time() ? "%.3f s" : "At rest##%.3f",
-                          ImGuiSliderFlags_AlwaysClamp)) {
-    session.set_time(time);
+  if (slider("##time", time, {0, end}, session.time() ? "%.3f s" : "At rest##%.3f")) {
+    session.set_time(clamp(time, 0.0, end));
   }
 }
 

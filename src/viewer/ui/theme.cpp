@@ -27,8 +27,8 @@ void set_colors(ImGuiStyle& style) {
   paint(grey(0.38f), {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive});
   paint(grey(0, 0.45f), {ImGuiCol_ModalWindowDimBg});
   paint(palette::accent, {ImGuiCol_CheckMark, ImGuiCol_PlotLines});
-  paint({0.6f, 0.42f, 0.17f, 1}, {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive,
-                                  ImGuiCol_PlotHistogram, ImGuiCol_TextSelectedBg});
+  paint({0.46f, 0.33f, 0.15f, 1}, {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive,
+                                   ImGuiCol_PlotHistogram, ImGuiCol_TextSelectedBg});
 }
 
 void make_font(float scale, float density) {

@@ -46,13 +46,15 @@ Area Area::cut_right(float width) {
   return {corner + ImVec2{size.x, 0}, {width, size.y}};
 }
 
-void begin_pane(const char* name, Area area, ImGuiWindowFlags flags) {
+void begin_pane(const char* name, Area area, ImGuiWindowFlags flags, Layer layer) {
+  flags |= layer == Layer::back ? ImGuiWindowFlags_NoBringToFrontOnFocus
+                                : ImGuiWindowFlags_NoFocusOnAppearing;
   ImGui::SetNextWindowPos(area.corner);
   ImGui::SetNextWindowSize(area.size);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
   ImGui::Begin(name, nullptr,
                flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+                   ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PopStyleVar();
 }
 
@@ -143,12 +145,34 @@ bool choice_row(std::string_view label, size_t& index, std::span<const std::stri
   return index != old;
 }
 
+// A bar fills up to the value, since a handle would hide the digits.
+bool slider(const char* id, double& value, Range<double> usual, const char* format) {
+  const Area frame{ImGui::GetCursorScreenPos(), {ImGui::CalcItemWidth(), ImGui::GetFrameHeight()}};
+  const auto share = [&](double amount) {
+    return static_cast<float>(clamp((amount - usual.low) / (usual.high - usual.low), 0.0, 1.0));
+  };
+  const float rounding = ImGui::GetStyle().FrameRounding;
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  draw.AddRectFilled(frame.corner, frame.far_corner(), ImGui::GetColorU32(ImGuiCol_FrameBg),
+                     rounding);
+  if (share(value) != share(0)) {
+    draw.AddRectFilled(frame.at({min(share(0), share(value)), 0}),
+                       frame.at({max(share(0), share(value)), 1}),
+                       ImGui::GetColorU32(ImGuiCol_PlotHistogram), rounding);
+  }
+  constexpr std::array unpainted{ImGuiCol_FrameBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive};
+  for (const ImGuiCol part : unpainted) ImGui::PushStyleColor(part, 0);
+  ImGui::PushStyleColor(ImGuiCol_FrameBgHovered, {1, 1, 1, 0.06f});
+  ImGui::PushStyleColor(ImGuiCol_FrameBgActive, {1, 1, 1, 0.12f});
+  const bool is_changed =
+      ImGui::SliderScalar(id, ImGuiDataType_Double, &value, &usual.low, &usual.high, format);
+  ImGui::PopStyleColor(unpainted.size() + 2);
+  return is_changed;
+}
+
 bool slider_row(std::string_view label, double& value, Range<double> usual, Range<double> range,
                 const char* format, std::string_view help) {
-  if (!ImGui::SliderScalar(row(label, help).c_str(), ImGuiDataType_Double, &value, &usual.low,
-                           &usual.high, format)) {
-    return false;
-  }
+  if (!slider(row(label, help).c_str(), value, usual, format)) return false;
   value = clamp(value, max(range.low, -1e6), min(range.high, 1e6));
   return true;
 }
@@ -166,13 +190,18 @@ bool amount_row(std::string_view label, double& value, double step, Range<double
 }
 
 bool vector_row(std::string_view label, Vec3d& value, double step) {
-  std::array parts{value.x, value.y, value.z};
+  // Rounding errors from a file would be shown as 1e-08.
+  const auto tidy = [&](double part) { return std::abs(part) < step / 1000 ? 0 : part; };
+  const std::array shown{tidy(value.x), tidy(value.y), tidy(value.z)};
+  std::array parts = shown;
   if (!ImGui::DragScalarN(row(label).c_str(), ImGuiDataType_Double, parts.data(), 3,
                           static_cast<float>(step), nullptr, nullptr, "%.4g",
                           ImGuiSliderFlags_NoRoundToFormat)) {
     return false;
   }
-  for (int i = 0; i < 3; ++i) value.set(i, clamp(parts[i], -largest_typed, largest_typed));
+  for (int i = 0; i < 3; ++i) {
+    if (parts[i] != shown[i]) value.set(i, clamp(parts[i], -largest_typed, largest_typed));
+  }
   return true;
 }
 

@@ -25,8 +25,10 @@ struct Area {
   Area cut_right(float width);
 };
 
+enum class Layer : uint8_t { back, front };
+
 /// Begins a window that fills the area and stays there. ImGui::End ends it.
-void begin_pane(const char* name, Area area, ImGuiWindowFlags flags = 0);
+void begin_pane(const char* name, Area area, ImGuiWindowFlags flags = 0, Layer layer = Layer::back);
 
 void text(std::string_view words);
 void dim_text(std::string_view words);
@@ -45,6 +47,8 @@ void text_row(std::string_view label, std::string_view value);
 bool flag_row(std::string_view label, bool& value, std::string_view help = {});
 bool choice_row(std::string_view label, size_t& index, std::span<const std::string_view> names,
                 std::string_view help = {});
+/// With no label. A typed value may leave `usual`.
+bool slider(const char* id, double& value, Range<double> usual, const char* format);
 /// A typed value may leave `usual`, but not `range`.
 bool slider_row(std::string_view label, double& value, Range<double> usual, Range<double> range,
                 const char* format = "%.3f", std::string_view help = {});
