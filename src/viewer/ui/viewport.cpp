@@ -16,6 +16,14 @@ Size in_pixels(ImVec2 size) {
           static_cast<uint32_t>(max(std::round(size.y * density.y), 1.0f))};
 }
 
+void greet(Area area, bool is_loading) {
+  const char* words =
+      is_loading ? "Loading…" : "Drop a glTF, OBJ, PLY or JSON file here, or press Ctrl+O";
+  ImGui::GetBackgroundDrawList()->AddText(
+      area.at({0.5f, 0.5f}) - ImVec2{ImGui::CalcTextSize(words).x / 2, em(0.5f)},
+      ImGui::GetColorU32(ImGuiCol_TextDisabled), words);
+}
+
 }  // namespace
 
 void Viewport::move_camera(const std::function<Camera(const Camera&)>& move) {
@@ -197,7 +205,7 @@ void Viewport::fly() {
 void Viewport::draw(Area area) {
   room_ = in_pixels(area.size);
   probe_.reset();
-  if (session_.file() == nullptr) return;
+  if (session_.file() == nullptr) return greet(area, session_.loader().is_busy());
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
   begin_pane("picture", area, ImGuiWindowFlags_NoBackground);
   ImGui::PopStyleVar();
