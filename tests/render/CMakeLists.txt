@@ -11,3 +11,5 @@ lambent_test(render
           same_bits_test.cpp schedule_test.cpp
   LIBRARIES lambent_test_baked_scene lambent_test_reference OpenEXR::OpenEXR TBB::tbb)
 add_dependencies(render_test lambent)
+
+lambent_test(live SOURCES live_test.cpp LIBRARIES lambent_render_live lambent_test_rendering)

@@ -26,30 +26,40 @@ void LiveScene::stage(const Staging& staging) {
 
 bool LiveScene::is_baking() const {
   return baking_final_.valid() || baking_draft_.valid() || (wants_draft_ && !draft_.geometry) ||
-         (!final_is_current() && refused_ != wanted_moves());
+         !final_is_current();
+}
+
+bool LiveScene::collect_draft() {
+  if (!has_arrived(baking_draft_)) return false;
+  wants_draft_ = false;
+  try {
+    draft_ = baking_draft_.get();
+  } catch (const std::exception&) {
+    return false;  // Without it, moves show when the final bake comes.
+  }
+  return !final_is_current();
+}
+
+bool LiveScene::collect_final() {
+  if (!has_arrived(baking_final_)) return false;
+  std::future<Bake> arrived = std::move(baking_final_);
+  // The objects may have gone on since it began, or back to where `final_` has them.
+  if (baking_moves_ != wanted_moves()) return false;
+  final_ = arrived.get();
+  return true;
 }
 
 bool LiveScene::tend() {
-  bool is_news = false;
-  if (has_arrived(baking_draft_)) {
-    wants_draft_ = false;
-    draft_ = baking_draft_.get();
-    is_news = !final_is_current();
-  }
-  if (has_arrived(baking_final_)) {
-    final_ = baking_final_.get();
-    refused_.reset();
-    is_news |= final_is_current();
-  }
+  bool is_news = collect_draft();
+  is_news |= collect_final();
 
   if (wants_draft_ && !draft_.geometry && !baking_draft_.valid()) {
     baking_draft_ = std::async(std::launch::async, [base = base_] {
       return Bake{std::make_shared<bake::Geometry>(bake::bake_movable_geometry(base->scene()))};
     });
   }
-  if (!final_is_current() && refused_ != wanted_moves() && !baking_final_.valid() &&
-      since_move_.seconds() > seconds_to_settle) {
-    refused_ = wanted_moves();  // Until it has succeeded.
+  if (!final_is_current() && !baking_final_.valid() && since_move_.seconds() > seconds_to_settle) {
+    baking_moves_ = wanted_moves();
     baking_final_ = std::async(std::launch::async, [base = base_, edits = staging_.edits] {
       const Scene scene = base->with(edits);
       validate_shapes(scene);

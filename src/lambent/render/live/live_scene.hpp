@@ -22,6 +22,7 @@ class LiveScene {
   void expect_moves() { wants_draft_ = true; }
 
   /// Starts and collects bakes. Returns whether one has come that `load_into` would use.
+  /// Throws if the objects cannot be baked where they are wanted, and tries again if called again.
   bool tend();
   /// Whether `tend` has more to do.
   bool is_baking() const;
@@ -41,6 +42,8 @@ class LiveScene {
 
   const Moves& wanted_moves() const { return staging_.edits[PartKind::object]; }
   bool final_is_current() const { return final_.moves == wanted_moves(); }
+  bool collect_draft();
+  bool collect_final();
   void show_moves(const Moves& moves);
   std::shared_ptr<bake::Geometry> changed_geometry();
 
@@ -54,7 +57,7 @@ class LiveScene {
   std::shared_ptr<bake::Geometry> loaded_;
   bool loaded_final_ = false;
   bool wants_draft_ = false;
-  std::optional<Moves> refused_;  ///< Moves that could not be baked, and are not tried again.
+  Moves baking_moves_;  ///< Those of `baking_final_`.
   Stopwatch since_move_;
   std::future<Bake> baking_final_, baking_draft_;
 };
