@@ -30,6 +30,11 @@ Value edited(Value value, const PartEdit& edit, const WarningSink& warn = {}) {
   return value;
 }
 
+/// An object with no triangles has no middle.
+Transform transform_of(const Move& move, const Object& object) {
+  return move.about(object.bounds.empty() ? Vec3d{0, 0, 0} : object.bounds.centre());
+}
+
 std::string describe(PartKind kind, const PartEdit& edit) {
   return fmt::format("the {} {}", part_kind_names[static_cast<size_t>(kind)],
                      edit.name ? in_quotes(*edit.name) : std::to_string(edit.index.value_or(0)));
@@ -97,13 +102,22 @@ WorldBounds Parts::bounds_of(uint32_t object, const Edits& edits) const {
   const Object& found = objects_[object];
   const PartEdit edit = edit_of({PartKind::object, object}, edits);
   if (found.is_sphere) return edited(scene_->spheres[found.first], edit).bounds();
-  return edited(Move{}, edit).about(found.bounds.centre()).bounds(found.bounds);
+  return transform_of(edited(Move{}, edit), found).bounds(found.bounds);
 }
 
 WorldBounds Parts::bounds(const Edits& edits) const {
+  // Each object's own edits, so that none has to search through those of all.
+  std::map<uint32_t, Edits> by_object;
+  for (const PartEdit& edit : edits[PartKind::object]) {
+    if (const std::optional<uint32_t> index = of(PartKind::object).locate(edit)) {
+      by_object[*index][PartKind::object].push_back(edit);
+    }
+  }
   WorldBounds all;
-  for (uint32_t object = 0; object < objects_.size(); ++object)
-    all.extend(bounds_of(object, edits));
+  for (uint32_t object = 0; object < objects_.size(); ++object) {
+    const auto own = by_object.find(object);
+    all.extend(own == by_object.end() ? objects_[object].bounds : bounds_of(object, own->second));
+  }
   return all;
 }
 
@@ -179,7 +193,7 @@ void Parts::apply(Part part, const PartEdit& edit, Scene& target, const WarningS
   } else if (const Object& object = objects_[part.index]; object.is_sphere) {
     change(target.spheres[object.first]);
   } else {
-    const Transform move = edited(Move{}, edit, warn).about(object.bounds.centre());
+    const Transform move = transform_of(edited(Move{}, edit, warn), object);
     for (Instance& instance : std::span(target.instances).subspan(object.first, object.count)) {
       instance.transform = move * instance.transform;
     }
