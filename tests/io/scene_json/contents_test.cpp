@@ -297,10 +297,12 @@ TEST_F(SceneJson, PlacementsOfAModelShareOneLoadAndTheirMeshes) {
       "models": [{"file": "model.glb", "transform": {"scale": 2}}, {"file": "./model.glb"},
                  {"file": "model.glb", "material": "gold"}, {"file": "model.glb", "material": "gold"}]})");
   int loads = 0;
-  const Scene scene = load_scene_json(file, {}, [&](const std::filesystem::path& /*path*/) {
+  const auto load_model = [&](const std::filesystem::path& /*path*/,
+                              const LoadOptions& /*options*/) {
     ++loads;
     return two_part_model();
-  });
+  };
+  const Scene scene = load_scene_json(file, {}, load_model).scene;
   std::vector<uint32_t> meshes;
   std::vector<std::string> materials;
   for (const Instance& instance : scene.instances) meshes.push_back(instance.mesh);

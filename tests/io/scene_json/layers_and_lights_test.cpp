@@ -137,10 +137,12 @@ TEST_F(OtherFiles, APlacedModelStaysLitAsItWas) {
   const std::filesystem::path file = folder().write("scene.json", R"({"version": 1, "models": [
       {"file": "lamp.glb", "transform": {"scale": 2, "rotate": [0, 0, 90], "translate": [0, 0, 5]}},
       {"file": "lamp.glb", "transform": {"scale": 0}}]})");
-  const Scene scene = load_scene_json(file, {}, [](const std::filesystem::path& /*path*/) {
+  const auto load_model = [](const std::filesystem::path& /*path*/,
+                             const LoadOptions& /*options*/) {
     return Scene{.point_lights = {{.position = {1, 0, 0}, .spot = Spot{}}},
                  .distant_lights = {DistantLight{}}};
-  });
+  };
+  const Scene scene = load_scene_json(file, {}, load_model).scene;
   ASSERT_EQ(scene.point_lights.size(), 1U);
   const PointLight& lamp = scene.point_lights[0];
   EXPECT_LT(length(lamp.position - Vec3d{0, 2, 5}), 1e-9);

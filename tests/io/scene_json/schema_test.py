@@ -24,10 +24,12 @@ class SchemaTest(unittest.TestCase):
             with self.subTest(file.name):
                 VALIDATOR.validate(json.loads(file.read_bytes()))
 
-    def test_accepts_the_example_in_the_reference(self) -> None:
+    def test_accepts_the_examples_in_the_reference(self) -> None:
         page = (ROOT / "docs/scene-format.md").read_text(encoding="utf-8")
-        (example,) = re.findall(r"```json\n(.*?)```", page, re.DOTALL)
-        VALIDATOR.validate(json.loads(example))
+        examples = re.findall(r"```json\n(.*?)```", page, re.DOTALL)
+        self.assertTrue(examples)
+        for example in examples:
+            VALIDATOR.validate(json.loads(example))
 
     def test_accepts_the_forms_that_no_example_uses(self) -> None:
         opacity = {"file": "a.png", "factor": 0.5, "channel": "alpha", "wrap": ["clamp", "mirror"]}

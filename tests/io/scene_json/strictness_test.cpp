@@ -3,6 +3,7 @@
 
 #include "lambent/io/file.hpp"
 #include "lambent/io/json/json_value.hpp"
+#include "lambent/io/scene_json/edits.hpp"
 #include "lambent/io/scene_json/vocabulary.hpp"
 #include "scene_text.hpp"
 
@@ -134,6 +135,8 @@ TEST(SceneSchema, HasTheReadersKeys) {
       {"camera", camera_keys},
       {"transform", transform_keys},
       {"model", model_keys},
+      {"base", base_keys},
+      {"edits", edits_keys},
       {"constant", constant_keys},
       {"gradient", gradient_keys},
       {"map", map_keys},
@@ -208,6 +211,37 @@ TEST(SceneSchema, HasEverySettingWithItsDomain) {
     if (const auto setting = render.at("properties").find(name)) expect_domain(*setting, domain);
   });
   expect_keys(render, keys);
+}
+
+/// Of a number, or of the first form of a colour.
+void expect_range(const JsonValue& definition, Range<double> range) {
+  const auto forms = definition.find("anyOf");
+  const JsonValue number = forms ? (*forms)[0] : definition;
+  const auto low = number.find("minimum");
+  const auto high = number.find("maximum");
+  EXPECT_EQ(low ? low->number() : -infinity, range.low) << definition.path();
+  EXPECT_EQ(high ? high->number() : infinity, range.high) << definition.path();
+}
+
+TEST(SceneSchema, HasEveryEditablePropertyWithItsDomain) {
+  using namespace scene_json;
+  const JsonValue definitions = schema().at("definitions");
+  for (const PartKind kind : part_kinds) {
+    const JsonValue edit =
+        definitions.at(std::string(part_kind_names[static_cast<size_t>(kind)]) + "_edit");
+    std::vector<std::string_view> keys(part_edit_keys.begin(), part_edit_keys.end());
+    for (const Property& property : possible_properties(kind)) {
+      keys.push_back(property.name);
+      JsonValue value = edit.at("properties").at(property.name);
+      if (const auto link = value.find("$ref")) {
+        value = definitions.at(link->string().substr(link->string().rfind('/') + 1));
+      }
+      property.choices.empty() ? expect_range(value, property.range)
+                               : expect_names(value, property.choices);
+    }
+    expect_keys(edit, keys);
+  }
+  expect_names(schema().at("dependencies").at("base").at("propertyNames").at("not"), content_keys);
 }
 
 }  // namespace

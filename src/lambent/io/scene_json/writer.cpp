@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "lambent/io/edited_scene.hpp"
+#include "lambent/io/file.hpp"
 #include "lambent/io/output_file.hpp"
 #include "lambent/io/scene_json/vocabulary.hpp"
 
@@ -71,6 +72,7 @@ OrderedJson camera_json(const Camera& camera) {
   put(object, "fov", camera.fov);
   put(object, "aperture", camera.aperture);
   put(object, "focus_distance", camera.focus_distance);
+  put(object, "aspect_ratio", camera.aspect_ratio);
   put(object, "orthographic_height", camera.orthographic_height);
   return object;
 }
@@ -107,7 +109,9 @@ OrderedJson environment_json(const fs::path& path, const Environment& environmen
   return object;
 }
 
-OrderedJson settings_json(const Settings& settings) {
+OrderedJson settings_json(Settings settings) {
+  // With neither, the base's would count.
+  if (!settings.spp && !settings.time) settings.spp = default_samples_per_pixel;
   OrderedJson object;
   for_each_setting(settings, [&]<class Field>(std::string_view name, std::string_view /*help*/,
                                               const Field& field, const auto& domain) {
@@ -137,6 +141,18 @@ OrderedJson edits_json(const Edits& edits) {
   return object;
 }
 
+/// What a person wrote for people and editors in an earlier version of the file.
+OrderedJson remarks_in(const fs::path& path) {
+  OrderedJson remarks = OrderedJson::object();
+  if (std::error_code is_missing; !fs::is_regular_file(path, is_missing)) return remarks;
+  const auto old = nlohmann::json::parse(read_file(path), nullptr, /*allow_exceptions=*/false);
+  if (!old.contains("base")) return remarks;
+  for (const char* key : {"$schema", "description"}) {
+    if (old.contains(key) && old[key].is_string()) remarks[key] = old[key].get<std::string>();
+  }
+  return remarks;
+}
+
 /// A member on each line, as in the examples, but a list of numbers on one.
 std::string laid_out(const OrderedJson& value, const std::string& indent = "\n") {
   if (!value.is_structured() || value.empty()) return value.dump();
@@ -157,12 +173,13 @@ std::string laid_out(const OrderedJson& value, const std::string& indent = "\n")
 }  // namespace
 
 void save_edited_scene(const fs::path& path, const SceneSource& base, const Staging& staging) {
-  const OrderedJson root{{"version", scene_json::newest_version},
-                         {"base", base_json(path, base)},
-                         {"camera", camera_json(staging.camera)},
-                         {"environment", environment_json(path, staging.environment)},
-                         {"render", settings_json(staging.settings)},
-                         {"edits", edits_json(staging.edits)}};
+  OrderedJson root = remarks_in(path);
+  root["version"] = scene_json::newest_version;
+  root["base"] = base_json(path, base);
+  root["camera"] = camera_json(staging.camera);
+  root["environment"] = environment_json(path, staging.environment);
+  root["render"] = settings_json(staging.settings);
+  root["edits"] = edits_json(staging.edits);
   write_file(path, laid_out(root) + '\n');
 }
 
