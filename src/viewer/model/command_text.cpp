@@ -95,7 +95,9 @@ std::optional<std::string> render_command_for(const SceneSource& source, const S
   // Either of these replaces both of the file's.
   usual.erase("spp");
   usual.erase("time");
-  for (const auto& [name, text] : cli::texts_of(wanted.settings)) {
+  Settings settings = wanted.settings;
+  if (!settings.spp && !settings.time) settings.spp = default_samples_per_pixel;
+  for (const auto& [name, text] : cli::texts_of(settings)) {
     if (usual[name] != text) command.add(cli::option_for(name), text);
   }
   return command.text();

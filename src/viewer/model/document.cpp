@@ -20,7 +20,8 @@ void carry_over(const Staging& from, const Staging& to, Staging& target, Clash c
                 &Camera::aperture, &Camera::focus_distance, &Camera::orthographic_height);
   carry_members(&Staging::environment, &Environment::source, &Environment::rotation,
                 &Environment::strength, &Environment::shadow_rays);
-  carry(from.edits, to.edits, target.edits);
+  for (const PartKind kind : part_kinds)
+    carry(from.edits[kind], to.edits[kind], target.edits[kind]);
 
   // A setting with no value is an empty text.
   cli::SettingTexts old = cli::texts_of(from.settings);

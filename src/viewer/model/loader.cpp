@@ -14,12 +14,11 @@ namespace fs = std::filesystem;
 constexpr uint32_t viewing_samples_per_pixel = 1024;
 
 /// What `adjust` makes of the scene, which is left as it was.
-Staging staging_of(EditedScene& edited, const std::function<void(Scene&)>& adjust) {
-  Scene& scene = edited.scene;
+Staging staging_of(Scene& scene, const Edits& edits, const std::function<void(Scene&)>& adjust) {
   const auto original = std::tuple(scene.cameras, scene.environment, scene.settings);
   adjust ? adjust(scene) : complete(scene);
   Staging staging{scene.cameras[0], scene.environment.value_or(Environment{}), scene.settings,
-                  edited.edits};
+                  edits};
   std::tie(scene.cameras, scene.environment, scene.settings) = original;
   return staging;
 }
@@ -78,11 +77,17 @@ void Loader::load(LoadResult& result) {
   const Stopwatch reading;
   begin_file(request.source.file);
   EditedScene edited = load_edited_scene(request.source.file, options);
+  // As in `render`, the camera and the light that a scene lacks suit it as it is with its edits.
+  std::optional<Scene> with_edits;
+  if (edited.edits != Edits{} && (edited.scene.cameras.empty() || !edited.scene.environment)) {
+    with_edits = BaseScene(edited.scene).with(edited.edits);
+  }
+  Scene& seen = with_edits ? *with_edits : edited.scene;
   OpenFile file{request,
                 edited.base,
                 nullptr,
-                staging_of(edited, request.adjust),
-                staging_of(edited, {}),
+                staging_of(seen, edited.edits, request.adjust),
+                staging_of(seen, edited.edits, {}),
                 reading.seconds()};
   file.base.options.warn = LoadOptions{}.warn;
   file.base.options.on_asset = LoadOptions{}.on_asset;
@@ -99,9 +104,19 @@ void Loader::load(LoadResult& result) {
   result.file = std::move(file);
 }
 
+bool Loader::drop_reload() {
+  const bool waits = waiting_ && waiting_->is_reload;
+  if (waits) waiting_.reset();
+  is_dropped_ = running_.valid() && runs_reload_;
+  return waits || is_dropped_;
+}
+
 std::optional<LoadResult> Loader::collect() {
   std::optional<LoadResult> result;
-  if (has_arrived(running_)) result = running_.get();
+  if (has_arrived(running_)) {
+    result = running_.get();
+    if (std::exchange(is_dropped_, false)) result.reset();
+  }
   if (waiting_ && !running_.valid()) {
     progress_ = {};
     runs_reload_ = waiting_->is_reload;

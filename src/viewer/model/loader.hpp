@@ -70,6 +70,8 @@ class Loader {
 
   /// It waits for the load in hand, and takes the place of any other that waits.
   void request(LoadRequest request) { waiting_ = std::move(request); }
+  /// Forgets any reload that waits or runs. Returns whether there was one.
+  bool drop_reload();
   /// Also starts the load that waits.
   std::optional<LoadResult> collect();
 
@@ -89,6 +91,7 @@ class Loader {
   Progress progress_;
   std::optional<LoadRequest> waiting_;
   bool runs_reload_ = false;
+  bool is_dropped_ = false;  ///< The load that runs.
   std::future<LoadResult> running_;
 };
 

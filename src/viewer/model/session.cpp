@@ -8,7 +8,9 @@
 #include "lambent/io/file.hpp"
 #include "lambent/io/image/image_file.hpp"
 #include "lambent/io/output_file.hpp"
+#include "lambent/scene/validate.hpp"
 #include "viewer/model/command_text.hpp"
+#include "viewer/model/navigation.hpp"
 
 namespace lambent::viewer {
 namespace {
@@ -32,6 +34,14 @@ std::string write_picture(const PictureOrder& order, const LiveFrame& frame,
                      frame.statistics.samples_per_pixel);
 }
 
+/// Throws InputError for what panels can set and a file cannot hold.
+void validate_staging(const Staging& staging, const Parts& parts) {
+  Scene scene{.cameras = {staging.camera}, .settings = staging.settings};
+  parts.apply(PartKind::light, staging.edits, scene);
+  validate_view(scene);
+  validate_lights(scene);
+}
+
 }  // namespace
 
 Session::Session(std::unique_ptr<Device> device, const std::function<void()>& notify)
@@ -40,6 +50,8 @@ Session::Session(std::unique_ptr<Device> device, const std::function<void()>& no
 Staging Session::staging() const {
   Staging staging = document_.staging();
   staging.settings.size = staging.settings.size.value_or(room_);
+  // A file cannot have a camera that looks along its `up`.
+  staging.camera = upright(staging.camera);
   return staging;
 }
 
@@ -47,7 +59,7 @@ void Session::reload() {
   if (!file_ || loader_.is_opening()) return;
   LoadRequest request = file_->request;
   request.is_reload = true;
-  request.source.options.time = time_;
+  if (is_time_chosen_) request.source.options.time = time_;
   request.edits.reset();
   if (document_.staging().edits != file_->staging.edits) request.edits = document_.staging().edits;
   loader_.request(std::move(request));
@@ -55,6 +67,7 @@ void Session::reload() {
 
 void Session::set_time(double seconds) {
   time_ = seconds;
+  is_time_chosen_ = true;
   reload();
 }
 
@@ -66,19 +79,25 @@ void Session::take(LoadResult result) {
     notices_.add(Notice::Kind::error, *result.error);
     return;
   }
-  std::erase_if(notices_.shown,
-                [](const Notice& notice) { return notice.kind == Notice::Kind::error; });
+  std::erase_if(notices_.shown, [&](const Notice& notice) {
+    // The renderer's error goes when it has a picture again.
+    return notice.kind == Notice::Kind::error && notice.text != status_.error;
+  });
 
   if (result.request.is_reload) {
     document_.follow_file(file_->staging, result.file->staging);
   } else {
     document_ = Document(result.file->staging);
-    time_ = result.file->base.options.time;
+    is_time_chosen_ = false;
     selection_.reset();
-    order_.reset();
+    if (const std::optional<PictureOrder> order = std::exchange(order_, {})) {
+      notices_.add(Notice::Kind::warning,
+                   order->files[0].string() + " was not finished, so it is not saved");
+    }
     ++files_opened_;
   }
   file_ = std::move(result.file);
+  if (!is_time_chosen_) time_ = file_->base.options.time;
   inputs_ = std::move(result.inputs);
   if (selection_ && selection_->index >= parts().names(selection_->kind).size()) selection_.reset();
   shown_ = staging();
@@ -140,13 +159,11 @@ std::optional<Part> Session::object_at(const Pick& pick) const {
   return Part{PartKind::object, static_cast<uint32_t>(found - objects.begin())};
 }
 
-void Session::refuse_overwriting_input(const std::filesystem::path& path) const {
-  FileWatch needed = inputs_;
-  if (file_->has_base()) needed.forget(file_->request.source.file);
+void Session::refuse_overwriting(const std::filesystem::path& path, FileWatch inputs) const {
   if (const auto* map = std::get_if<EnvironmentMap>(&document_.staging().environment.source)) {
-    needed.add(map->file);
+    inputs.add(map->file);
   }
-  if (needed.contains(path)) {
+  if (inputs.contains(path)) {
     throw InputError(path.string() +
                      " is part of the scene, so it is not overwritten; choose another name");
   }
@@ -155,33 +172,42 @@ void Session::refuse_overwriting_input(const std::filesystem::path& path) const 
 void Session::save_scene(const std::filesystem::path& path) {
   if (extension_of(path) != ".json")
     throw InputError("the name of a saved scene must end in .json");
-  refuse_overwriting_input(path);
+  // Only a file that holds no more than edits may be replaced by its next version.
+  FileWatch inputs = inputs_;
+  if (file_->has_base()) inputs.forget(file_->request.source.file);
+  refuse_overwriting(path, inputs);
+  validate_staging(staging(), parts());
   SceneSource base = file_->base;
   base.options.time = time_;
   save_edited_scene(path, base, staging());
 
   // From now on it is the open file.
-  if (file_->has_base()) inputs_.forget(file_->request.source.file);
+  inputs_ = std::move(inputs);
   inputs_.add(path);
   file_->request = {{path, {.allow_missing_textures = base.options.allow_missing_textures}}};
   file_->staging = file_->plain = staging();
+  is_time_chosen_ = false;
   document_.mark_saved();
+  // What was read before would seem to take the saved edits back.
+  if (loader_.drop_reload()) reload();
   notices_.add(Notice::Kind::note, "saved " + path.string());
 }
 
 void Session::order_picture(PictureOrder order) {
   const Settings settings = staging().settings;
   for (const std::filesystem::path& file : order.files) {
-    refuse_overwriting_input(file);
+    refuse_overwriting(file, inputs_);
     check_image_output(file, *settings.size, settings.transparent);
   }
-  if (order.stats) refuse_overwriting_input(*order.stats);
+  if (order.stats) refuse_overwriting(*order.stats, inputs_);
   order_ = std::move(order);
   is_hurried_ = false;
 }
 
 void Session::fill_order() {
   if (!order_ || writing_.valid() || !is_current()) return;
+  // A reload brings the time of the animation that was asked for.
+  if (loader_.is_busy() && !loader_.is_opening()) return;
   if (!(is_hurried_ ? status_.frame->is_exact : status_.frame->is_finished)) return;
   writing_ = std::async(std::launch::async, write_picture, *std::exchange(order_, {}),
                         *status_.frame, shown_.settings, file_->load_seconds);

@@ -46,6 +46,7 @@ class Session {
   std::optional<Part> object_at(const Pick& pick) const;
 
   /// Each throws, and changes nothing, if the file cannot be written or the scene is made from it.
+  /// A scene is not saved if it would not load.
   void save_scene(const std::filesystem::path& path);
   /// The picture is written when it is finished.
   void order_picture(PictureOrder order);
@@ -68,7 +69,7 @@ class Session {
   void show_changes();
   bool take_status();
   void fill_order();
-  void refuse_overwriting_input(const std::filesystem::path& path) const;
+  void refuse_overwriting(const std::filesystem::path& path, FileWatch inputs) const;
 
   Notices notices_;
   std::optional<OpenFile> file_;
@@ -76,6 +77,7 @@ class Session {
   FileWatch inputs_;
   Stopwatch since_look_at_inputs_;
   std::optional<double> time_;
+  bool is_time_chosen_ = false;  ///< If not, it follows the file's.
   Document document_;
   std::optional<Part> selection_;
   Size room_{1, 1};

@@ -1,0 +1,221 @@
+// The viewer without its window, against the files on disk and the `render` command.
+#include "viewer/model/session.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <sstream>
+
+#include "lambent/io/file.hpp"
+#include "lambent/io/image/image_file.hpp"
+#include "support/program.hpp"
+#include "support/rendering.hpp"
+
+namespace lambent::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+using test::throws_input_error;
+
+class ViewerSession : public testing::Test {
+ protected:
+  fs::path write_scene(double radius, int seed = 0) const {
+    return folder.write("it's $HOME; a \"scene\".json", fmt::format(R"({{"version": 1,
+        "render": {{"spp": 4, "seed": {}, "clay": true}},
+        "camera": {{"look_from": [0, 1, {}], "look_at": [0, 0, 0], "up": [1, 1, 0], "aperture": 0.1}},
+        "shapes": [{{"type": "box", "size": 1}}, {{"type": "sphere", "center": [1, 0, 0], "radius": {}}}],
+        "lights": [{{"type": "sun", "direction": [0, -1, -1]}}]}})",
+                                                                    seed, 5 + radius, radius));
+  }
+
+  template <class Condition>
+  void run_until(const Condition& condition) {
+    for (const Stopwatch waiting; session.update({21, 13}), !condition();) {
+      ASSERT_LT(waiting.seconds(), 30);
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  }
+  void settle() {
+    run_until([&] { return !session.is_busy() && !session.awaits_picture(); });
+  }
+  void open(const fs::path& file) {
+    session.open({{file}});
+    settle();
+  }
+
+  Staging& staging() { return session.document().staging(); }
+  void edit(Part part, std::string_view name, const PropertyValue& value) {
+    session.parts().edit(part, name, value, staging().edits);
+  }
+  float radius() const { return session.file()->scene->scene().spheres[0].radius; }
+  bool shows_error() {
+    return std::ranges::count(session.notices().shown, Notice::Kind::error, &Notice::kind) > 0;
+  }
+
+  testing::AssertionResult has_picture_of(test::Arguments arguments) {
+    session.order_picture({{folder / "viewer.exr"}});
+    settle();
+    arguments.insert(arguments.end(), {"--device=cpu", "--output=headless.exr"});
+    const test::Outcome outcome = test::run_lambent(folder.path(), arguments);
+    if (outcome.status != 0) return testing::AssertionFailure() << outcome.errors;
+    return test::same_bits(read_image(folder / "viewer.exr"), read_image(folder / "headless.exr"));
+  }
+
+  /// What a shell would pass to `lambent`.
+  test::Arguments words_of(const std::string& command) const {
+    const fs::path script =
+        folder.write("words.sh", "lambent() { printf '%s\\0' \"$@\" > \"${0%.sh}\"; }\n" + command);
+    // NOLINTNEXTLINE(cert-env33-c): the shell is the judge of the quoting.
+    EXPECT_EQ(std::system(fmt::format("sh '{}'", script.string()).c_str()), 0);
+    std::istringstream text(read_file(folder / "words"));
+    test::Arguments words;
+    for (std::string word; std::getline(text, word, '\0');) words.push_back(word);
+    return words;
+  }
+
+  test::TemporaryDirectory folder;
+  fs::path original = write_scene(0.5);
+  fs::path saved = folder / "saved.json";
+  Session session{open_device(DeviceChoice::parse("cpu")), [] {}};
+};
+
+TEST_F(ViewerSession, ASavedSceneRendersToTheViewersPicture) {
+  open(original);
+  edit({PartKind::object, 0}, "rotate", Vec3d{10, 20, 30});
+  edit({PartKind::material, 0}, "type", std::string("conductor"));
+  edit({PartKind::light, 0}, "irradiance", Vec3d{3, 0.1, 1});
+  staging().settings.clay = false;
+  staging().environment = {Gradient{{0.1f, 0, 0}, {0, 0.7f, 1}}, 33};
+  staging().camera = {.look_from = {0, 7, 0}, .look_at = {0, 0, 0}};  // Along its `up`.
+  EXPECT_FALSE(session.render_command());
+  session.save_scene(saved);
+  EXPECT_FALSE(session.document().is_unsaved());
+  EXPECT_TRUE(has_picture_of({"render", "saved.json"}));
+  EXPECT_TRUE(has_picture_of(words_of(session.render_command().value())));
+}
+
+TEST_F(ViewerSession, TheCommandRendersTheViewersPicture) {
+  open(original);
+  EXPECT_TRUE(has_picture_of(words_of(session.render_command().value())));
+  staging().camera = {
+      .look_from = {-1.0 / 3, 2, 4}, .look_at = {0, 0, 0}, .orthographic_height = 3};
+  staging().environment = {Gradient{{0.1f, 0.2f, 0.3f}, {0.1f, 0.2f, 0.3f}}, -20, 1.1f};
+  staging().settings = {.max_depth = 2, .seed = 7, .filter = PixelFilter::tent};
+  EXPECT_TRUE(has_picture_of(words_of(session.render_command().value())));
+  staging().environment = {Sky{.haze = 3}};
+  EXPECT_FALSE(session.render_command());
+}
+
+TEST_F(ViewerSession, TheCommandPassesNamesOnAsTheyAre) {
+  const std::string name = "-it's `echo a` $(echo b) \"\\\n*";
+  session.open({{original, {.variant = name}}});
+  settle();
+  const test::Arguments words = words_of(session.render_command().value());
+  EXPECT_THAT(words, testing::IsSupersetOf({original.string(), "--variant=" + name}));
+}
+
+TEST_F(ViewerSession, WhatAFileLacksIsAddedAfterItsEdits) {
+  folder.write("bare.json", R"({"version": 1, "shapes": [{"type": "sphere", "radius": 1}]})");
+  open(folder.write(
+      "a.json",
+      R"({"version": 1, "base": {"file": "bare.json"}, "render": {"spp": 2, "size": [9, 7]},
+                                  "edits": {"objects": [{"index": 0, "radius": 3}]}})"));
+  EXPECT_TRUE(has_picture_of({"render", "a.json"}));
+}
+
+TEST_F(ViewerSession, FollowsItsFileThroughAMistakeAndKeepsTheCameraAndTheEdits) {
+  open(original);
+  edit({PartKind::material, 0}, "color", Vec3d{1, 0, 0});
+  Staging expected = staging();
+  folder.write(original.filename(), "{");
+  run_until([&] { return shows_error(); });
+  EXPECT_EQ(radius(), 0.5f);
+  run_until([&] { return session.is_current(); });
+
+  write_scene(0.25, 9);
+  run_until([&] { return radius() == 0.25f; });
+  expected.settings.seed = 9;
+  EXPECT_TRUE(staging() == expected);
+  EXPECT_FALSE(shows_error());
+  EXPECT_EQ(session.files_opened(), 1U);
+}
+
+TEST_F(ViewerSession, AFileThatDoesNotOpenLeavesThePresentOne) {
+  open(original);
+  staging().settings.seed = 3;
+  open(folder.write("bad.glb", "not a model"));
+  EXPECT_TRUE(shows_error());
+  EXPECT_EQ(session.file()->request.source.file, original);
+  EXPECT_EQ(staging().settings.seed, 3U);
+}
+
+TEST_F(ViewerSession, AReloadThatBeganBeforeASaveDoesNotTakeItsEditsBack) {
+  open(original);
+  edit({PartKind::material, 0}, "color", Vec3d{1, 0, 0});
+  const Edits edits = staging().edits;
+  session.reload();
+  session.update({});
+  session.save_scene(saved);
+  settle();
+  EXPECT_TRUE(staging().edits == edits);
+  EXPECT_EQ(session.file()->request.source.file, saved);
+}
+
+TEST_F(ViewerSession, OverwritesItsOwnEditsAndNoOtherInput) {
+  open(original);
+  const std::string text = read_file(original);
+  fs::create_symlink(original, folder / "link.json");
+  for (int saves = 0; saves < 2; ++saves) {
+    for (const fs::path& input : {original, folder / "link.json"}) {
+      EXPECT_THAT([&] { session.save_scene(input); }, throws_input_error("not overwritten"));
+    }
+    session.save_scene(saved);
+  }
+  EXPECT_THAT(
+      [&] {
+        session.order_picture({{folder / "a.png"}, saved});
+      },
+      throws_input_error("not overwritten"));
+  EXPECT_EQ(read_file(original), text);
+}
+
+TEST_F(ViewerSession, DoesNotSaveASceneThatWouldNotLoad) {
+  open(original);
+  staging().camera.look_at = staging().camera.look_from;
+  EXPECT_THAT([&] { session.save_scene(saved); }, throws_input_error("camera"));
+  EXPECT_FALSE(fs::exists(saved));
+}
+
+TEST_F(ViewerSession, ShowsAndSavesAMomentOfAnAnimation) {
+  // A triangle, the times 0 and 2, and a translation for each.
+  const std::array<float, 17> numbers{0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 2, 0, 0, 0, 1, 0, 0};
+  const auto bytes = std::bit_cast<std::array<char, sizeof numbers>>(numbers);
+  folder.write("a.bin", {bytes.data(), bytes.size()});
+  open(folder.write("a.gltf", R"({"asset": {"version": "2.0"},
+      "buffers": [{"uri": "a.bin", "byteLength": 68}], "bufferViews": [{"buffer": 0, "byteLength": 68}],
+      "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3},
+        {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "type": "SCALAR", "count": 2, "min": [0], "max": [2]},
+        {"bufferView": 0, "byteOffset": 44, "componentType": 5126, "type": "VEC3", "count": 2}],
+      "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "nodes": [{"mesh": 0}], "scenes": [{"nodes": [0]}],
+      "animations": [{"samplers": [{"input": 1, "output": 2}],
+                      "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}]})"));
+  ASSERT_NE(session.file(), nullptr);
+  EXPECT_EQ(session.file()->scene->scene().animation_seconds, 2);
+  staging().settings.spp = 2;
+  run_until([&] { return session.is_current() && session.status().frame->is_finished; });
+
+  session.set_time(0.5);
+  EXPECT_TRUE(has_picture_of(words_of(session.render_command().value())));
+  EXPECT_EQ(session.file()->scene->bounds().low.x, 0.25);
+  session.save_scene(saved);
+  EXPECT_TRUE(has_picture_of({"render", "saved.json"}));
+
+  folder.write("saved.json", R"({"version": 1, "base": {"file": "a.gltf", "at": 1}})");
+  run_until([&] { return session.time() == 1; });
+  EXPECT_EQ(session.file()->scene->bounds().low.x, 0.5);
+}
+
+}  // namespace
+}  // namespace lambent::viewer
