@@ -40,7 +40,7 @@ Camera turned(Camera camera, Vec2 turn) {
   return camera;
 }
 
-Camera panned(Camera camera, Vec2 shift) {
+Camera panned(const Camera& camera, Vec2 shift) {
   return flown(camera, Vec3d{-shift.x, shift.y, 0} * camera.height_at(reach_of(camera)));
 }
 

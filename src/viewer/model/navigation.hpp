@@ -11,7 +11,7 @@ Camera orbited(Camera camera, Vec2 turn);
 /// In degrees, as the camera turns where it stands: to the right, and down.
 Camera turned(Camera camera, Vec2 turn);
 /// In heights of the picture, as the point looked at seems to move: to the right, and down.
-Camera panned(Camera camera, Vec2 shift);
+Camera panned(const Camera& camera, Vec2 shift);
 /// Above 1, the point looked at seems larger.
 Camera zoomed(Camera camera, double factor);
 /// Along the camera's right, up and back.
