@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 import layout
+from driver import LEFT
 from pictures import BLUE, GREEN, RED
 from window_case import PICTURE, WindowCase
-
-from viewer import LEFT
 
 
 class EditingTest(WindowCase):

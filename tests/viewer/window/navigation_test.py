@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
+from driver import MIDDLE, RIGHT, WHEEL_DOWN, WHEEL_UP
 from pictures import BLUE, RED, Box
 from window_case import PICTURE, WindowCase
-
-from viewer import MIDDLE, RIGHT, WHEEL_DOWN, WHEEL_UP
 
 
 class NavigationTest(WindowCase):

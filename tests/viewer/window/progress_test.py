@@ -1,14 +1,13 @@
 """The picture refines, rests when it is done, and starts again only when it must."""
 
 import json
-import time
 
 import layout
+from driver import LEFT
 from pictures import RED, Box
 from window_case import PICTURE, QUICK, SMALL, WindowCase
 
 import scenes
-from viewer import LEFT
 
 
 class ProgressTest(WindowCase):
@@ -32,13 +31,7 @@ class ProgressTest(WindowCase):
 
     def test_rests_at_the_target(self) -> None:
         viewer = self.view_balls()
-
-        def rests_for_a_second() -> bool:
-            before = viewer.cpu_seconds()
-            time.sleep(1)
-            return viewer.cpu_seconds() - before <= 0.03
-
-        viewer.wait_for("a second with next to no work", rests_for_a_second)
+        viewer.wait_until_at_rest()
         self.assertEqual(viewer.title(), "balls.json (4 spp, done) - Lambent")
 
     def test_a_drag_changes_the_view_and_starts_again(self) -> None:

@@ -2,11 +2,11 @@
 
 import subprocess
 
+from driver import PATIENCE_SECONDS
 from screen import environment_without_display
 from window_case import OPTIONS, PICTURE, PROGRAM, SMALL, WindowCase
 
 import scenes
-from viewer import PATIENCE_SECONDS
 
 
 class StartingTest(WindowCase):

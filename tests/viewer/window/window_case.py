@@ -14,11 +14,11 @@ import unittest
 from pathlib import Path
 
 import layout
+from driver import Viewer
 from pictures import GREEN, RED, Box, Picture, hue
 from screen import Screen
 
 import scenes
-from viewer import Viewer
 
 PROGRAM = Path(os.environ.get("LAMBENT_PROGRAM", "")).absolute()
 OPTIONS = shlex.split(os.environ.get("LAMBENT_VIEWER_OPTIONS", ""))

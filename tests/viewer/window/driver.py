@@ -90,6 +90,14 @@ class Viewer:
         self.wait_for_title(r"spp, done\)")
         self.let_frames_pass(1)
 
+    def wait_until_at_rest(self) -> None:
+        def rests_for_a_second() -> bool:
+            before = self.cpu_seconds()
+            time.sleep(1)
+            return self.cpu_seconds() - before <= 0.03
+
+        self.wait_for("a second with next to no work", rests_for_a_second)
+
     def let_frames_pass(self, count: int) -> None:
         """The viewer reads its events, pings among them, once before each frame."""
         for _ in range(count + 1):
