@@ -7,43 +7,34 @@
 #include "render/stage.hpp"
 #include "support/rendering.hpp"
 #include "support/vectors.hpp"
+#include "support/wrapped_device.hpp"
 
 namespace lambent::test {
 namespace {
 
-class CountingDevice final : public Device {
+class CountingDevice final : public WrappedDevice {
  public:
   struct Counts {
     std::atomic<int> geometries, frames, batches;
   };
 
   CountingDevice(std::unique_ptr<Device> device, Counts& counts)
-      : device_(std::move(device)), counts_(&counts) {}
+      : WrappedDevice(std::move(device)), counts_(&counts) {}
 
-  std::string name() const override { return device_->name(); }
-  uint32_t batch_capacity() const override { return device_->batch_capacity(); }
-  uint64_t bytes_in_use() const override { return device_->bytes_in_use(); }
   void upload(const bake::Geometry& part) override {
     ++counts_->geometries;
     device_->upload(part);
   }
-  void upload(const bake::Materials& part) override { device_->upload(part); }
-  void upload(const bake::Environment& part) override { device_->upload(part); }
-  void upload(const bake::Lights& part) override { device_->upload(part); }
   void begin_frame(const FrameRequest& frame, uint32_t batch_items) override {
     ++counts_->frames;
     device_->begin_frame(frame, batch_items);
   }
-  void reserve(uint32_t batch_items) override { device_->reserve(batch_items); }
   kernel::Tally render(const kernel::Batch& batch) override {
     ++counts_->batches;
     return device_->render(batch);
   }
-  void read_film(std::span<kernel::FilmPixel> film) const override { device_->read_film(film); }
-  std::unique_ptr<Snapshot> snapshot() const override { return device_->snapshot(); }
 
  private:
-  std::unique_ptr<Device> device_;
   Counts* counts_;
 };
 

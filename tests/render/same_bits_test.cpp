@@ -4,6 +4,7 @@
 #include "lambent/image/compare.hpp"
 #include "render/stage.hpp"
 #include "support/rendering.hpp"
+#include "support/wrapped_device.hpp"
 
 namespace lambent::test {
 namespace {
@@ -29,18 +30,12 @@ Image render_on(std::unique_ptr<Device> device, const Scene& scene) {
 }
 
 /// Another device, but with smaller batches, and blind to the rows above `first_row`.
-class LimitedDevice final : public Device {
+class LimitedDevice final : public WrappedDevice {
  public:
   LimitedDevice(std::unique_ptr<Device> device, uint32_t capacity, uint32_t first_row = 0)
-      : device_(std::move(device)), capacity_(capacity), first_row_(first_row) {}
+      : WrappedDevice(std::move(device)), capacity_(capacity), first_row_(first_row) {}
 
-  std::string name() const override { return device_->name(); }
   uint32_t batch_capacity() const override { return capacity_; }
-  uint64_t bytes_in_use() const override { return device_->bytes_in_use(); }
-  void upload(const bake::Geometry& part) override { device_->upload(part); }
-  void upload(const bake::Materials& part) override { device_->upload(part); }
-  void upload(const bake::Environment& part) override { device_->upload(part); }
-  void upload(const bake::Lights& part) override { device_->upload(part); }
 
   void begin_frame(const FrameRequest& frame, uint32_t batch_items) override {
     skipped_ = first_row_ * frame.setup.width;
@@ -60,7 +55,6 @@ class LimitedDevice final : public Device {
   }
 
  private:
-  std::unique_ptr<Device> device_;
   uint32_t capacity_;
   uint32_t first_row_;
   uint32_t skipped_ = 0;

@@ -88,6 +88,11 @@ void Parts::add_objects() {
   }
 }
 
+std::optional<Part> Parts::same_as(Part part, const Parts& other) const {
+  const auto index = of(part.kind).locate({part.index, other.names(part.kind)[part.index]});
+  return index ? std::optional(Part{part.kind, *index}) : std::nullopt;
+}
+
 std::vector<uint32_t> Parts::materials_of(const Object& object) const {
   if (object.is_sphere) return {scene_->spheres[object.first].material};
   std::set<uint32_t> materials;

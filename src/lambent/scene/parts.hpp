@@ -34,6 +34,8 @@ class Parts {
   /// Objects are instances and then spheres. Lights are near ones and then distant ones.
   std::span<const std::string> names(PartKind kind) const { return of(kind).names; }
   std::span<const Object> objects() const { return objects_; }
+  /// The part that an edit to one of another version of the scene would find.
+  std::optional<Part> same_as(Part part, const Parts& other) const;
   /// Each once.
   std::vector<uint32_t> materials_of(const Object& object) const;
   WorldBounds bounds_of(uint32_t object, const Edits& edits) const;

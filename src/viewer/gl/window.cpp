@@ -1,10 +1,8 @@
 #include "viewer/gl/window.hpp"
 
-#include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
 
-#include <cctype>
 #include <thread>
 
 #include "cli/view_options.hpp"
@@ -20,12 +18,6 @@ std::string glfw_problem() {
   const char* description = nullptr;
   glfwGetError(&description);
   return description != nullptr ? description : "GLFW gives no reason";
-}
-
-/// GLFW names keys by their place on a US keyboard.
-int in_users_layout(int key, int scancode) {
-  const char* name = glfwGetKeyName(key, scancode);
-  return name != nullptr && name[0] >= 'a' && name[0] <= 'z' ? std::toupper(name[0]) : key;
 }
 
 }  // namespace
@@ -49,60 +41,16 @@ Window::Window() {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   ImGui::GetIO().ConfigDragClickToInputText = true;
-  ImGui_ImplGlfw_InitForOpenGL(window_, true);
+  input_.emplace(window_);
   ImGui_ImplOpenGL3_Init("#version 330 core");
   ImGui_ImplOpenGL3_NewFrame();
-  listen();
 }
 
 Window::~Window() {
   ImGui_ImplOpenGL3_Shutdown();
-  ImGui_ImplGlfw_Shutdown();
+  input_.reset();
   ImGui::DestroyContext();
   glfwTerminate();
-}
-
-void Window::listen() {
-  glfwSetWindowUserPointer(window_, this);
-  glfwSetKeyCallback(window_,
-                     [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
-                       of(window).typing_.push_back({key, scancode, action, modifiers});
-                     });
-  glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned character) {
-    of(window).typing_.push_back({.character = character});
-  });
-  glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
-    of(window).events_.dropped_files.assign(paths, paths + count);
-  });
-  glfwSetWindowCloseCallback(window_, [](GLFWwindow* window) {
-    glfwSetWindowShouldClose(window, GLFW_FALSE);
-    // There may be a question to ask.
-    if (!of(window).can_be_drawn()) glfwRestoreWindow(window);
-    of(window).events_.wants_to_close = true;
-  });
-}
-
-// Dear ImGui before 1.87 looks at the keys once a frame, and would miss a quick press. So a frame
-// gets either one change of a key that edits, or a run of characters.
-void Window::pass_on_typing() {
-  bool has_characters = false;
-  for (; !typing_.empty(); typing_.pop_front()) {
-    const Typing& next = typing_.front();
-    if (next.character != 0) {
-      ImGui_ImplGlfw_CharCallback(window_, next.character);
-      has_characters = true;
-      continue;
-    }
-    const bool is_shift = next.key == GLFW_KEY_LEFT_SHIFT || next.key == GLFW_KEY_RIGHT_SHIFT;
-    const bool edits =
-        (next.key >= GLFW_KEY_ESCAPE && !is_shift) || (next.modifiers & GLFW_MOD_CONTROL) != 0;
-    if (edits && has_characters) return;
-    ImGui_ImplGlfw_KeyCallback(window_, next.key, next.scancode, next.action, next.modifiers);
-    if (next.action == GLFW_PRESS) {
-      events_.keys.push_back({in_users_layout(next.key, next.scancode), next.modifiers});
-    }
-    if (edits) return typing_.pop_front();
-  }
 }
 
 // X11 gives a dense screen a larger window. Others keep its size, and give it more pixels.
@@ -121,13 +69,12 @@ void Window::follow_scale() {
 }
 
 bool Window::wait(double seconds) {
-  if (seconds <= 0 || (!typing_.empty() && can_be_drawn())) {
+  if (seconds <= 0 || (input_->has_news() && can_be_drawn())) {
     glfwPollEvents();
-    return !typing_.empty();
+  } else {
+    glfwWaitEventsTimeout(seconds);
   }
-  const Stopwatch waiting;
-  glfwWaitEventsTimeout(seconds);
-  return waiting.seconds() < seconds || !typing_.empty();
+  return input_->has_news();
 }
 
 bool Window::can_be_drawn() const {
@@ -139,11 +86,10 @@ bool Window::can_be_drawn() const {
 
 Events Window::begin_frame() {
   follow_scale();
-  pass_on_typing();
   ImGui_ImplOpenGL3_NewFrame();
-  ImGui_ImplGlfw_NewFrame();
+  Events events = input_->begin_frame();
   ImGui::NewFrame();
-  return std::exchange(events_, {});
+  return events;
 }
 
 void Window::end_frame() {

@@ -1,29 +1,10 @@
 // A window with OpenGL and Dear ImGui, and what the user does to it.
 #pragma once
 
-#include <GLFW/glfw3.h>
-
-#include <deque>
-#include <filesystem>
-#include <vector>
-
 #include "lambent/base/stopwatch.hpp"
+#include "viewer/gl/input.hpp"
 
 namespace lambent::viewer {
-
-struct KeyPress {
-  int key;        ///< As GLFW's, but a letter is the one on the key in the user's layout.
-  int modifiers;  ///< GLFW's, without the locks.
-
-  friend bool operator==(KeyPress, KeyPress) = default;
-};
-
-/// What happened since the last frame, beyond what Dear ImGui keeps.
-struct Events {
-  std::vector<KeyPress> keys;
-  std::vector<std::filesystem::path> dropped_files;
-  bool wants_to_close = false;
-};
 
 /// There can be only one.
 class Window {
@@ -34,7 +15,8 @@ class Window {
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
 
-  /// Returns whether anything happened within that time.
+  /// Waits no longer than that for the user or for `wake`. Returns whether the user has done
+  /// anything.
   bool wait(double seconds);
   /// Ends a wait. Any thread may call it.
   static void wake() { glfwPostEmptyEvent(); }
@@ -50,22 +32,10 @@ class Window {
   void hide() { glfwHideWindow(window_); }
 
  private:
-  /// A key that goes up or down, or else a typed character.
-  struct Typing {
-    int key = 0, scancode = 0, action = 0, modifiers = 0;
-    unsigned character = 0;
-  };
-
-  static Window& of(GLFWwindow* window) {
-    return *static_cast<Window*>(glfwGetWindowUserPointer(window));
-  }
-  void listen();
-  void pass_on_typing();
   void follow_scale();
 
   GLFWwindow* window_ = nullptr;
-  std::deque<Typing> typing_;
-  Events events_;
+  std::optional<Input> input_;
   std::string title_;
   float content_scale_ = 0;
   Stopwatch since_frame_;

@@ -76,6 +76,7 @@ void Session::take(LoadResult result) {
   if (result.error) {
     // The mended file may be one that the scene did not use before.
     if (result.request.is_reload) inputs_.merge(result.inputs);
+    is_file_broken_ |= result.request.is_reload;
     notices_.add(Notice::Kind::error, *result.error);
     return;
   }
@@ -86,6 +87,7 @@ void Session::take(LoadResult result) {
 
   if (result.request.is_reload) {
     document_.follow_file(file_->staging, result.file->staging);
+    if (selection_) selection_ = result.file->scene->parts().same_as(*selection_, parts());
   } else {
     document_ = Document(result.file->staging);
     is_time_chosen_ = false;
@@ -99,7 +101,7 @@ void Session::take(LoadResult result) {
   file_ = std::move(result.file);
   if (!is_time_chosen_) time_ = file_->base.options.time;
   inputs_ = std::move(result.inputs);
-  if (selection_ && selection_->index >= parts().names(selection_->kind).size()) selection_.reset();
+  is_file_broken_ = false;
   shown_ = staging();
   revision_ = renderer_.open(std::move(*result.prepared), shown_);
 }
@@ -172,9 +174,10 @@ void Session::refuse_overwriting(const std::filesystem::path& path, FileWatch in
 void Session::save_scene(const std::filesystem::path& path) {
   if (extension_of(path) != ".json")
     throw InputError("the name of a saved scene must end in .json");
-  // Only a file that holds no more than edits may be replaced by its next version.
+  // Only a file that holds no more than edits may be replaced by its next version, and not while it
+  // may have changes by hand that could not be read.
   FileWatch inputs = inputs_;
-  if (file_->has_base()) inputs.forget(file_->request.source.file);
+  if (file_->has_base() && !is_file_broken_) inputs.forget(file_->request.source.file);
   refuse_overwriting(path, inputs);
   validate_staging(staging(), parts());
   SceneSource base = file_->base;

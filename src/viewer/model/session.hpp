@@ -75,6 +75,7 @@ class Session {
   std::optional<OpenFile> file_;
   uint64_t files_opened_ = 0;
   FileWatch inputs_;
+  bool is_file_broken_ = false;  ///< The last reload failed.
   Stopwatch since_look_at_inputs_;
   std::optional<double> time_;
   bool is_time_chosen_ = false;  ///< If not, it follows the file's.

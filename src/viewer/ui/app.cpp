@@ -196,19 +196,24 @@ void App::run() {
   while (!has_quit_) {
     const bool is_waiting = session_.is_busy() || dialogs_.is_busy();
     const bool must_draw = frames_owed > 0 && window_.can_be_drawn();
-    if (window_.wait(must_draw ? 0 : (is_waiting ? 0.03 : longest_sleep)))
+    const bool was_used = window_.wait(must_draw ? 0 : (is_waiting ? 0.03 : longest_sleep));
+    const size_t notices = session_.notices().shown.size();
+    const bool has_news = session_.update(viewport_.room());
+    if (was_used || is_waiting || viewport_.has_answer() ||
+        session_.notices().shown.size() != notices) {
       frames_owed = frames_after_an_event;
-    if (session_.update(viewport_.room()) || is_waiting || ImGui::GetIO().WantTextInput)
+    } else if (has_news || ImGui::GetIO().WantTextInput) {
       frames_owed = max(frames_owed, 1);
+    }
     window_.set_title(title());
     if (frames_owed == 0 || !window_.can_be_drawn()) continue;
 
     draw(window_.begin_frame());
-    const bool is_in_motion = viewport_.is_flying() || ImGui::IsAnyMouseDown();
     // So that the renderer need not wait for the screen.
-    const bool has_news = session_.update(viewport_.room());
+    const bool is_lively =
+        session_.update(viewport_.room()) || viewport_.is_flying() || ImGui::IsAnyMouseDown();
     window_.end_frame();
-    frames_owed = is_in_motion ? frames_after_an_event : max(frames_owed - 1, has_news ? 1 : 0);
+    frames_owed = is_lively ? frames_after_an_event : frames_owed - 1;
   }
 }
 

@@ -48,7 +48,9 @@ void Outline::draw_list(Session& session, Viewport& viewport, PartKind kind, boo
       if (ImGui::Selectable("", session.selection() == part,
                             ImGuiSelectableFlags_AllowDoubleClick)) {
         session.select(revealed_ = part);
-        if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) viewport.frame_selection();
+        if (kind == PartKind::object && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
+          viewport.frame_selection();
+        }
       }
       ImGui::SameLine(0, 0);
       const bool is_edited = parts.is_edited(part, session.document().staging().edits);

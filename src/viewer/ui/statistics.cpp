@@ -54,9 +54,11 @@ void draw_statistics(Session& session, const Viewport& viewport) {
   text_row("Rays a second", fmt::format("{:.1f} million", static_cast<double>(stats.rays) /
                                                               stats.render_seconds / 1e6));
   text_row("Memory", fmt::format("{:.0f} MB", static_cast<double>(stats.device_bytes) / 1e6));
-  ImGui::SameLine();
-  dim_text(viewport.uses_interop() ? "· interop" : "· via the host");
-  hint("How the picture reaches the screen");
+  if (stats.device.starts_with("cuda")) {
+    ImGui::SameLine();
+    dim_text(viewport.uses_interop() ? "· interop" : "· via the host");
+    hint("How the picture reaches the screen");
+  }
   text_row("Noise", frame.noise.empty()
                         ? "–"
                         : fmt::format("{:.2f}%", 100 * frame.noise.back().relative_error));

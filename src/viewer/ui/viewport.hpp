@@ -24,6 +24,8 @@ class Viewport {
   Size room() const { return room_; }
   /// Whether it needs frames though nothing happens.
   bool is_flying() const { return is_flying_; }
+  /// Whether the renderer has said what was clicked on.
+  bool has_answer() const { return has_arrived(answer_); }
   bool uses_interop() const { return texture_.uses_interop(); }
   /// Under the cursor.
   std::optional<Probe> probe() const { return probe_; }

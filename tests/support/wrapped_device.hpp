@@ -1,0 +1,31 @@
+#pragma once
+
+#include "lambent/device/device.hpp"
+
+namespace lambent::test {
+
+/// Passes everything on to a real device. A test overrides what it wants to watch or to spoil.
+class WrappedDevice : public Device {
+ public:
+  explicit WrappedDevice(std::unique_ptr<Device> device) : device_(std::move(device)) {}
+
+  std::string name() const override { return device_->name(); }
+  uint32_t batch_capacity() const override { return device_->batch_capacity(); }
+  uint64_t bytes_in_use() const override { return device_->bytes_in_use(); }
+  void upload(const bake::Geometry& part) override { device_->upload(part); }
+  void upload(const bake::Materials& part) override { device_->upload(part); }
+  void upload(const bake::Environment& part) override { device_->upload(part); }
+  void upload(const bake::Lights& part) override { device_->upload(part); }
+  void begin_frame(const FrameRequest& frame, uint32_t batch_items) override {
+    device_->begin_frame(frame, batch_items);
+  }
+  void reserve(uint32_t batch_items) override { device_->reserve(batch_items); }
+  kernel::Tally render(const kernel::Batch& batch) override { return device_->render(batch); }
+  void read_film(std::span<kernel::FilmPixel> film) const override { device_->read_film(film); }
+  std::unique_ptr<Snapshot> snapshot() const override { return device_->snapshot(); }
+
+ protected:
+  std::unique_ptr<Device> device_;
+};
+
+}  // namespace lambent::test
