@@ -11,5 +11,6 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)

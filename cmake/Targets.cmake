@@ -1,10 +1,14 @@
 option(LAMBENT_WERROR "Treat compiler warnings as errors" OFF)
+option(LAMBENT_CHECKED "Test every index that the kernel uses, and report the first that is wrong" OFF)
 option(LAMBENT_UNITY "Compile the C++ sources of each target as one translation unit" ON)
 
 # What all of Lambent's code is compiled with. Contraction is off so that a picture's bits do not
 # depend on where the host compiler chooses to fuse a multiply and an add.
 add_library(lambent_options INTERFACE)
 target_include_directories(lambent_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
+if(LAMBENT_CHECKED)
+  target_compile_definitions(lambent_options INTERFACE LAMBENT_CHECKED)
+endif()
 target_compile_options(lambent_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno>"

@@ -11,7 +11,7 @@ set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(lambent
   devices_command.cpp diff_command.cpp info_command.cpp main.cpp progress_bar.cpp
-  render_command.cpp view_command.cpp)
+  render_command.cpp render_report.cpp signals.cpp view_command.cpp)
 lambent_unity(lambent)
 target_link_libraries(lambent PRIVATE lambent_cli nlohmann_json::nlohmann_json)
 set_target_properties(lambent PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

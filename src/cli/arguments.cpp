@@ -47,4 +47,31 @@ Vec3d parse_triple(std::string_view text) {
   throw InputError("expected three numbers, such as 0,1.5,-2, found " + in_quotes(text));
 }
 
+std::array<uint32_t, 3> parse_pixel_sample(std::string_view text) {
+  const Vec3d numbers = try_triple(text).value_or(Vec3d::all(-1));
+  std::array<uint32_t, 3> whole{};
+  for (int i = 0; i < 3; ++i) {
+    whole[i] = static_cast<uint32_t>(clamp(numbers[i], 0.0, most_samples_per_pixel - 1.0));
+    if (whole[i] != numbers[i])
+      throw InputError("expected three whole numbers as X,Y,SAMPLE, found " + in_quotes(text));
+  }
+  return whole;
+}
+
+uint64_t parse_bytes(std::string_view text) {
+  const size_t digits = min(text.find_first_not_of("0123456789."), text.size());
+  std::string unit;
+  for (const unsigned char letter : text.substr(digits)) {
+    if (letter != ' ') unit += static_cast<char>(std::toupper(letter));
+  }
+  const size_t prefix = unit.empty() ? std::string::npos : std::string_view("KMGT").find(unit[0]);
+  const int power = prefix == std::string::npos ? 0 : static_cast<int>(prefix) + 1;
+  const std::string rest = unit.substr(power > 0 ? 1 : 0);
+  const double bytes = try_number<double>(text.substr(0, digits)).value_or(0) *
+                       std::pow(rest == "B" ? 1000 : 1024, power);
+  if (bytes >= 1 && bytes < 1e18 && (rest.empty() || rest == "B" || (power > 0 && rest == "IB")))
+    return static_cast<uint64_t>(bytes);
+  throw InputError("expected a size such as 512M, 1.5GiB or 8GB, found " + in_quotes(text));
+}
+
 }  // namespace lambent::cli

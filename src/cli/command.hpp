@@ -12,6 +12,7 @@ inline constexpr int done = 0;
 inline constexpr int images_differ = 1;
 inline constexpr int bad_input = 2;
 inline constexpr int system_failure = 3;
+constexpr int after_signal(int number) { return 128 + number; }
 }  // namespace exit_status
 
 struct Option {

@@ -5,11 +5,11 @@
 #include "cli/output.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/render_options.hpp"
-#include "lambent/image/exposure.hpp"
+#include "cli/render_report.hpp"
+#include "cli/signals.hpp"
 #include "lambent/io/file.hpp"
 #include "lambent/io/image/image_file.hpp"
-#include "lambent/io/output_file.hpp"
-#include "lambent/render/renderer.hpp"
+#include "lambent/render/checkpoint.hpp"
 #include "lambent/scene/defaults.hpp"
 
 namespace lambent::cli {
@@ -17,95 +17,163 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void report(const Statistics& stats) {
-  if (stats.nonfinite_samples > 0) {
-    warn(fmt::format("{} samples were not finite, and were dropped", stats.nonfinite_samples));
-  }
-  tell("rendered", fmt::format("{}x{} at {} spp in {:.3g} s on {}, {:.1f} million rays a second",
-                               stats.size.width, stats.size.height, stats.samples_per_pixel,
-                               stats.render_seconds, stats.device,
-                               static_cast<double>(stats.rays) / stats.render_seconds / 1e6));
-}
-
 bool is_tone_mapped(const fs::path& output) {
   const std::string extension = extension_of(output);
   return extension == ".png" || extension == ".ppm";
 }
 
-// Exporters disagree on the units of light by factors of hundreds.
-void hint_at_exposure(const Image& image, Display display) {
-  const auto [fault, suggested] = meter_exposure(image, display);
-  if (fault == ExposureFault::no_light) {
-    tell("hint", "no light reaches the camera, so no --exposure can help; try --env studio");
-  } else if (fault != ExposureFault::none) {
-    tell("hint",
-         fmt::format("the picture is nearly all {}; try --exposure {}",
-                     fault == ExposureFault::nearly_white ? "white" : "black",
-                     static_cast<int>(clamp(suggested, exposure_range.low, exposure_range.high))));
-  }
+class RenderCommand {
+ public:
+  std::vector<Option> declare();
+  int run();
+
+ private:
+  void check_outputs(const Scene& scene) const;
+  bool render(Renderer& renderer, std::optional<Checkpoint>& checkpoint);
+  void write_outputs(const Renderer& renderer, const Settings& settings, bool is_finished);
+
+  /// One file that cannot be written must not cost the others. Returns whether it succeeded.
+  bool attempt(const std::function<void()>& step);
+
+  RenderOptions options_;
+  std::optional<uint64_t> memory_limit_;
+  std::optional<fs::path> checkpoint_;
+  std::optional<double> checkpoint_seconds_;
+  bool validates_ = false;
+  std::optional<std::array<uint32_t, 3>> replay_;
+
+  double load_seconds_ = 0;
+  int failure_status_ = exit_status::done;
+};
+
+std::vector<Option> RenderCommand::declare() {
+  using Text = const std::string&;
+  std::vector<Option> options = options_.declare();
+  options.insert(
+      options.end(),
+      {{"--checkpoint", "FILE", "Save progress there, and resume from it if it exists",
+        [this](Text text) { checkpoint_ = text; }},
+       {"--checkpoint-every", "SECONDS", "How often to save it (default: 60)",
+        [this](Text text) {
+          if (!checkpoint_) throw InputError("there is no --checkpoint to save");
+          checkpoint_seconds_ = parse_number(text, Range<double>{0, 1e9});
+        }},
+       {"--memory-limit", "SIZE",
+        "Use no more of the device's memory than this, such as 512M or 8G",
+        [this](Text text) { memory_limit_ = parse_bytes(text); }},
+       {"--validate", "", "Render some pixels on the CPU too, and fail if they disagree",
+        [this](Text text) { validates_ = parse_flag(text); }},
+       {"--replay", "X,Y,SAMPLE", "Make no picture, but print the rays of one sample, on the CPU",
+        [this](Text text) { replay_ = parse_pixel_sample(text); }}});
+  return options;
 }
 
-void check_outputs(const RenderOptions& options, const Scene& scene) {
-  for (const fs::path& output : options.outputs) {
+void RenderCommand::check_outputs(const Scene& scene) const {
+  std::vector<fs::path> taken = options_.scene.inputs();
+  for (const fs::path& output : options_.outputs) {
     check_image_output(output, frame_size(scene), scene.settings.transparent);
-    for (const fs::path& input : options.scene.inputs()) {
-      refuse_overwriting("--output", output, input);
-    }
+    for (const fs::path& input : taken) refuse_overwriting("--output", output, input);
   }
-  if (!options.stats) return;
-  check_writable(*options.stats);
-  for (const auto& files : {options.scene.inputs(), options.outputs}) {
-    for (const fs::path& file : files) refuse_overwriting("--stats", *options.stats, file);
+  taken.insert(taken.end(), options_.outputs.begin(), options_.outputs.end());
+  for (const auto& [option, file] :
+       {std::pair{"--stats", options_.stats}, {"--checkpoint", checkpoint_}}) {
+    if (!file) continue;
+    check_writable(*file);
+    for (const fs::path& other : taken) refuse_overwriting(option, *file, other);
+    taken.push_back(*file);
   }
 }
 
-int run(RenderOptions& options) {
-  const auto thread_limit = options.limit_threads();
-  if (options.outputs.empty()) {
-    options.outputs.push_back(options.scene.path().filename().replace_extension(".png"));
+bool RenderCommand::attempt(const std::function<void()>& step) {
+  const int status = with_errors_reported([&] {
+    step();
+    return exit_status::done;
+  });
+  failure_status_ = max(failure_status_, status);
+  return status == exit_status::done;
+}
+
+bool RenderCommand::render(Renderer& renderer, std::optional<Checkpoint>& checkpoint) {
+  catch_stop_signals();
+  bool can_save = checkpoint.has_value();
+  const auto save = [&] { return can_save = attempt([&] { checkpoint->save(renderer); }); };
+  ProgressBar bar;
+  const bool is_finished = renderer.render([&](double share_done) {
+    bar.show(share_done);
+    const bool is_due =
+        checkpoint && checkpoint->seconds_since_saved() >= checkpoint_seconds_.value_or(60);
+    return (!is_due || save()) && !stop_signal();
+  });
+  if (can_save) save();
+  return is_finished;
+}
+
+void RenderCommand::write_outputs(const Renderer& renderer, const Settings& settings,
+                                  bool is_finished) {
+  const Image image = renderer.image();
+  const Alpha alpha = settings.transparent ? renderer.alpha() : Alpha{};
+  for (const fs::path& output : options_.outputs) {
+    if (attempt([&] { write_image(output, image, settings.display, alpha); }))
+      tell("wrote", output.string());
+  }
+  if (options_.stats) {
+    attempt([&] { write_file(*options_.stats, stats_json(renderer.statistics(), load_seconds_)); });
+  }
+  if (!is_finished) return;
+  if (std::ranges::any_of(options_.outputs, is_tone_mapped))
+    hint_at_exposure(image, settings.display);
+  if (validates_) report(compare_with_cpu(renderer, image), renderer.statistics().device);
+}
+
+int RenderCommand::run() {
+  const auto thread_limit = options_.limit_threads();
+  if (replay_) {
+    replay(options_.scene.load(), (*replay_)[0], (*replay_)[1], (*replay_)[2], print);
+    return exit_status::done;
+  }
+  if (options_.outputs.empty()) {
+    options_.outputs.push_back(options_.scene.path().filename().replace_extension(".png"));
   }
 
   // Starting CUDA takes about as long as loading a scene, so the two overlap.
   std::string device_note;
   auto device = std::async(std::launch::async, [&] {
-    return open_device(options.device, [&](const std::string& note) { device_note = note; });
+    return open_device(options_.device, [&](const std::string& note) { device_note = note; });
   });
   const Stopwatch loading;
-  const Scene scene = options.scene.load();
-  const double load_seconds = loading.seconds();
-  check_outputs(options, scene);
+  const Scene scene = options_.scene.load();
+  load_seconds_ = loading.seconds();
+  check_outputs(scene);
+  std::optional<Checkpoint> checkpoint;
+  if (checkpoint_) checkpoint.emplace(*checkpoint_, scene);
 
   Renderer renderer(device.get());
+  renderer.set_memory_limit(memory_limit_);
   renderer.set_scene(scene);
+  const Statistics& stats = renderer.statistics();
   if (!device_note.empty()) tell("note", device_note);
-  {
-    ProgressBar bar;
-    renderer.render([&](double share_done) {
-      bar.show(share_done);
-      return true;
-    });
+  if (stats.parts > 1)
+    tell("note", fmt::format("the device takes the picture in {} parts", stats.parts));
+  if (checkpoint && checkpoint->resume(renderer, warn)) {
+    tell("note",
+         fmt::format("resuming from {} at {} spp", checkpoint_->string(), stats.samples_per_pixel));
   }
-  report(renderer.statistics());
 
-  const Image image = renderer.image();
-  const Alpha alpha = scene.settings.transparent ? renderer.alpha() : Alpha{};
-  for (const fs::path& output : options.outputs) {
-    write_image(output, image, scene.settings.display, alpha);
-    tell("wrote", output.string());
-  }
-  if (std::ranges::any_of(options.outputs, is_tone_mapped)) {
-    hint_at_exposure(image, scene.settings.display);
-  }
-  if (options.stats) write_file(*options.stats, stats_json(renderer.statistics(), load_seconds));
-  return exit_status::done;
+  const bool is_finished = render(renderer, checkpoint);
+  if (!is_finished) tell("note", "stopped early; writing the picture so far");
+  report(stats);
+  write_outputs(renderer, scene.settings, is_finished);
+  return failure_status_ == exit_status::done && stop_signal()
+             ? exit_status::after_signal(*stop_signal())
+             : failure_status_;
 }
 
 }  // namespace
 
 Command render_command() {
-  const auto options = std::make_shared<RenderOptions>();
-  return {"render", "Render a scene to image files", options->declare(),
-          [=] { return run(*options); }};
+  const auto command = std::make_shared<RenderCommand>();
+  return {"render", "Render a scene to image files", command->declare(),
+          [=] { return command->run(); }};
 }
 
 }  // namespace lambent::cli

@@ -44,7 +44,8 @@ std::string stats_json(const Statistics& stats, double load_seconds) {
                     {"build_seconds", stats.build_seconds},
                     {"init_seconds", stats.init_seconds},
                     {"render_seconds", stats.render_seconds},
-                    {"device_bytes", stats.device_bytes}});
+                    {"device_bytes", stats.device_bytes},
+                    {"parts", stats.parts}});
 }
 
 }  // namespace lambent::cli

@@ -50,8 +50,9 @@ class LimitedDevice final : public WrappedDevice {
     if (end <= first) return {};
     return device_->render({first - skipped_, end - first, batch.first_sample, batch.sample_count});
   }
-  void read_film(std::span<kernel::FilmPixel> film) const override {
-    device_->read_film(film.subspan(skipped_));
+  void read_film(uint32_t first, std::span<kernel::FilmPixel> film) const override {
+    ASSERT_EQ(first, 0U);
+    device_->read_film(0, film.subspan(skipped_));
   }
 
  private:

@@ -12,6 +12,7 @@ class WrappedDevice : public Device {
   std::string name() const override { return device_->name(); }
   uint32_t batch_capacity() const override { return device_->batch_capacity(); }
   uint64_t bytes_in_use() const override { return device_->bytes_in_use(); }
+  DeviceMemory memory() const override { return device_->memory(); }
   void upload(const bake::Geometry& part) override { device_->upload(part); }
   void upload(const bake::Materials& part) override { device_->upload(part); }
   void upload(const bake::Environment& part) override { device_->upload(part); }
@@ -21,7 +22,12 @@ class WrappedDevice : public Device {
   }
   void reserve(uint32_t batch_items) override { device_->reserve(batch_items); }
   kernel::Tally render(const kernel::Batch& batch) override { return device_->render(batch); }
-  void read_film(std::span<kernel::FilmPixel> film) const override { device_->read_film(film); }
+  void read_film(uint32_t first, std::span<kernel::FilmPixel> pixels) const override {
+    device_->read_film(first, pixels);
+  }
+  void write_film(uint32_t first, std::span<const kernel::FilmPixel> pixels) override {
+    device_->write_film(first, pixels);
+  }
   std::unique_ptr<Snapshot> snapshot() const override { return device_->snapshot(); }
 
  protected:

@@ -1,1 +1,2 @@
-lambent_layer(base SOURCES names.cpp transform.cpp PUBLIC fmt::fmt)
+lambent_layer(base SOURCES digest.cpp memory.cpp names.cpp transform.cpp PUBLIC fmt::fmt
+  PRIVATE PkgConfig::xxhash)

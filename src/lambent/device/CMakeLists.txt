@@ -1,7 +1,7 @@
 lambent_layer(device
-  SOURCES devices.cpp cpu/host_scene.cpp
+  SOURCES device.cpp devices.cpp cpu/host_scene.cpp
   APART
-    cpu/cpu_device.cpp  # Random123 and cuRAND cannot be included together.
+    cpu/cpu_device.cpp cpu/probe.cpp  # Random123 and cuRAND cannot be included together.
     cpu/trace.cpp  # The hot loop: what is inlined into it must not depend on its neighbours.
   PUBLIC lambent_bake
   PRIVATE TBB::tbb)
@@ -20,7 +20,7 @@ endif()
 
 target_sources(lambent_device PRIVATE
   cuda/accumulate.cu cuda/develop.cu cuda/megakernel.cu cuda/render_init.cu
-  cuda/check.cpp cuda/cuda_device.cpp cuda/device_scene.cpp cuda/survey.cpp cuda/texture.cpp)
+  cuda/advice.cpp cuda/check.cpp cuda/cuda_device.cpp cuda/device_scene.cpp cuda/survey.cpp cuda/texture.cpp)
 target_link_libraries(lambent_device PUBLIC CUDA::cudart_static)
 # The operations that watertightness rests on are explicitly rounded, and fast math leaves them be.
 target_compile_options(lambent_device PRIVATE

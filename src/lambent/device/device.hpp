@@ -27,6 +27,17 @@ struct FrameRequest {
   uint64_t first_subsequence() const { return uint64_t{setup.first_row} * setup.width; }
 };
 
+/// In bytes.
+struct DeviceMemory {
+  uint64_t scene;  ///< What is in use without a frame.
+  /// What a frame may take, with what the present one has. None if it is the host's memory.
+  std::optional<uint64_t> for_frames;
+  uint32_t bytes_per_pixel;
+};
+
+/// Throws SystemError with all that a checked build found out.
+[[noreturn]] void throw_bounds_fault(const kernel::BoundsFault& fault, const FrameRequest& frame);
+
 /// Work comes in batches of bounded length, and between two it can be cancelled.
 class Device {
  public:
@@ -37,6 +48,7 @@ class Device {
   /// The most items in a batch. It depends on the device alone.
   virtual uint32_t batch_capacity() const = 0;
   virtual uint64_t bytes_in_use() const = 0;
+  virtual DeviceMemory memory() const = 0;
 
   /// Each replaces one part of the scene. The part must stay alive and unchanged until it is
   /// replaced, and all must be set before a frame begins.
@@ -51,7 +63,9 @@ class Device {
   virtual void reserve(uint32_t batch_items) = 0;
   /// Adds the batch's samples to the film. Each pixel's samples must come in order.
   virtual kernel::Tally render(const kernel::Batch& batch) = 0;
-  virtual void read_film(std::span<kernel::FilmPixel> film) const = 0;
+  /// Each copies the pixels from `first` on.
+  virtual void read_film(uint32_t first, std::span<kernel::FilmPixel> pixels) const = 0;
+  virtual void write_film(uint32_t first, std::span<const kernel::FilmPixel> pixels) = 0;
   virtual std::unique_ptr<Snapshot> snapshot() const = 0;
 };
 

@@ -6,6 +6,8 @@ add_subdirectory(mesh)
 add_subdirectory(obj)
 add_subdirectory(ply)
 add_subdirectory(scene_json)
+lambent_layer(io_checkpoint SOURCES checkpoint_file.cpp
+  PUBLIC lambent_io_file lambent_scene PRIVATE lambent_io_json)
 lambent_layer(io_asset_path SOURCES asset_path.cpp PUBLIC lambent_base)
 lambent_layer(io_environment_map SOURCES environment_map.cpp
   PUBLIC lambent_scene PRIVATE lambent_io_image)

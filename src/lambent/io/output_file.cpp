@@ -55,6 +55,11 @@ bool is_replaceable(const fs::path& destination) {
   return !names_descriptor(destination) && !fs::is_other(destination);
 }
 
+// Not the destination's name itself, which may already be as long as a name can be.
+std::string temporary_prefix(const fs::path& destination) {
+  return fmt::format(".lambent-{:016x}-", fs::hash_value(destination.filename()));
+}
+
 int open_directly(const fs::path& destination) {
   // Opening it anew would lose the position in a file that the shell has redirected to.
   if (names_descriptor(destination)) {
@@ -68,9 +73,9 @@ int open_directly(const fs::path& destination) {
 OutputFile::OutputFile(fs::path path)
     : path_(std::move(path)), destination_(find_destination(path_)) {
   if (is_replaceable(destination_)) {
-    // Not made from the destination's name, which may already be as long as a name can be.
     temporary_ =
-        destination_.parent_path() / fmt::format(".lambent-{:08x}.tmp", std::random_device{}());
+        destination_.parent_path() /
+        fmt::format("{}{:08x}.tmp", temporary_prefix(destination_), std::random_device{}());
     descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   } else {
     descriptor_ = open_directly(destination_);
@@ -113,6 +118,16 @@ void check_writable(const fs::path& path) {
   // Only a trial shows that a folder takes new files. A pipe's reader would take one for the end.
   if (is_replaceable(find_destination(path))) {
     const OutputFile trial(path);
+  }
+}
+
+void remove_abandoned_writes(const fs::path& path) {
+  const fs::path destination = fs::absolute(find_destination(path));
+  std::error_code is_not_ours;
+  for (const fs::directory_entry& entry :
+       fs::directory_iterator(destination.parent_path(), is_not_ours)) {
+    if (entry.path().filename().string().starts_with(temporary_prefix(destination)))
+      fs::remove(entry, is_not_ours);
   }
 }
 

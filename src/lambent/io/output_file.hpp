@@ -33,6 +33,9 @@ class OutputFile {
 /// no permission. Call it before long work. Leaves nothing behind.
 void check_writable(const std::filesystem::path& path);
 
+/// Removes the temporary files that killed processes left while writing to `path`.
+void remove_abandoned_writes(const std::filesystem::path& path);
+
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace lambent

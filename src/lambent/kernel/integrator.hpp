@@ -24,6 +24,7 @@ class Integrator {
   LAMBENT_PORTABLE explicit Integrator(const Job<Streams>& job) : job_(job) {}
 
   LAMBENT_PORTABLE void start(Path& path, uint32_t pixel, uint32_t sample) const {
+    take_in_hand({pixel, sample});
     const FrameSetup& frame = job_.frame;
     const SampleId id = job_.sampler.identify(pixel, sample);
     const Draw draw = job_.sampler.draw(id, draw_for::camera);
@@ -52,15 +53,14 @@ class Integrator {
   LAMBENT_PORTABLE void begin_ray(Path& path, Traversal<F>& traversal,
                                   TraversalStack<F>& stack) const {
     const bool shadow = path.has_shadow_ray;
-    const RayKind kind =
-        shadow ? RayKind::shadow : (path.depth == 0 ? RayKind::camera : RayKind::bounce);
-    traversal.begin(path.next_ray(), shadow && !path.shadow_ray_is_endless ? 1 : infinity, kind,
-                    stack);
+    traversal.begin(path.next_ray(), shadow && !path.shadow_ray_is_endless ? 1 : infinity,
+                    path.next_kind(), stack);
     ++path.rays;
   }
 
   LAMBENT_PORTABLE void advance(const Path& path, Traversal<F>& traversal,
                                 TraversalStack<F>& stack) const {
+    take_in_hand({path.sample.pixel, path.sample.index});
     traversal.advance(job_.geometry, stack, [&](const Hit& hit, PrimitiveTag tag) {
       return is_present<F>(job_, path, hit, tag);
     });
@@ -68,6 +68,7 @@ class Integrator {
 
   /// Takes the result of the ray that `begin_ray` began. It is cheap, unlike `shade`.
   LAMBENT_PORTABLE void end_ray(Path& path, const Hit& hit) const {
+    take_in_hand({path.sample.pixel, path.sample.index});
     if (path.has_shadow_ray) {
       if constexpr (has_volumes) {
         if (follow_shadow_ray(path, hit)) return;
@@ -83,6 +84,7 @@ class Integrator {
 
   /// Gathers the light at the end of the path's ray, and leaves its next rays, if any.
   LAMBENT_PORTABLE void shade(Path& path) const {
+    take_in_hand({path.sample.pixel, path.sample.index});
     const Hit hit = path.hit;
     path.has_hit = false;
     if (!hit.found()) return gather_background(path);

@@ -52,6 +52,7 @@ struct Batch {
   /// Adds one pixel's results to the film, in sample order.
   LAMBENT_PORTABLE Tally accumulate(uint32_t pixel, View<SampleResult> results,
                                     Span<FilmPixel> film) const {
+    take_in_hand({pixel, first_sample});
     FilmPixel sum = film[pixel];
     Tally tally;
     const uint32_t first = item_of(pixel, first_sample);

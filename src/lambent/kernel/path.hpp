@@ -35,6 +35,9 @@ struct PlainPath {
 
   LAMBENT_PORTABLE bool has_ray() const { return continues || has_shadow_ray; }
   LAMBENT_PORTABLE const Ray& next_ray() const { return has_shadow_ray ? shadow_ray : ray; }
+  LAMBENT_PORTABLE RayKind next_kind() const {
+    return has_shadow_ray ? RayKind::shadow : (depth == 0 ? RayKind::camera : RayKind::bounce);
+  }
   LAMBENT_PORTABLE SampleResult result() const {
     return {radiance, rays, depth > 0 || hit.found() ? 1U : 0U};
   }

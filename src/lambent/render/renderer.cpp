@@ -1,126 +1,84 @@
 #include "lambent/render/renderer.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "lambent/bake/camera.hpp"
-#include "lambent/bake/enclosure.hpp"
 #include "lambent/base/stopwatch.hpp"
-#include "lambent/scene/defaults.hpp"
-#include "lambent/scene/validate.hpp"
+#include "lambent/render/memory_plan.hpp"
 
 namespace lambent {
-namespace {
 
 Goal goal_of(const Settings& settings) {
   const uint32_t otherwise = settings.time ? most_samples_per_pixel : default_samples_per_pixel;
   return {settings.spp.value_or(otherwise), settings.time};
 }
 
-}  // namespace
-
 Renderer::Renderer(std::unique_ptr<Device> device, double batch_seconds)
     : device_(std::move(device)), batch_seconds_(batch_seconds) {}
 
-void Renderer::require_scene() const {
-  if (!has_scene_) throw InputError("the renderer has no scene");
+Film& Renderer::film() const {
+  if (!film_) throw InputError("the renderer has no scene");
+  return *film_;
 }
 
 void Renderer::set_scene(const Scene& scene, Changes changes,
                          std::shared_ptr<bake::Geometry> shapes) {
-  changes = has_scene_ ? changes | unbaked_ : Changes::all();
-  unbaked_ = changes;
-  validate_view(scene);
-  const Size size = frame_size(scene);
-  if (size.area() > pixel_limit) {
-    throw InputError(fmt::format("{}x{} is more than the limit of {} pixels", size.width,
-                                 size.height, pixel_limit));
-  }
-  changes.materials |= changes.shapes || scene.settings.clay != baked_settings_.clay;
-  changes.lights |= changes.materials || changes.environment ||
-                    scene.settings.light_picking != baked_settings_.light_picking;
-  if (changes.shapes && !shapes) validate_shapes(scene);
-  if (changes.lights) validate_lights(scene);
+  unbaked_ = film_ ? changes | unbaked_ : Changes::all();
+  changes = baked_.check(scene, unbaked_, shapes != nullptr);
 
   // If anything below throws, the parts no longer belong together.
-  has_scene_ = false;
-  statistics_ = {.device = device_->name(), .size = size};
+  film_.reset();
   const Stopwatch stopwatch;
-  bake_and_upload(scene, changes, std::move(shapes));
-  begin_frame(scene);
+  changes = baked_.update(scene, changes, std::move(shapes));
+  statistics_ = {.device = device_->name(),
+                 .size = baked_.frame().size(),
+                 .build_seconds = stopwatch.seconds()};
+  baked_.for_each_part(changes, [&](const auto& part) { device_->upload(part); });
+  goal_ = goal_of(scene.settings);
+  begin_frame();
   statistics_.init_seconds = stopwatch.seconds() - statistics_.build_seconds;
-  statistics_.device_bytes = device_->bytes_in_use();
-  baked_settings_ = scene.settings;
   unbaked_ = {};
-  has_scene_ = true;
 }
 
-void Renderer::bake_and_upload(const Scene& scene, Changes changes,
-                               std::shared_ptr<bake::Geometry> shapes) {
-  // Every other part bears on the lights.
-  if (!changes.lights) return;
-
-  const Stopwatch stopwatch;
-  const std::vector<Material> materials = bake::materials_in_effect(scene);
-  if (changes.shapes) {
-    geometry_ =
-        shapes ? std::move(shapes) : std::make_shared<bake::Geometry>(bake::bake_geometry(scene));
-  }
-  if (changes.materials) {
-    materials_ = bake::bake_materials(materials);
-    changes.shapes |= bake::tag_primitives(*geometry_, materials);
-  }
-  if (changes.environment) {
-    environment_ = bake::bake_environment(scene.environment.value_or(Environment{}));
-  }
-  lights_ = bake::bake_lights(scene, materials, *geometry_, environment_);
-  statistics_.build_seconds = stopwatch.seconds();
-
-  if (changes.shapes) device_->upload(*geometry_);
-  if (changes.materials) device_->upload(materials_);
-  if (changes.environment) device_->upload(environment_);
-  device_->upload(lights_);
-}
-
-void Renderer::begin_frame(const Scene& scene) {
-  const Settings& settings = scene.settings;
+void Renderer::begin_frame() {
   const Size size = statistics_.size;
-  camera_ = bake::bake_camera(scene.cameras[0], size, settings.filter, geometry_->origin);
-  const FrameRequest frame{
-      .setup = {camera_, size.width, 0, settings.max_depth,
-                bake::media_around(camera_.position, *geometry_, materials_), settings.transparent},
-      .pixel_count = static_cast<uint32_t>(size.area()),
-      .seed = settings.seed,
-      .sampler = settings.sampler,
-      .variant = kernel::choose_variant(geometry_->features | materials_.features |
-                                        environment_.features | lights_.features),
-  };
-  goal_ = goal_of(settings);
-  schedule_ = {frame.pixel_count, device_->batch_capacity(), batch_seconds_};
-  device_->begin_frame(frame, schedule_.largest_batch(goal_));
+  const DeviceMemory memory = device_->memory();
+  const MemoryPlan plan = plan_memory(size, memory, device_->batch_capacity(), memory_limit_);
+  check_host_memory(size, memory, plan);
+  schedule_ = {baked_.frame().pixel_count, plan.batch_capacity, batch_seconds_,
+               plan.band_rows * size.width};
+  film_ = std::make_unique<Film>(*device_, baked_.frame(), plan.band_rows,
+                                 schedule_.largest_batch(goal_));
+  statistics_.parts = (size.height - 1) / plan.band_rows + 1;
+  statistics_.device_bytes = device_->bytes_in_use();
+}
+
+void Renderer::reserve_batches() {
+  film().reserve(schedule_.largest_batch(goal_));
+  statistics_.device_bytes = device_->bytes_in_use();
 }
 
 void Renderer::set_goal(const Settings& settings) {
-  require_scene();
   goal_ = goal_of(settings);
-  device_->reserve(schedule_.largest_batch(goal_));
-  statistics_.device_bytes = device_->bytes_in_use();
+  reserve_batches();
+}
+
+void Renderer::count(const kernel::Tally& tally, double seconds) {
+  statistics_.render_seconds += seconds;
+  statistics_.rays += tally.rays;
+  statistics_.nonfinite_samples += tally.nonfinite_samples;
+  statistics_.samples = schedule_.total_samples();
+  statistics_.samples_per_pixel = schedule_.samples_per_pixel();
 }
 
 bool Renderer::render(const Progress& progress) {
-  require_scene();
+  Film& target = film();
   bool go_on = true;
   while (const auto batch = schedule_.next(goal_, statistics_.render_seconds)) {
     if (!go_on) return false;
     const Stopwatch stopwatch;
-    const kernel::Tally tally = device_->render(*batch);
+    const kernel::Tally tally = target.render(*batch);
     schedule_.finish(*batch, stopwatch.seconds());
-    statistics_.render_seconds += stopwatch.seconds();
-    statistics_.rays += tally.rays;
-    statistics_.nonfinite_samples += tally.nonfinite_samples;
-    statistics_.samples = schedule_.total_samples();
-    statistics_.samples_per_pixel = schedule_.samples_per_pixel();
+    count(tally, stopwatch.seconds());
     go_on = !progress || progress(share_done());
   }
   return true;
@@ -134,11 +92,15 @@ double Renderer::share_done() const {
 
 template <class Pixel>
 Raster<Pixel> Renderer::develop(Pixel (kernel::FilmPixel::*read)() const) const {
-  require_scene();
-  std::vector<kernel::FilmPixel> film(statistics_.size.area());
-  device_->read_film(film);
+  Film& source = film();
   Raster<Pixel> raster(statistics_.size);
-  std::ranges::transform(film, raster.pixels().begin(), read);
+  const size_t count = raster.pixels().size();
+  std::vector<kernel::FilmPixel> piece(min<size_t>(count, 1 << 18));
+  for (uint32_t first = 0; first < count; first += piece.size()) {
+    piece.resize(min(piece.size(), count - first));
+    source.read(first, piece);
+    std::ranges::transform(piece, raster.pixels().begin() + first, read);
+  }
   return raster;
 }
 
@@ -146,19 +108,16 @@ Image Renderer::image() const { return develop(&kernel::FilmPixel::mean); }
 
 Alpha Renderer::alpha() const { return develop(&kernel::FilmPixel::coverage); }
 
-std::unique_ptr<Snapshot> Renderer::snapshot() const {
-  require_scene();
-  return device_->snapshot();
-}
+std::unique_ptr<Snapshot> Renderer::snapshot() const { return film().snapshot(); }
 
 std::optional<Pick> Renderer::pick(Vec2 point) const {
-  if (!has_scene_) return std::nullopt;
+  if (!film_) return std::nullopt;
   // The ray of the first pixel, moved as if by the filter.
-  kernel::Camera pinhole = camera_;
+  kernel::Camera pinhole = baked_.frame().setup.camera;
   pinhole.filter = PixelFilter::box;
   pinhole.lens_radius = 0;
-  const Vec2 size = camera_.half_size * 2;
-  return bake::pick(pinhole.ray(0, 0, {point.x * size.x, point.y * size.y}, {}), *geometry_);
+  const Vec2 size = pinhole.half_size * 2;
+  return bake::pick(pinhole.ray(0, 0, {point.x * size.x, point.y * size.y}, {}), baked_.geometry());
 }
 
 }  // namespace lambent

@@ -5,25 +5,12 @@
 
 #include "lambent/bake/pick.hpp"
 #include "lambent/device/devices.hpp"
+#include "lambent/render/baked_scene.hpp"
+#include "lambent/render/film.hpp"
 #include "lambent/render/schedule.hpp"
 #include "lambent/scene/scene.hpp"
 
 namespace lambent {
-
-/// Which parts of a scene were edited. The camera and the settings are always read anew.
-struct Changes {
-  bool shapes = false;
-  bool materials = false;
-  bool environment = false;
-  bool lights = false;
-
-  static constexpr Changes all() { return {true, true, true, true}; }
-
-  friend constexpr Changes operator|(Changes a, Changes b) {
-    return {a.shapes || b.shapes, a.materials || b.materials, a.environment || b.environment,
-            a.lights || b.lights};
-  }
-};
 
 /// Of the present picture. Samples and rays are totals over all pixels.
 struct Statistics {
@@ -37,7 +24,10 @@ struct Statistics {
   double init_seconds = 0;    ///< Uploading, allocating and `render_init`.
   double render_seconds = 0;  ///< All batches.
   uint64_t device_bytes = 0;
+  uint32_t parts = 1;  ///< The bands of rows that the device takes in turn.
 };
+
+Goal goal_of(const Settings& settings);
 
 class Renderer {
  public:
@@ -45,11 +35,15 @@ class Renderer {
   using Progress = std::function<bool(double)>;
 
   /// The most pixels in a picture.
-  static constexpr uint64_t pixel_limit = 1U << 30;
+  static constexpr uint64_t pixel_limit = BakedScene::pixel_limit;
 
   /// Batches are sized to take about `batch_seconds`.
   explicit Renderer(std::unique_ptr<Device> device,
                     double batch_seconds = Schedule::usual_batch_seconds);
+
+  /// From the next scene on, the device holds no more bytes than this. A frame that does not fit
+  /// them, or the device, is rendered in parts, to the same bits.
+  void set_memory_limit(std::optional<uint64_t> bytes) { memory_limit_ = bytes; }
 
   /// Bakes and uploads what has changed, and starts an empty picture from the first camera. The
   /// scene is not kept. Throws InputError if it is not valid, and then the next call makes its
@@ -73,25 +67,26 @@ class Renderer {
   /// What is seen at a point of the picture, from (0, 0) at its top left to (1, 1).
   std::optional<Pick> pick(Vec2 point) const;
   const Statistics& statistics() const { return statistics_; }
+  const BakedScene& baked_scene() const { return baked_; }
 
  private:
-  void require_scene() const;
-  void bake_and_upload(const Scene& scene, Changes changes, std::shared_ptr<bake::Geometry> shapes);
-  void begin_frame(const Scene& scene);
+  friend class Checkpoint;
+
+  /// Throws InputError if there is no scene.
+  Film& film() const;
+  void begin_frame();
+  void reserve_batches();
+  void count(const kernel::Tally& tally, double seconds);
   double share_done() const;
   template <class Pixel>
   Raster<Pixel> develop(Pixel (kernel::FilmPixel::*read)() const) const;
 
-  std::shared_ptr<bake::Geometry> geometry_;
-  bake::Materials materials_;
-  bake::Environment environment_;
-  bake::Lights lights_;
+  BakedScene baked_;
+  Changes unbaked_;  ///< Of scenes that were refused.
   std::unique_ptr<Device> device_;
   double batch_seconds_;
-  kernel::Camera camera_{};
-  bool has_scene_ = false;
-  Changes unbaked_;  ///< Of scenes that were refused.
-  Settings baked_settings_;
+  std::optional<uint64_t> memory_limit_;
+  std::unique_ptr<Film> film_;  ///< Null while there is no scene.
   Goal goal_{};
   Schedule schedule_;
   Statistics statistics_;

@@ -3,9 +3,6 @@
 namespace lambent {
 namespace {
 
-/// One thread adds up a pixel's samples, so a tiny frame must not have too many in a batch.
-constexpr uint32_t most_samples_in_a_pass = 1 << 14;
-
 /// The size of each part when `total` is cut evenly into as few as are no larger than `limit`.
 uint32_t even_part(uint32_t total, uint32_t limit) {
   const uint32_t parts = (total - 1) / limit + 1;
@@ -14,39 +11,47 @@ uint32_t even_part(uint32_t total, uint32_t limit) {
 
 }  // namespace
 
-uint32_t Schedule::longest_pass(uint32_t items) const {
-  return clamp(items / pixel_count_, 1U, most_samples_in_a_pass);
+// A frame in bands goes to the device and back in each pass, so its passes are long.
+uint32_t Schedule::longest_pass(uint32_t items, uint32_t samples_so_far) const {
+  if (band_pixels_ < pixel_count_) return min(clamp(samples_so_far, 16U, 256U), capacity_);
+  return clamp(items / pixel_count_, 1U, kernel::most_samples_in_a_pass);
 }
 
 uint32_t Schedule::largest_batch(const Goal& goal) const {
-  return min(pixel_count_, capacity_) * min(longest_pass(capacity_), goal.samples_per_pixel);
+  const uint64_t samples =
+      max(min(longest_pass(capacity_, UINT32_MAX), goal.samples_per_pixel), position_.pass_samples);
+  return static_cast<uint32_t>(
+      clamp<uint64_t>(band_pixels_ * samples, samples, max<uint64_t>(capacity_, samples)));
+}
+
+uint32_t Schedule::next_pass(const Goal& goal, double seconds) const {
+  const uint32_t done = position_.samples;
+  if (done >= goal.samples_per_pixel) return 0;
+  const uint32_t samples = even_part(goal.samples_per_pixel - done, longest_pass(budget_, done));
+  if (!goal.seconds) return samples;
+  if (done == 0) return 1;
+  // Passes grow no faster than what is known about their speed.
+  const double affordable = std::round((*goal.seconds - seconds) / seconds * done);
+  return affordable < 1
+             ? 0
+             : min(samples, static_cast<uint32_t>(min(affordable, 4.0 * min(done, samples))));
 }
 
 std::optional<kernel::Batch> Schedule::next(const Goal& goal, double seconds) const {
-  if (samples_ >= goal.samples_per_pixel) return std::nullopt;
-  uint32_t samples =
-      next_pixel_ > 0 ? 1 : even_part(goal.samples_per_pixel - samples_, longest_pass(budget_));
-  if (goal.seconds && next_pixel_ == 0) {
-    // Passes grow no faster than what is known about their speed.
-    const double affordable = std::round((*goal.seconds - seconds) / seconds * samples_);
-    if (samples_ > 0 && affordable < 1) return std::nullopt;
-    samples =
-        samples_ == 0
-            ? 1
-            : min(samples, static_cast<uint32_t>(min(affordable, 4.0 * min(samples_, samples))));
-  }
-  return kernel::Batch{next_pixel_, even_part(pixel_count_ - next_pixel_, budget_), samples_,
-                       samples};
+  const uint32_t first = position_.next_pixel;
+  const uint32_t samples = first > 0 ? position_.pass_samples : next_pass(goal, seconds);
+  if (samples == 0) return std::nullopt;
+  const uint32_t left_in_band = min(band_pixels_ - first % band_pixels_, pixel_count_ - first);
+  return kernel::Batch{first, even_part(left_in_band, max(budget_ / samples, 1U)),
+                       position_.samples, samples};
 }
 
 void Schedule::finish(const kernel::Batch& batch, double seconds) {
   const double affordable = batch.item_count() * batch_seconds_ / max(seconds, 1e-9);
   budget_ = static_cast<uint32_t>(clamp(affordable, max(capacity_ / 256.0, 1.0), 1.0 * capacity_));
-  next_pixel_ += batch.pixel_count;
-  if (next_pixel_ == pixel_count_) {
-    next_pixel_ = 0;
-    samples_ += batch.sample_count;
-  }
+  const uint32_t end = batch.first_pixel + batch.pixel_count;
+  position_ = end == pixel_count_ ? kernel::Position{position_.samples + batch.sample_count}
+                                  : kernel::Position{position_.samples, batch.sample_count, end};
 }
 
 }  // namespace lambent

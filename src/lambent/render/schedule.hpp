@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "lambent/kernel/job.hpp"
+#include "lambent/kernel/position.hpp"
 
 namespace lambent {
 
@@ -13,7 +14,7 @@ struct Goal {
   std::optional<double> seconds;
 };
 
-/// A pass gives every pixel the same run of samples, in one batch or several. A render stops only
+/// A pass gives every pixel the same run of samples, in one batch or several. A goal is met only
 /// between passes, so its picture is that of a whole number of samples. How the work is cut never
 /// shows in the picture. Batches start small and follow the measured speed, so that a scene with
 /// very long paths does not trip a display's watchdog.
@@ -22,34 +23,42 @@ class Schedule {
   static constexpr double usual_batch_seconds = 0.2;
 
   Schedule() = default;
+  /// No batch crosses a multiple of `band_pixels`.
   Schedule(uint32_t pixel_count, uint32_t batch_capacity,
-           double batch_seconds = usual_batch_seconds)
+           double batch_seconds = usual_batch_seconds, uint32_t band_pixels = UINT32_MAX)
       : batch_seconds_(batch_seconds),
         pixel_count_(pixel_count),
+        band_pixels_(min(band_pixels, pixel_count)),
         capacity_(batch_capacity),
         budget_(max(batch_capacity / 16, 1U)) {}
 
-  /// No batch towards this goal is larger.
+  /// No batch from here towards this goal is larger.
   uint32_t largest_batch(const Goal& goal) const;
   /// The batch to render next, if any. `seconds` is the time that all before it took.
   std::optional<kernel::Batch> next(const Goal& goal, double seconds) const;
   /// `seconds` is the time that this batch took. It sizes the next.
   void finish(const kernel::Batch& batch, double seconds);
 
+  kernel::Position position() const { return position_; }
+  void go_to(kernel::Position position) { position_ = position; }
   /// In finished passes.
-  uint32_t samples_per_pixel() const { return samples_; }
+  uint32_t samples_per_pixel() const { return position_.samples; }
   /// Over all pixels, with those of an unfinished pass.
-  uint64_t total_samples() const { return uint64_t{samples_} * pixel_count_ + next_pixel_; }
+  uint64_t total_samples() const {
+    return uint64_t{position_.samples} * pixel_count_ +
+           uint64_t{position_.pass_samples} * position_.next_pixel;
+  }
 
  private:
-  uint32_t longest_pass(uint32_t items) const;
+  uint32_t longest_pass(uint32_t items, uint32_t samples_so_far) const;
+  uint32_t next_pass(const Goal& goal, double seconds) const;
 
   double batch_seconds_ = 0;
   uint32_t pixel_count_ = 0;
+  uint32_t band_pixels_ = 0;
   uint32_t capacity_ = 0;
   uint32_t budget_ = 0;  ///< The most items in the next batch.
-  uint32_t samples_ = 0;
-  uint32_t next_pixel_ = 0;  ///< Only a pass of one sample takes more than one batch.
+  kernel::Position position_;
 };
 
 }  // namespace lambent

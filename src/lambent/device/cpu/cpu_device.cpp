@@ -8,9 +8,9 @@
 
 #include <algorithm>
 
-#include "lambent/bake/tables/tables.hpp"
 #include "lambent/device/cpu/host_scene.hpp"
 #include "lambent/device/cpu/trace.hpp"
+#include "lambent/device/host_snapshot.hpp"
 
 namespace lambent::cpu {
 namespace {
@@ -19,21 +19,6 @@ using Range = tbb::blocked_range<uint32_t>;
 
 /// About a tenth of a second of work.
 constexpr uint32_t items_per_thread = 1 << 16;
-
-class HostSnapshot final : public Snapshot {
- public:
-  HostSnapshot(Size size, std::span<const kernel::FilmPixel> film) : Snapshot(size) {
-    pixels_.reserve(film.size());
-    for (const kernel::FilmPixel& pixel : film) pixels_.push_back(pixel.developed());
-  }
-
-  void read(uint64_t first, uint32_t stride, std::span<Vec4> pixels) const override {
-    for (size_t i = 0; i < pixels.size(); ++i) pixels[i] = pixels_.at(first + i * stride);
-  }
-
- private:
-  std::vector<Vec4> pixels_;
-};
 
 class CpuDevice final : public Device {
  public:
@@ -46,6 +31,9 @@ class CpuDevice final : public Device {
   uint64_t bytes_in_use() const override {
     return scene_.bytes() + std::span(film_).size_bytes() + std::span(results_).size_bytes();
   }
+  DeviceMemory memory() const override {
+    return {scene_.bytes(), std::nullopt, sizeof(kernel::FilmPixel)};
+  }
 
   void upload(const bake::Geometry& geometry) override { scene_.set(geometry); }
   void upload(const bake::Materials& materials) override { scene_.set(materials); }
@@ -54,20 +42,29 @@ class CpuDevice final : public Device {
 
   void begin_frame(const FrameRequest& frame, uint32_t batch_items) override {
     frame_ = frame;
+    // A small frame does not keep the memory of a large one.
+    if (frame.pixel_count < film_.capacity() / 64) film_ = decltype(film_)();
     film_.assign(frame.pixel_count, {});
     reserve(batch_items);
   }
   void reserve(uint32_t batch_items) override { results_.resize(batch_items); }
 
   kernel::Tally render(const kernel::Batch& batch) override {
-    return arena_.execute([&] {
-      trace(batch);
-      return accumulate(batch);
-    });
+    try {
+      return arena_.execute([&] {
+        trace(batch);
+        return accumulate(batch);
+      });
+    } catch (const kernel::BoundsFault& fault) {
+      throw_bounds_fault(fault, frame_);
+    }
   }
 
-  void read_film(std::span<kernel::FilmPixel> film) const override {
-    std::ranges::copy(film_, film.begin());
+  void read_film(uint32_t first, std::span<kernel::FilmPixel> pixels) const override {
+    std::ranges::copy(std::span(film_).subspan(first, pixels.size()), pixels.begin());
+  }
+  void write_film(uint32_t first, std::span<const kernel::FilmPixel> pixels) override {
+    std::ranges::copy(pixels, film_.begin() + first);
   }
   std::unique_ptr<Snapshot> snapshot() const override {
     return std::make_unique<HostSnapshot>(frame_.size(), film_);
@@ -75,10 +72,7 @@ class CpuDevice final : public Device {
 
  private:
   void trace(const kernel::Batch& batch) {
-    const Job job{
-        scene_.view(),
-        frame_.setup,
-        {frame_.sampler, {frame_.seed, frame_.first_subsequence()}, {&bake::sobol_table(), 1}}};
+    const Job job = job_for(scene_, frame_);
     tbb::parallel_for(Range(0, batch.item_count(), 64), [&](const Range& items) {
       for (uint32_t item = items.begin(); item < items.end(); ++item) {
         results_[item] =

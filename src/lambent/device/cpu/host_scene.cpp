@@ -31,7 +31,7 @@ void HostScene::set(const bake::Materials& materials) {
   }
   for (const kernel::HostTexture& texture : textures_) handles_.push_back({.host = &texture});
   view_.appearance = {view_of(materials.arrays, material_bytes_),
-                      bake::host_view(handles_),
+                      kernel::named(bake::host_view(handles_), "textures"),
                       {&bake::albedo_tables, 1}};
   for (const auto& bitmap : materials.bitmaps) material_bytes_ += bitmap->pixels().size_bytes();
 }

@@ -17,12 +17,16 @@ template <kernel::Features F>
 }
 
 template <kernel::Features F>
-kernel::SampleResult trace(const Job& job, uint32_t pixel, uint32_t sample) {
+kernel::SampleResult trace(const Job& job, uint32_t pixel, uint32_t sample,
+                           const RayObserver* observe) {
   const kernel::Integrator<F, PhiloxStreams> integrator(job);
   kernel::Path<F> path{};
   integrator.start(path, pixel, sample);
   do {
-    integrator.end_ray(path, trace_ray(integrator, path));
+    const kernel::Hit hit = trace_ray(integrator, path);
+    if (observe != nullptr)
+      (*observe)({path.next_kind(), path.next_ray(), hit, path.throughput, path.radiance});
+    integrator.end_ray(path, hit);
     if (path.has_hit) integrator.shade(path);
   } while (path.has_ray());
   return path.result();
@@ -30,10 +34,11 @@ kernel::SampleResult trace(const Job& job, uint32_t pixel, uint32_t sample) {
 
 }  // namespace
 
-kernel::SampleResult trace_sample(const Job& job, size_t variant, uint32_t pixel, uint32_t sample) {
+kernel::SampleResult trace_sample(const Job& job, size_t variant, uint32_t pixel, uint32_t sample,
+                                  const RayObserver* observe) {
   static constexpr auto functions =
       kernel::for_each_variant([]<kernel::Features F>() { return &trace<F>; });
-  return functions[variant](job, pixel, sample);
+  return functions[variant](job, pixel, sample, observe);
 }
 
 }  // namespace lambent::cpu

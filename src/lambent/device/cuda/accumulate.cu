@@ -16,9 +16,8 @@ __device__ void add_across_warp(uint64_t& total, unsigned long long value) {
 
 }  // namespace
 
-__global__ void accumulate(kernel::Batch batch, kernel::View<kernel::SampleResult> results,
-                           kernel::Span<kernel::FilmPixel> film,
-                           kernel::Span<BatchCounters> counters) {
+__global__ void accumulate(kernel::Batch batch, DeviceView<kernel::SampleResult> results,
+                           DeviceSpan<kernel::FilmPixel> film, DeviceSpan<BatchCounters> counters) {
   const uint32_t index = blockIdx.x * blockDim.x + threadIdx.x;
   kernel::Tally tally;
   if (index < batch.pixel_count) tally = batch.accumulate(batch.first_pixel + index, results, film);
@@ -26,8 +25,8 @@ __global__ void accumulate(kernel::Batch batch, kernel::View<kernel::SampleResul
   add_across_warp(counters[0].tally.nonfinite_samples, tally.nonfinite_samples);
 }
 
-void launch_accumulate(const kernel::Batch& batch, kernel::View<kernel::SampleResult> results,
-                       kernel::Span<kernel::FilmPixel> film, kernel::Span<BatchCounters> counters) {
+void launch_accumulate(const kernel::Batch& batch, DeviceView<kernel::SampleResult> results,
+                       DeviceSpan<kernel::FilmPixel> film, DeviceSpan<BatchCounters> counters) {
   launch("starting accumulate", accumulate, Grid::covering(batch.pixel_count, 128), batch, results,
          film, counters);
 }

@@ -8,8 +8,9 @@
 #include <type_traits>
 
 #include "lambent/base/checked.hpp"
+#include "lambent/base/memory.hpp"
+#include "lambent/device/cuda/device_span.hpp"
 #include "lambent/device/cuda/stream.hpp"
-#include "lambent/kernel/span.hpp"
 
 namespace lambent::cuda {
 
@@ -24,7 +25,7 @@ class Buffer {
   explicit Buffer(size_t size) : size_(checked_cast<uint32_t>(size, "an array for the GPU")) {
     if (size == 0) return;
     void* memory = nullptr;
-    check(cudaMalloc(&memory, bytes()), "allocating " + std::to_string(bytes()) + " bytes");
+    check(::cudaMalloc(&memory, bytes()), "allocating " + bytes_text(bytes()));
     memory_.reset(memory);
   }
 
@@ -32,8 +33,8 @@ class Buffer {
 
   uint32_t size() const { return memory_ ? size_ : 0; }
   uint64_t bytes() const { return uint64_t{size_} * sizeof(T); }
-  kernel::Span<T> span() { return {static_cast<T*>(memory_.get()), size()}; }
-  kernel::View<T> view() const { return {static_cast<const T*>(memory_.get()), size()}; }
+  DeviceSpan<T> span() { return {static_cast<T*>(memory_.get()), size()}; }
+  DeviceView<T> view() const { return {static_cast<const T*>(memory_.get()), size()}; }
 
   /// Leaves the elements undefined. The old memory goes first, so the two need not both fit.
   void resize(size_t size) {
@@ -43,49 +44,53 @@ class Buffer {
   }
 
   void zero() {
-    if (memory_) check(cudaMemset(memory_.get(), 0, bytes()), "clearing device memory");
+    if (memory_) check(::cudaMemset(memory_.get(), 0, bytes()), "clearing device memory");
   }
 
-  void upload(std::span<const T> values) {
-    copy(memory_.get(), values.data(), values.size(), cudaMemcpyHostToDevice);
+  /// Each copies the elements from `first` on.
+  void upload(std::span<const T> values, uint64_t first = 0) {
+    copy(at(first, values.size()), values.data(), values.size_bytes(), cudaMemcpyHostToDevice);
   }
   /// Waits for the work before it.
-  void download(std::span<T> values) const {
-    copy(values.data(), memory_.get(), values.size(), cudaMemcpyDeviceToHost);
+  void download(std::span<T> values, uint64_t first = 0) const {
+    copy(values.data(), at(first, values.size()), values.size_bytes(), cudaMemcpyDeviceToHost);
   }
 
   /// Every `stride`th element from `first` on. It does not wait for kernels.
   void download_every(uint64_t first, uint32_t stride, std::span<T> values,
                       const SideStream& stream) const {
     if (values.empty()) return;
-    if (first + (values.size() - 1) * stride >= size()) {
-      throw std::length_error("a copy would pass the end of a device buffer");
-    }
     // Copying goes row by row, so adjacent elements must be one row.
     const size_t rows = stride == 1 ? 1 : values.size();
     const size_t row_bytes = values.size_bytes() / rows;
-    check(cudaMemcpy2DAsync(values.data(), row_bytes, static_cast<const T*>(memory_.get()) + first,
-                            row_bytes * stride, row_bytes, rows, cudaMemcpyDeviceToHost,
-                            stream.get()),
+    check(::cudaMemcpy2DAsync(values.data(), row_bytes, at(first, (values.size() - 1) * stride + 1),
+                              row_bytes * stride, row_bytes, rows, cudaMemcpyDeviceToHost,
+                              stream.get()),
           "copying device memory");
     stream.wait();
   }
   /// Starts to copy them into a corner of a texture's array, `width` elements to a row.
   void copy_rows_to(cudaArray_t array, uint32_t width, const SideStream& stream) const {
     const size_t row_bytes = width * sizeof(T);
-    check(cudaMemcpy2DToArrayAsync(array, 0, 0, memory_.get(), row_bytes, row_bytes, size() / width,
-                                   cudaMemcpyDeviceToDevice, stream.get()),
+    check(::cudaMemcpy2DToArrayAsync(array, 0, 0, memory_.get(), row_bytes, row_bytes,
+                                     size() / width, cudaMemcpyDeviceToDevice, stream.get()),
           "copying device memory");
   }
 
  private:
   struct Free {
-    void operator()(void* memory) const { check_release(cudaFree(memory)); }
+    void operator()(void* memory) const { check_release(::cudaFree(memory)); }
   };
 
-  void copy(void* to, const void* from, size_t count, cudaMemcpyKind direction) const {
-    if (count != size()) throw std::length_error("a host array and a device buffer differ in size");
-    if (count > 0) check(cudaMemcpy(to, from, bytes(), direction), "copying device memory");
+  T* at(uint64_t first, uint64_t count) const {
+    if (first > size() || count > size() - first)
+      throw std::length_error("a copy would pass the end of a device buffer");
+    return static_cast<T*>(memory_.get()) + first;
+  }
+
+  static void copy(void* to, const void* from, size_t byte_count, cudaMemcpyKind direction) {
+    if (byte_count > 0)
+      check(::cudaMemcpy(to, from, byte_count, direction), "copying device memory");
   }
 
   uint32_t size_ = 0;

@@ -13,6 +13,7 @@ class CudaDevice final : public Device {
   std::string name() const override { return gpu_.name; }
   uint32_t batch_capacity() const override;
   uint64_t bytes_in_use() const override;
+  DeviceMemory memory() const override;
 
   void upload(const bake::Geometry& geometry) override { set(geometry); }
   void upload(const bake::Materials& materials) override { set(materials); }
@@ -22,7 +23,8 @@ class CudaDevice final : public Device {
   void begin_frame(const FrameRequest& frame, uint32_t batch_items) override;
   void reserve(uint32_t batch_items) override;
   kernel::Tally render(const kernel::Batch& batch) override;
-  void read_film(std::span<kernel::FilmPixel> film) const override;
+  void read_film(uint32_t first, std::span<kernel::FilmPixel> pixels) const override;
+  void write_film(uint32_t first, std::span<const kernel::FilmPixel> pixels) override;
   std::unique_ptr<Snapshot> snapshot() const override;
 
   /// What `render_init` built for the present frame.
@@ -44,6 +46,8 @@ class CudaDevice final : public Device {
     gpu_.select();
     scene_.set(part);
   }
+
+  uint64_t frame_bytes() const { return states_.bytes() + film_.bytes() + results_.bytes(); }
 
   Gpu gpu_;
   DeviceScene scene_;

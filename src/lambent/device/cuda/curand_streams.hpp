@@ -2,6 +2,7 @@
 
 #include <curand_kernel.h>
 
+#include "lambent/device/cuda/raw_calls.hpp"
 #include "lambent/kernel/sampling/sampler.hpp"
 
 namespace lambent::cuda {

@@ -3,12 +3,13 @@
 
 namespace lambent::cuda {
 
-__global__ void develop(kernel::View<kernel::FilmPixel> film, kernel::Span<Vec4> picture) {
+__global__ void develop(DeviceView<kernel::FilmPixel> film, DeviceSpan<Vec4> picture) {
   const uint32_t pixel = blockIdx.x * blockDim.x + threadIdx.x;
+  kernel::take_in_hand({pixel, 0});
   if (pixel < film.size) picture[pixel] = film[pixel].developed();
 }
 
-void launch_develop(kernel::View<kernel::FilmPixel> film, kernel::Span<Vec4> picture) {
+void launch_develop(DeviceView<kernel::FilmPixel> film, DeviceSpan<Vec4> picture) {
   launch("starting develop", develop, Grid::covering(film.size, 256), film, picture);
 }
 

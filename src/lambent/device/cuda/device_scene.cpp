@@ -50,7 +50,8 @@ void DeviceScene::set(const bake::Materials& materials) {
   }
   handles_.resize(handles.size());
   handles_.upload(handles);
-  view_.appearance = {replace(materials_, materials.arrays), handles_.view(), tables_.view()};
+  view_.appearance = {replace(materials_, materials.arrays),
+                      kernel::named(handles_.view(), "textures"), tables_.view()};
 }
 
 void DeviceScene::set(const bake::Environment& environment) {

@@ -6,8 +6,8 @@
 #include "lambent/bake/lights.hpp"
 #include "lambent/bake/materials.hpp"
 #include "lambent/device/cuda/buffer.hpp"
+#include "lambent/device/cuda/job.hpp"
 #include "lambent/device/cuda/texture.hpp"
-#include "lambent/kernel/job.hpp"
 
 namespace lambent::cuda {
 
@@ -21,7 +21,7 @@ class DeviceScene {
   void set(const bake::Environment& environment);
   void set(const bake::Lights& lights);
 
-  const kernel::SceneView& view() const { return view_; }
+  DeviceSceneView view() const { return DeviceSceneView(view_); }
   uint64_t bytes() const;
 
  private:

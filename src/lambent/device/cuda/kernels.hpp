@@ -1,12 +1,9 @@
 // The kernels, as the host starts them. None waits for the GPU.
 #pragma once
 
-#include "lambent/device/cuda/curand_streams.hpp"
-#include "lambent/kernel/job.hpp"
+#include "lambent/device/cuda/job.hpp"
 
 namespace lambent::cuda {
-
-using Job = kernel::Job<CurandStreams>;
 
 /// Zero at the start of each batch.
 struct BatchCounters {
@@ -15,22 +12,21 @@ struct BatchCounters {
 };
 
 /// Builds a cuRAND state for each pixel.
-void launch_render_init(kernel::Span<RandomState> states, uint64_t seed,
-                        uint64_t first_subsequence);
+void launch_render_init(DeviceSpan<RandomState> states, uint64_t seed, uint64_t first_subsequence);
 
 /// Loads a variant of the megakernel, and returns how many of its blocks a multiprocessor holds.
 uint32_t prepare_megakernel(size_t variant);
 
 /// Traces each item of the batch into its place in `results`.
 void launch_megakernel(size_t variant, uint32_t blocks, const Job& job, const kernel::Batch& batch,
-                       kernel::Span<kernel::SampleResult> results,
-                       kernel::Span<BatchCounters> counters);
+                       DeviceSpan<kernel::SampleResult> results,
+                       DeviceSpan<BatchCounters> counters);
 
 /// Adds the results to the film.
-void launch_accumulate(const kernel::Batch& batch, kernel::View<kernel::SampleResult> results,
-                       kernel::Span<kernel::FilmPixel> film, kernel::Span<BatchCounters> counters);
+void launch_accumulate(const kernel::Batch& batch, DeviceView<kernel::SampleResult> results,
+                       DeviceSpan<kernel::FilmPixel> film, DeviceSpan<BatchCounters> counters);
 
 /// Writes each pixel's mean and coverage.
-void launch_develop(kernel::View<kernel::FilmPixel> film, kernel::Span<Vec4> picture);
+void launch_develop(DeviceView<kernel::FilmPixel> film, DeviceSpan<Vec4> picture);
 
 }  // namespace lambent::cuda

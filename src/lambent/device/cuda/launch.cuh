@@ -3,8 +3,8 @@
 
 #include <type_traits>
 
-#include "lambent/base/portable.hpp"
 #include "lambent/device/cuda/check.hpp"
+#include "lambent/device/cuda/device_span.hpp"
 
 namespace lambent::cuda {
 
@@ -31,12 +31,25 @@ struct Grid {
   }
 };
 
+/// Whether a kernel that takes a T could be handed the host's memory.
+template <class T>
+inline constexpr bool may_point_anywhere = std::is_pointer_v<T>;
+template <class T>
+inline constexpr bool may_point_anywhere<kernel::Span<T>> = true;
+
+// Static, because each source file has its own pointer to the record of faults.
 template <class... Parameters>
-void launch(std::string_view operation, void (*kernel)(Parameters...), Grid grid,
-            const std::type_identity_t<Parameters>&... arguments) {
+static void launch(std::string_view operation, void (*entry)(Parameters...), Grid grid,
+                   const std::type_identity_t<Parameters>&... arguments) {
+  // No constructor runs on the way to the device, and compilers have miscompiled those that should.
   static_assert((std::is_trivially_copyable_v<Parameters> && ...),
                 "kernel arguments are copied as bytes");
-  kernel<<<grid.blocks, grid.threads_per_block>>>(arguments...);
+  static_assert(!(may_point_anywhere<Parameters> || ...), "kernels take memory as a DeviceSpan");
+#ifdef LAMBENT_CHECKED
+  const auto* record = &bounds_fault_record();
+  check(cudaMemcpyToSymbol(kernel::bounds_fault_record, &record, sizeof record), operation);
+#endif
+  entry<<<grid.blocks, grid.threads_per_block>>>(arguments...);
   check(cudaGetLastError(), operation);
 }
 

@@ -27,8 +27,8 @@ uint32_t prepare_megakernel(size_t variant) {
 }
 
 void launch_megakernel(size_t variant, uint32_t blocks, const Job& job, const kernel::Batch& batch,
-                       kernel::Span<kernel::SampleResult> results,
-                       kernel::Span<BatchCounters> counters) {
+                       DeviceSpan<kernel::SampleResult> results,
+                       DeviceSpan<BatchCounters> counters) {
   launch("starting the megakernel", megakernel_for(variant), {blocks, megakernel_block_size}, job,
          batch, results, counters);
 }

@@ -25,7 +25,7 @@ struct Tuning {
 template <kernel::Features F, class Tune = Tuning<F>>
 __global__ void __launch_bounds__(megakernel_block_size, Tune::blocks_per_multiprocessor)
     megakernel(const __grid_constant__ Job job, kernel::Batch batch,
-               kernel::Span<kernel::SampleResult> results, kernel::Span<BatchCounters> counters) {
+               DeviceSpan<kernel::SampleResult> results, DeviceSpan<BatchCounters> counters) {
   using kernel::no_index;
   using Pool = PathPool<kernel::Path<F>, Tune::paths_per_warp>;
   __shared__ typename Pool::Storage storage[megakernel_block_size / warp_size];

@@ -34,7 +34,9 @@ class PathPool {
     }
   }
 
-  __device__ Path& operator[](uint32_t slot) { return storage_.slots[slot].path; }
+  __device__ Path& operator[](uint32_t slot) {
+    return storage_.slots[kernel::in_bounds(slot, Size, "the pool of paths")].path;
+  }
   __device__ uint32_t waiting() const { return waiting_; }
   __device__ uint32_t ready() const { return ready_; }
 
@@ -47,7 +49,8 @@ class PathPool {
  private:
   template <bool FromTop>
   __device__ uint8_t& entry(uint32_t position) {
-    return storage_.stacks[FromTop ? Size - 1 - position : position];
+    return storage_.stacks[kernel::in_bounds(FromTop ? Size - 1 - position : position, Size,
+                                             "the pool's stacks")];
   }
 
   template <bool FromTop>

@@ -3,17 +3,17 @@
 
 namespace lambent::cuda {
 
-__global__ void render_init(kernel::Span<RandomState> states, uint64_t seed,
+__global__ void render_init(DeviceSpan<RandomState> states, uint64_t seed,
                             uint64_t first_subsequence) {
   const uint32_t pixel = blockIdx.x * blockDim.x + threadIdx.x;
   if (pixel >= states.size) return;
+  kernel::take_in_hand({pixel, 0});
   RandomState state{};
-  curand_init(seed, first_subsequence + pixel, 0, &state);
+  ::curand_init(seed, first_subsequence + pixel, 0, &state);
   states[pixel] = state;
 }
 
-void launch_render_init(kernel::Span<RandomState> states, uint64_t seed,
-                        uint64_t first_subsequence) {
+void launch_render_init(DeviceSpan<RandomState> states, uint64_t seed, uint64_t first_subsequence) {
   launch("starting render_init", render_init, Grid::covering(states.size, 256), states, seed,
          first_subsequence);
 }

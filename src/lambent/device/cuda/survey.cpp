@@ -2,28 +2,24 @@
 
 #include <algorithm>
 
+#include "lambent/device/cuda/advice.hpp"
 #include "lambent/device/cuda/check.hpp"
 #include "lambent/device/cuda/cuda.hpp"
 
 namespace lambent::cuda {
 namespace {
 
-std::string version_text(int version) {
-  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
-}
+const std::vector<int> machine_code{LAMBENT_REAL_ARCHITECTURES};
+const std::vector<int> ptx{LAMBENT_VIRTUAL_ARCHITECTURES};
 
 std::string why_no_gpu(cudaError_t status) {
-  // CUDA reports a missing driver as one that is too old.
-  int driver = 0;
-  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
-    return "no NVIDIA driver is installed";
-  }
-  if (status == cudaErrorInsufficientDriver) {
-    return fmt::format("the NVIDIA driver supports CUDA {} and this program needs {}: update it",
-                       version_text(driver), version_text(CUDART_VERSION));
-  }
-  if (status == cudaSuccess || status == cudaErrorNoDevice) return "the NVIDIA driver sees no GPU";
-  return fmt::format("CUDA cannot start: {}", cudaGetErrorString(status));
+  const Circumstances circumstances = circumstances_of(0);
+  const std::string advice =
+      advice_for(status == cudaSuccess ? cudaErrorNoDevice : status, circumstances);
+  if (circumstances.driver == 0 || status == cudaSuccess || status == cudaErrorNoDevice)
+    return advice;
+  return fmt::format("CUDA cannot start: {} (CUDA error {}); {}", cudaGetErrorString(status),
+                     static_cast<int>(status), advice);
 }
 
 GpuInfo describe(int index) {
@@ -35,21 +31,42 @@ GpuInfo describe(int index) {
 }
 
 /// Machine code runs on later cards of its own generation, and PTX on all later ones.
-std::string why_no_code(int compute_capability) {
-  const std::vector<int> machine_code{LAMBENT_REAL_ARCHITECTURES};
-  const std::vector<int> ptx{LAMBENT_VIRTUAL_ARCHITECTURES};
+bool has_code_for(int compute_capability) {
   const auto is_earlier = [&](int built) { return built <= compute_capability; };
   const auto runs = [&](int built) {
     return is_earlier(built) && built / 10 == compute_capability / 10;
   };
-  if (std::ranges::any_of(machine_code, runs) || std::ranges::any_of(ptx, is_earlier)) return {};
-  return fmt::format(
-      "it is sm_{0} and this program has code for sm_{1}: build with "
-      "-DCMAKE_CUDA_ARCHITECTURES={0}-real",
-      compute_capability, fmt::join(machine_code.empty() ? ptx : machine_code, ", sm_"));
+  return std::ranges::any_of(machine_code, runs) || std::ranges::any_of(ptx, is_earlier);
+}
+
+std::optional<int> attribute_of(int gpu, cudaDeviceAttr attribute) {
+  int value = 0;
+  const cudaError_t status = cudaDeviceGetAttribute(&value, attribute, gpu);
+  check_release(status);
+  return status == cudaSuccess ? std::optional(value) : std::nullopt;
+}
+
+std::string why_not_usable(int gpu, int compute_capability) {
+  if (!has_code_for(compute_capability))
+    return advice_for(cudaErrorNoKernelImageForDevice, circumstances_of(gpu));
+  if (attribute_of(gpu, cudaDevAttrComputeMode) == cudaComputeModeProhibited) {
+    return advice_for(cudaErrorDevicesUnavailable, circumstances_of(gpu));
+  }
+  return {};
 }
 
 }  // namespace
+
+Circumstances circumstances_of(int gpu) {
+  Circumstances known{.runtime = CUDART_VERSION,
+                      .built_for = fmt::format(
+                          "sm_{}", fmt::join(machine_code.empty() ? ptx : machine_code, ", sm_"))};
+  check_release(cudaDriverGetVersion(&known.driver));
+  const std::optional<int> major = attribute_of(gpu, cudaDevAttrComputeCapabilityMajor);
+  const std::optional<int> minor = attribute_of(gpu, cudaDevAttrComputeCapabilityMinor);
+  if (major && minor) known.compute_capability = *major * 10 + *minor;
+  return known;
+}
 
 Survey survey() {
   int count = 0;
@@ -58,7 +75,7 @@ Survey survey() {
   Survey result;
   for (int index = 0; index < count; ++index) {
     GpuInfo& gpu = result.gpus.emplace_back(describe(index));
-    if (gpu.problem.empty()) gpu.problem = why_no_code(gpu.compute_capability);
+    if (gpu.problem.empty()) gpu.problem = why_not_usable(index, gpu.compute_capability);
   }
   return result;
 }

@@ -19,8 +19,8 @@ TexelArray::TexelArray(const Bitmap& bitmap) {
         fmt::format("allocating a {}x{} texture", bitmap.width(), bitmap.height()));
   array_.reset(array);
   const size_t row_bytes = bitmap.width() * sizeof(Rgba8);
-  check(cudaMemcpy2DToArray(array, 0, 0, bitmap.pixels().data(), row_bytes, row_bytes,
-                            bitmap.height(), cudaMemcpyHostToDevice),
+  check(::cudaMemcpy2DToArray(array, 0, 0, bitmap.pixels().data(), row_bytes, row_bytes,
+                              bitmap.height(), cudaMemcpyHostToDevice),
         "uploading a texture");
 }
 

@@ -65,9 +65,15 @@ struct GeometryArrays {
   /// The same arrays, each passed through `convert`.
   template <template <class> class To, class Convert>
   GeometryArrays<To> map(Convert&& convert) const {
-    return {convert(nodes),  convert(primitives), convert(instances),
-            convert(shapes), convert(faces),      convert(normals),
-            convert(uvs),    convert(colors),     convert(tangents)};
+    return {named(convert(nodes), "nodes"),
+            named(convert(primitives), "primitives"),
+            named(convert(instances), "instances"),
+            named(convert(shapes), "shapes"),
+            named(convert(faces), "faces"),
+            named(convert(normals), "normals"),
+            named(convert(uvs), "uvs"),
+            named(convert(colors), "colors"),
+            named(convert(tangents), "tangents")};
   }
 };
 

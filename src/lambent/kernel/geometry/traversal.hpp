@@ -47,6 +47,10 @@ struct TraversalStack {
   Ray world_ray;
   NodeGroup world_nodes;
   PrimitiveGroup world_primitives;
+
+  LAMBENT_PORTABLE NodeGroup& entry(uint32_t depth) {
+    return entries[in_bounds(depth, entries.size(), "the traversal stack")];
+  }
 };
 
 /// The state of one ray, which can be put aside after any step. The steps that a ray takes depend
@@ -84,7 +88,7 @@ class Traversal {
 
   LAMBENT_PORTABLE void visit_node(const Geometry& geometry, Stack& stack) {
     const WideNode node = geometry.nodes[nodes_.take_nearest(box_ray_.octant)];
-    if (!nodes_.empty()) stack.entries[depth_++] = nodes_;
+    if (!nodes_.empty()) stack.entry(depth_++) = nodes_;
     const uint32_t crossed = cross_slots(node, box_ray_, hit_.distance);
     nodes_ = {node.first_child, order_for_octant(crossed & ~primitive_bits, box_ray_.octant) |
                                     (node.contents >> first_node_bit)};
@@ -155,7 +159,7 @@ class Traversal {
       primitives_ = stack.world_primitives;
       if (!finished()) return;
     }
-    if (depth_ > 0) nodes_ = stack.entries[--depth_];
+    if (depth_ > 0) nodes_ = stack.entry(--depth_);
   }
 
   LAMBENT_PORTABLE void abandon() {

@@ -45,10 +45,10 @@ struct EnvironmentMapArrays {
 
   template <template <class> class To, class Convert>
   EnvironmentMapArrays<To> map(Convert&& convert) const {
-    return {convert(texels),
-            convert(row_cumulative),
-            convert(cell_cumulative),
-            convert(row_density),
+    return {named(convert(texels), "texels"),
+            named(convert(row_cumulative), "row_cumulative"),
+            named(convert(cell_cumulative), "cell_cumulative"),
+            named(convert(row_density), "row_density"),
             width,
             height,
             rotation};

@@ -27,9 +27,15 @@ struct LightArrays {
 
   template <template <class> class To, class Convert>
   LightArrays<To> map(Convert&& convert) const {
-    return {convert(area_lights), convert(point_lights),   convert(distant_lights),
-            convert(by_power),    convert(tree),           convert(trails),
-            convert(first_light), environment_probability, faraway_probability};
+    return {named(convert(area_lights), "area_lights"),
+            named(convert(point_lights), "point_lights"),
+            named(convert(distant_lights), "distant_lights"),
+            named(convert(by_power), "by_power"),
+            named(convert(tree), "tree"),
+            named(convert(trails), "trails"),
+            named(convert(first_light), "first_light"),
+            environment_probability,
+            faraway_probability};
   }
 };
 

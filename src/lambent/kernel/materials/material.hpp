@@ -109,7 +109,8 @@ struct MaterialArrays {
 
   template <template <class> class To, class Convert>
   MaterialArrays<To> map(Convert&& convert) const {
-    return {convert(materials), convert(media), convert(texture_uses)};
+    return {named(convert(materials), "materials"), named(convert(media), "media"),
+            named(convert(texture_uses), "texture_uses")};
   }
 };
 

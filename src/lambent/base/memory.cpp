@@ -1,0 +1,28 @@
+#include "lambent/base/memory.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+
+namespace lambent {
+
+uint64_t available_host_memory() {
+  uint64_t available = UINT64_MAX;
+  std::ifstream system("/proc/meminfo");
+  for (std::string word; system >> word;) {
+    if (word == "MemAvailable:" && system >> available) available *= 1024;
+  }
+  // With no limit the file says "max", which is no number.
+  uint64_t limit = 0;
+  return std::ifstream("/sys/fs/cgroup/memory.max") >> limit ? std::min(available, limit)
+                                                             : available;
+}
+
+std::string bytes_text(uint64_t bytes) {
+  const double megabytes = static_cast<double>(bytes) / 1e6;
+  return megabytes < 1000 ? fmt::format("{} bytes ({:.1f} MB)", bytes, megabytes)
+                          : fmt::format("{} bytes ({:.1f} GB)", bytes, megabytes / 1000);
+}
+
+}  // namespace lambent

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "lambent/base/portable.hpp"
+
+namespace lambent {
+
+/// What the process can still get without swapping, and no more than its container allows.
+uint64_t available_host_memory();
+
+/// Such as "1500000 bytes (1.5 MB)".
+std::string bytes_text(uint64_t bytes);
+
+}  // namespace lambent

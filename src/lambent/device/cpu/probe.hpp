@@ -1,0 +1,35 @@
+// Single samples on the CPU, with no film: for debugging, and for checking another device.
+#pragma once
+
+#include "lambent/device/cpu/host_scene.hpp"
+#include "lambent/device/device.hpp"
+#include "lambent/kernel/geometry/ray.hpp"
+
+namespace lambent::cpu {
+
+/// One ray of a path, in the kernel's world.
+struct TracedRay {
+  kernel::RayKind kind;
+  kernel::Ray ray;
+  kernel::Hit hit;
+  Rgb throughput;  ///< When it set out.
+  Rgb radiance;    ///< Gathered before it.
+};
+
+using RayObserver = std::function<void(const TracedRay&)>;
+
+/// Any number of threads may use it. The scene must outlive it.
+class Probe {
+ public:
+  Probe(const HostScene& scene, const FrameRequest& frame) : scene_(&scene), frame_(frame) {}
+
+  /// `observe` is told of each ray as soon as it has been traced.
+  kernel::SampleResult trace(uint32_t pixel, uint32_t sample,
+                             const RayObserver& observe = {}) const;
+
+ private:
+  const HostScene* scene_;
+  FrameRequest frame_;
+};
+
+}  // namespace lambent::cpu

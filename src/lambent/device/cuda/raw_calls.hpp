@@ -1,0 +1,19 @@
+// CUDA takes any pointer as device memory: `cudaMemset(&pointer, ...)` compiles, and kills a later
+// kernel. So within lambent::cuda these names are hidden by objects that cannot be called. Only
+// buffer.hpp, texture.cpp and render_init.cu reach the functions, as `::cudaMemset`.
+#pragma once
+
+namespace lambent::cuda {
+
+struct UseBufferInstead {};
+/// Seeding is slow, and a state is large.
+struct OnlyRenderInitSeeds {};
+
+// NOLINTBEGIN(readability-identifier-naming)
+inline constexpr UseBufferInstead cudaMalloc, cudaMallocAsync, cudaMallocManaged, cudaMallocPitch,
+    cudaFree, cudaFreeAsync, cudaMemset, cudaMemsetAsync, cudaMemset2D, cudaMemcpy, cudaMemcpyAsync,
+    cudaMemcpyPeer, cudaMemcpy2D, cudaMemcpy2DAsync, cudaMemcpy2DToArray, cudaMemcpy2DToArrayAsync;
+// NOLINTEND(readability-identifier-naming)
+inline constexpr OnlyRenderInitSeeds curand_init;
+
+}  // namespace lambent::cuda

@@ -1,0 +1,50 @@
+// The file that holds an unfinished picture. docs/long-renders.md gives its layout.
+#pragma once
+
+#include <fstream>
+#include <functional>
+
+#include "lambent/io/output_file.hpp"
+#include "lambent/kernel/film.hpp"
+#include "lambent/kernel/position.hpp"
+#include "lambent/scene/fingerprint.hpp"
+
+namespace lambent {
+
+struct CheckpointHeader {
+  Size size;
+  kernel::Position position;
+  kernel::Tally tally;
+  double render_seconds = 0;
+  std::string made_by;  ///< The version and the kind of device.
+  Fingerprint scene;
+};
+
+/// Each is called for consecutive pieces of a film, with the index of the piece's first pixel.
+using FilmSource = std::function<void(uint32_t first, std::span<kernel::FilmPixel>)>;
+using FilmSink = std::function<void(uint32_t first, std::span<const kernel::FilmPixel>)>;
+
+/// An earlier file is replaced only by a whole new one. Throws SystemError.
+void write_checkpoint(const std::filesystem::path& path, const CheckpointHeader& header,
+                      const FilmSource& film);
+
+class CheckpointReader {
+ public:
+  /// Checks the whole file. Throws InputError if it is no checkpoint, a damaged one, or of a later
+  /// version.
+  explicit CheckpointReader(std::filesystem::path path);
+
+  const CheckpointHeader& header() const { return header_; }
+  void read_film(const FilmSink& take);
+
+ private:
+  [[noreturn]] void refuse(std::string_view problem) const;
+  void read(std::span<std::byte> bytes);
+
+  std::filesystem::path path_;
+  std::ifstream stream_;
+  CheckpointHeader header_;
+  std::streampos film_start_;
+};
+
+}  // namespace lambent

@@ -1,0 +1,59 @@
+// All that a device needs of a scene, kept up to date with the least work.
+#pragma once
+
+#include "lambent/device/device.hpp"
+
+namespace lambent {
+
+/// Which parts of a scene were edited. The camera and the settings are always read anew.
+struct Changes {
+  bool shapes = false;
+  bool materials = false;
+  bool environment = false;
+  bool lights = false;
+
+  static constexpr Changes all() { return {true, true, true, true}; }
+
+  friend constexpr Changes operator|(Changes a, Changes b) {
+    return {a.shapes || b.shapes, a.materials || b.materials, a.environment || b.environment,
+            a.lights || b.lights};
+  }
+};
+
+class BakedScene {
+ public:
+  /// The most pixels in a picture.
+  static constexpr uint64_t pixel_limit = 1U << 30;
+
+  /// Returns the changes with those that follow from them. Throws InputError if the scene is not
+  /// valid. Shapes that come baked are not looked at.
+  Changes check(const Scene& scene, Changes changes, bool shapes_are_baked = false) const;
+  /// Takes what `check` returned, and returns the parts that are now different. If it throws, the
+  /// parts no longer belong together.
+  Changes update(const Scene& scene, Changes changes,
+                 std::shared_ptr<bake::Geometry> shapes = nullptr);
+
+  /// Calls `take` with each of those parts.
+  template <class Take>
+  void for_each_part(Changes which, const Take& take) const {
+    if (which.shapes) take(*geometry_);
+    if (which.materials) take(materials_);
+    if (which.environment) take(environment_);
+    if (which.lights) take(lights_);
+  }
+  const bake::Geometry& geometry() const { return *geometry_; }
+  /// The whole picture, from the first camera.
+  const FrameRequest& frame() const { return frame_; }
+
+ private:
+  void aim(const Scene& scene);
+
+  std::shared_ptr<bake::Geometry> geometry_;
+  bake::Materials materials_;
+  bake::Environment environment_;
+  bake::Lights lights_;
+  Settings settings_;
+  FrameRequest frame_{};
+};
+
+}  // namespace lambent

@@ -1,0 +1,88 @@
+#include "lambent/render/checkpoint.hpp"
+
+#include <fmt/format.h>
+
+#include "lambent/base/names.hpp"
+#include "lambent/scene/defaults.hpp"
+#include "lambent/scene/validate.hpp"
+
+namespace lambent {
+namespace {
+
+std::string maker_of(const Renderer& renderer) {
+  const std::string& device = renderer.statistics().device;
+  return fmt::format("Lambent {} on {}", LAMBENT_VERSION,
+                     device.substr(0, device.find_first_of(": ")));
+}
+
+std::vector<std::string> differences(const Fingerprint& found, Fingerprint wanted) {
+  Fingerprint either = found;
+  either.insert(wanted.begin(), wanted.end());
+  std::vector<std::string> names;
+  for (const auto& [name, value] : either) {
+    if (!found.contains(name) || wanted[name] != value) names.push_back(in_quotes(name));
+  }
+  return names;
+}
+
+}  // namespace
+
+Checkpoint::Checkpoint(std::filesystem::path path, const Scene& scene) : path_(std::move(path)) {
+  validate_view(scene);
+  scene_ = fingerprint_of(scene);
+  check_writable(path_);
+  if (std::filesystem::exists(path_)) check_fits(found_.emplace(path_).header(), scene);
+  remove_abandoned_writes(path_);
+}
+
+void Checkpoint::check_fits(const CheckpointHeader& found, const Scene& scene) const {
+  const auto refuse = [&](std::string_view problem) {
+    throw InputError(
+        fmt::format("cannot resume from {}: {}; it is left as it is", path_.string(), problem));
+  };
+  if (const std::vector<std::string> names = differences(found.scene, scene_); !names.empty()) {
+    refuse(fmt::format("it is of another scene, which differs in {}", fmt::join(names, ", ")));
+  }
+  if (found.size != frame_size(scene)) refuse("its header is damaged: it has two sizes");
+  const uint32_t samples = found.position.samples + found.position.pass_samples;
+  if (const uint32_t wanted = goal_of(scene.settings).samples_per_pixel; samples > wanted) {
+    refuse(fmt::format(
+        "it has up to {0} samples a pixel, and only {1} are asked for; give --spp {0} or more",
+        samples, wanted));
+  }
+}
+
+bool Checkpoint::resume(Renderer& renderer, const WarningSink& warn) {
+  since_saved_ = {};
+  if (!found_) return false;
+  const CheckpointHeader& header = found_->header();
+  if (warn && header.made_by != maker_of(renderer)) {
+    warn(fmt::format(
+        "{} is from {}, and this is {}, so the picture may not have the bits of an unbroken run",
+        path_.string(), in_quotes(header.made_by), in_quotes(maker_of(renderer))));
+  }
+  found_->read_film([&](uint32_t first, auto pixels) { renderer.film().write(first, pixels); });
+  renderer.schedule_.go_to(saved_ = header.position);
+  renderer.count(header.tally, header.render_seconds);
+  renderer.reserve_batches();
+  found_.reset();
+  return true;
+}
+
+void Checkpoint::save(const Renderer& renderer) {
+  const kernel::Position position = renderer.schedule_.position();
+  if (position == saved_) return;
+  const Statistics& stats = renderer.statistics();
+  write_checkpoint(path_,
+                   {stats.size,
+                    position,
+                    {stats.rays, stats.nonfinite_samples},
+                    stats.render_seconds,
+                    maker_of(renderer),
+                    scene_},
+                   [&](uint32_t first, auto pixels) { renderer.film().read(first, pixels); });
+  saved_ = position;
+  since_saved_ = {};
+}
+
+}  // namespace lambent

@@ -1,0 +1,77 @@
+#include "lambent/render/film.hpp"
+
+#include <algorithm>
+
+#include "lambent/device/host_snapshot.hpp"
+
+namespace lambent {
+
+Film::Film(Device& device, const FrameRequest& frame, uint32_t band_rows, uint32_t batch_items)
+    : device_(&device),
+      frame_(frame),
+      band_pixels_(band_rows * frame.setup.width),
+      batch_items_(batch_items),
+      stored_(band_pixels_ < frame.pixel_count ? frame.pixel_count : 0) {
+  begin_band(0);
+}
+
+void Film::reserve(uint32_t batch_items) {
+  batch_items_ = batch_items;
+  device_->reserve(batch_items);
+}
+
+std::span<kernel::FilmPixel> Film::stored_band() {
+  return std::span(stored_).subspan(band_start_,
+                                    min(band_pixels_, frame_.pixel_count - band_start_));
+}
+
+void Film::begin_band(uint32_t first_pixel) {
+  FrameRequest band = frame_;
+  band.setup.first_row = first_pixel / frame_.setup.width;
+  band.pixel_count = min(band_pixels_, frame_.pixel_count - first_pixel);
+  device_->begin_frame(band, batch_items_);
+  band_start_ = first_pixel;
+}
+
+void Film::store_band() {
+  if (newer_ != Newer::device) return;
+  device_->read_film(0, stored_band());
+  newer_ = Newer::neither;
+}
+
+kernel::Tally Film::render(kernel::Batch batch) {
+  if (is_whole()) return device_->render(batch);
+
+  if (const uint32_t start = batch.first_pixel / band_pixels_ * band_pixels_;
+      start != band_start_) {
+    store_band();
+    begin_band(start);
+    // A band that has no samples yet is as empty as the device has just made it.
+    newer_ = batch.first_sample == 0 && batch.first_pixel == start ? Newer::neither : Newer::host;
+  }
+  if (newer_ == Newer::host) device_->write_film(0, stored_band());
+  newer_ = Newer::device;
+  batch.first_pixel -= band_start_;
+  return device_->render(batch);
+}
+
+void Film::read(uint32_t first, std::span<kernel::FilmPixel> pixels) {
+  if (is_whole()) return device_->read_film(first, pixels);
+  store_band();
+  std::copy_n(stored_.begin() + first, pixels.size(), pixels.begin());
+}
+
+void Film::write(uint32_t first, std::span<const kernel::FilmPixel> pixels) {
+  if (is_whole()) return device_->write_film(first, pixels);
+  store_band();
+  std::ranges::copy(pixels, stored_.begin() + first);
+  newer_ = Newer::host;
+}
+
+std::unique_ptr<Snapshot> Film::snapshot() {
+  if (is_whole()) return device_->snapshot();
+  store_band();
+  return std::make_unique<HostSnapshot>(frame_.size(), stored_);
+}
+
+}  // namespace lambent

@@ -1,0 +1,46 @@
+#include "lambent/render/memory_plan.hpp"
+
+#include <fmt/core.h>
+
+#include "lambent/base/memory.hpp"
+
+namespace lambent {
+
+MemoryPlan plan_memory(Size size, const DeviceMemory& memory, uint32_t batch_capacity,
+                       std::optional<uint64_t> limit) {
+  constexpr uint64_t item_bytes = sizeof(kernel::SampleResult);
+  const uint64_t row_bytes = uint64_t{size.width} * memory.bytes_per_pixel;
+  const uint64_t least_items = min(batch_capacity, 1024U);
+  const uint64_t on_device = memory.for_frames ? *memory.for_frames + memory.scene : UINT64_MAX;
+  const uint64_t total = min(on_device, limit.value_or(UINT64_MAX));
+  if (const uint64_t needed = memory.scene + row_bytes + least_items * item_bytes; needed > total) {
+    throw SystemError(fmt::format(
+        "the scene and one row of the picture need {} on the device, and {} {}", bytes_text(needed),
+        bytes_text(total), total == on_device ? "are free" : "are free under the memory limit"));
+  }
+
+  // Small batches cost less speed than bands do, but tiny ones would leave the device idle.
+  const uint64_t room = total - memory.scene;
+  const uint64_t frame_bytes = row_bytes * size.height;
+  const uint64_t for_items = min(max(room / 4, room - min(room, frame_bytes)), room - row_bytes);
+  const uint64_t items = clamp<uint64_t>(for_items / item_bytes, least_items, batch_capacity);
+  const uint64_t rows =
+      min((room - items * item_bytes) / row_bytes, most_pixels_in_a_band / size.width);
+  return {static_cast<uint32_t>(min<uint64_t>(rows, size.height)), static_cast<uint32_t>(items)};
+}
+
+void check_host_memory(Size size, const DeviceMemory& memory, const MemoryPlan& plan) {
+  constexpr uint64_t picture_and_file = 2 * sizeof(Rgb) + sizeof(float);
+  const uint64_t film_pixels = (plan.band_rows < size.height ? size.area() : 0) +
+                               (memory.for_frames ? 0 : uint64_t{plan.band_rows} * size.width);
+  const uint64_t needed = size.area() * picture_and_file + film_pixels * sizeof(kernel::FilmPixel);
+  // Asking takes longer than starting a small frame.
+  if (needed < 1 << 28) return;
+  if (const uint64_t available = available_host_memory(); needed > available) {
+    throw SystemError(
+        fmt::format("a picture of {}x{} needs {} of the host's memory, and {} are free", size.width,
+                    size.height, bytes_text(needed), bytes_text(available)));
+  }
+}
+
+}  // namespace lambent
