@@ -5,6 +5,21 @@
 #include "lambent/device/host_snapshot.hpp"
 
 namespace lambent {
+namespace {
+
+// A pass that began with more memory may give one pixel more samples than there is now room for.
+kernel::Tally render_in_runs(Device& device, kernel::Batch batch, uint32_t most_items) {
+  const uint32_t end = batch.first_sample + batch.sample_count;
+  const uint32_t longest_run = max(most_items / batch.pixel_count, 1U);
+  kernel::Tally tally;
+  for (; batch.first_sample < end; batch.first_sample += batch.sample_count) {
+    batch.sample_count = min(longest_run, end - batch.first_sample);
+    tally += device.render(batch);
+  }
+  return tally;
+}
+
+}  // namespace
 
 Film::Film(Device& device, const FrameRequest& frame, uint32_t band_rows, uint32_t batch_items)
     : device_(&device),
@@ -40,7 +55,7 @@ void Film::store_band() {
 }
 
 kernel::Tally Film::render(kernel::Batch batch) {
-  if (is_whole()) return device_->render(batch);
+  if (is_whole()) return render_in_runs(*device_, batch, batch_items_);
 
   if (const uint32_t start = batch.first_pixel / band_pixels_ * band_pixels_;
       start != band_start_) {
@@ -52,7 +67,7 @@ kernel::Tally Film::render(kernel::Batch batch) {
   if (newer_ == Newer::host) device_->write_film(0, stored_band());
   newer_ = Newer::device;
   batch.first_pixel -= band_start_;
-  return device_->render(batch);
+  return render_in_runs(*device_, batch, batch_items_);
 }
 
 void Film::read(uint32_t first, std::span<kernel::FilmPixel> pixels) {

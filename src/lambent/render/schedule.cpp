@@ -20,8 +20,7 @@ uint32_t Schedule::longest_pass(uint32_t items, uint32_t samples_so_far) const {
 uint32_t Schedule::largest_batch(const Goal& goal) const {
   const uint64_t samples =
       max(min(longest_pass(capacity_, UINT32_MAX), goal.samples_per_pixel), position_.pass_samples);
-  return static_cast<uint32_t>(
-      clamp<uint64_t>(band_pixels_ * samples, samples, max<uint64_t>(capacity_, samples)));
+  return static_cast<uint32_t>(min<uint64_t>(band_pixels_ * samples, capacity_));
 }
 
 uint32_t Schedule::next_pass(const Goal& goal, double seconds) const {
