@@ -96,10 +96,23 @@ bool RenderCommand::attempt(const std::function<void()>& step) {
 bool RenderCommand::render(Renderer& renderer, std::optional<Checkpoint>& checkpoint) {
   catch_stop_signals();
   bool can_save = checkpoint.has_value();
-  const auto save = [&] { return can_save = attempt([&] { checkpoint->save(renderer); }); };
-  ProgressBar bar;
+  std::optional<ProgressBar> bar(std::in_place);
+  const auto save = [&] {
+    return can_save = attempt([&] {
+             try {
+               checkpoint->save(renderer);
+             } catch (...) {
+               bar.reset();  // The message needs its line.
+               throw;
+             }
+           });
+  };
+  // The bar is of this run's work, since it tells the time left from the time so far.
+  std::optional<double> start;
+  if (renderer.statistics().samples == 0) start = 0;
   const bool is_finished = renderer.render([&](double share_done) {
-    bar.show(share_done);
+    start = start.value_or(share_done);
+    if (share_done > *start) bar->show((share_done - *start) / (1 - *start));
     const bool is_due =
         checkpoint && checkpoint->seconds_since_saved() >= checkpoint_seconds_.value_or(60);
     return (!is_due || save()) && !stop_signal();
@@ -145,7 +158,12 @@ int RenderCommand::run() {
   load_seconds_ = loading.seconds();
   check_outputs(scene);
   std::optional<Checkpoint> checkpoint;
-  if (checkpoint_) checkpoint.emplace(*checkpoint_, scene);
+  if (checkpoint_) {
+    checkpoint.emplace(*checkpoint_, scene);
+    // An earlier run may have been killed while it wrote these.
+    for (const fs::path& output : options_.outputs) remove_abandoned_writes(output);
+    if (options_.stats) remove_abandoned_writes(*options_.stats);
+  }
 
   Renderer renderer(device.get());
   renderer.set_memory_limit(memory_limit_);

@@ -35,6 +35,8 @@ void catch_stop_signals() {
   action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
+  // Ctrl-C also ends a `tee` that takes the messages, and the picture must still be written.
+  std::signal(SIGPIPE, SIG_IGN);
 }
 
 std::optional<int> stop_signal() {

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -68,6 +69,14 @@ int open_directly(const fs::path& destination) {
   return open(destination.c_str(), O_WRONLY | O_CLOEXEC);
 }
 
+bool has_writer(const fs::path& temporary) {
+  const int descriptor = open(temporary.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  const bool is_locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  close(descriptor);
+  return is_locked;
+}
+
 }  // namespace
 
 OutputFile::OutputFile(fs::path path)
@@ -77,6 +86,8 @@ OutputFile::OutputFile(fs::path path)
         destination_.parent_path() /
         fmt::format("{}{:08x}.tmp", temporary_prefix(destination_), std::random_device{}());
     descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    // The lock tells `has_writer`. On a file system without locks, writing goes on all the same.
+    if (descriptor_ >= 0) flock(descriptor_, LOCK_EX | LOCK_NB);
   } else {
     descriptor_ = open_directly(destination_);
   }
@@ -107,10 +118,9 @@ void OutputFile::commit() {
   if (!error) fs::permissions(temporary_, earlier.permissions() & fs::perms::all, error);
 
   // Without fsync, a crash could leave the new name on a file whose bytes never reached the disk.
-  if (fsync(descriptor_) != 0 || close(std::exchange(descriptor_, -1)) != 0 ||
-      rename(temporary_.c_str(), destination_.c_str()) != 0) {
+  // It also reports all that `close` could, which comes later so that the lock lasts.
+  if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), destination_.c_str()) != 0)
     fail_to_write(path_, errno);
-  }
   temporary_.clear();
 }
 
@@ -126,8 +136,10 @@ void remove_abandoned_writes(const fs::path& path) {
   std::error_code is_not_ours;
   for (const fs::directory_entry& entry :
        fs::directory_iterator(destination.parent_path(), is_not_ours)) {
-    if (entry.path().filename().string().starts_with(temporary_prefix(destination)))
+    if (entry.path().filename().string().starts_with(temporary_prefix(destination)) &&
+        !has_writer(entry)) {
       fs::remove(entry, is_not_ours);
+    }
   }
 }
 
