@@ -70,7 +70,7 @@ uint64_t parse_bytes(std::string_view text) {
   const double bytes = try_number<double>(text.substr(0, digits)).value_or(0) *
                        std::pow(rest == "B" ? 1000 : 1024, power);
   if (bytes >= 1 && bytes < 1e18 && (rest.empty() || rest == "B" || (power > 0 && rest == "IB")))
-    return static_cast<uint64_t>(bytes);
+    return static_cast<uint64_t>(std::round(bytes));
   throw InputError("expected a size such as 512M, 1.5GiB or 8GB, found " + in_quotes(text));
 }
 
