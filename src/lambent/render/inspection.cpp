@@ -101,20 +101,24 @@ Agreement compare_with_cpu(const Renderer& renderer, const Image& picture) {
   tbb::parallel_for(0U, agreement.pixels,
                     [&](uint32_t i) { estimates[i] = estimate(probe, pixel_at(i), host_samples); });
 
+  double usual = 1e-30;
+  for (const PixelEstimate& each : estimates) usual += average(each.mean) / agreement.pixels;
   double total = 1e-30;
-  for (const PixelEstimate& each : estimates) total += average(each.mean);
   double difference = 0;
   double squared_differences = 0;
   for (uint32_t i = 0; i < agreement.pixels; ++i) {
     const auto& [mean, variance] = estimates[i];
-    const Vec3d apart = to_double(picture.pixels()[pixel_at(i)]) - mean;
+    const Vec3d found = to_double(picture.pixels()[pixel_at(i)]);
+    const Vec3d apart = found - mean;
     const double noise =
         std::sqrt(max_component(variance) * (1.0 / host_samples + 1.0 / device_samples));
-    const double allowed =
-        deviations * noise + rounding * (max_component(mean) + total / agreement.pixels);
+    const double allowed = deviations * noise + rounding * (max_component(mean) + usual);
     if (!(max_component(abs(apart)) <= allowed)) ++agreement.outliers;
-    difference += average(apart);
-    squared_differences += square(average(apart));
+    // A few pixels of a lamp must not make up the mean, and with it the tolerance.
+    const double weight = usual / max(usual, max(average(mean), average(found)) / 2);
+    total += weight * average(mean);
+    difference += weight * average(apart);
+    squared_differences += square(weight * average(apart));
   }
   agreement.mean_error = difference / total;
   agreement.mean_tolerance = rounding + deviations * std::sqrt(squared_differences) / total;
