@@ -22,13 +22,12 @@ endif()
 
 execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_banner)
 string(REGEX MATCH "release ([0-9.]+)" nvcc_release "${nvcc_banner}")
-if(CMAKE_MATCH_1 VERSION_LESS 12)
-  set(too_old "${CMAKE_CUDA_COMPILER} is CUDA ${CMAKE_MATCH_1}, and Lambent needs CUDA 12 or 13")
-  if(NOT LAMBENT_CUDA STREQUAL "AUTO")
-    message(FATAL_ERROR "${too_old}.")
-  endif()
-  message(NOTICE "${too_old}: it will render on the CPU only.")
-  return()
+if(NOT nvcc_release MATCHES " 1[23]\\.")
+  string(REPLACE "release " "" nvcc_release "${nvcc_release}")
+  message(FATAL_ERROR
+    "${CMAKE_CUDA_COMPILER} is CUDA ${nvcc_release}, and Lambent needs CUDA 12 or 13. Name another "
+    "with -DCMAKE_CUDA_COMPILER=PATH, or build for the CPU alone with -DLAMBENT_CUDA=OFF. "
+    "`scripts/setup run` takes these options too.")
 endif()
 
 # "-real" embeds machine code alone, so the driver has nothing to compile at first start.

@@ -1,11 +1,18 @@
 option(LAMBENT_WERROR "Treat compiler warnings as errors" OFF)
 option(LAMBENT_CHECKED "Test every index that the kernel uses, and report the first that is wrong" OFF)
+option(LAMBENT_SANITIZE "Compile the host's code with AddressSanitizer and UBSan" OFF)
 option(LAMBENT_UNITY "Compile the C++ sources of each target as one translation unit" ON)
 
 # What all of Lambent's code is compiled with. Contraction is off so that a picture's bits do not
 # depend on where the host compiler chooses to fuse a multiply and an add.
 add_library(lambent_options INTERFACE)
 target_include_directories(lambent_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
+if(LAMBENT_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  target_compile_options(lambent_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${sanitizers}>")
+  target_compile_definitions(lambent_options INTERFACE _GLIBCXX_ASSERTIONS)
+  target_link_options(lambent_options INTERFACE ${sanitizers})
+endif()
 if(LAMBENT_CHECKED)
   target_compile_definitions(lambent_options INTERFACE LAMBENT_CHECKED)
 endif()

@@ -20,9 +20,10 @@ function(lambent_test name)
   lambent_unity(${name}_test EXCEPT ${test_APART})
   target_link_libraries(${name}_test PRIVATE lambent_test_support ${test_LIBRARIES})
   # Tests spend their time in the library, and optimising their own code only slows the build.
-  target_compile_options(${name}_test PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O1>")
+  target_compile_options(${name}_test PRIVATE "$<$<CONFIG:Release>:-O1>")
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+    PROPERTIES LABELS ${name})
 endfunction()
 
 add_subdirectory(image)
@@ -35,7 +36,7 @@ add_subdirectory(io)
 add_library(lambent_test_rendering STATIC support/program.cpp support/rendering.cpp)
 lambent_unity(lambent_test_rendering)
 target_link_libraries(lambent_test_rendering PUBLIC lambent_test_support lambent_io lambent_render)
-target_compile_options(lambent_test_rendering PRIVATE -O1)
+target_compile_options(lambent_test_rendering PRIVATE "$<$<CONFIG:Release>:-O1>")
 target_compile_definitions(lambent_test_rendering PRIVATE LAMBENT_PROGRAM="$<TARGET_FILE:lambent>")
 
 add_subdirectory(render)

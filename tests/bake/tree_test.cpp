@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "lambent/bake/tree/binary_tree.hpp"
 #include "lambent/kernel/geometry/triangle.hpp"
 #include "support/baked_scene.hpp"
 #include "support/files.hpp"
@@ -131,17 +132,48 @@ uint32_t depth_below(std::span<const kernel::WideNode> nodes, uint32_t index) {
   return depth + 1;
 }
 
-TEST(Tree, FitsTheStackWhateverTheTriangles) {
-  for (const float growth : {1.0f, 1.01f}) {
-    Mesh mesh;
-    float size = 1e-11f;
-    for (int i = 0; i < 5000; ++i, size *= growth) {
+class MillionTriangles : public testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(, MillionTriangles, testing::Values("identical", "nested", "needles"),
+                         [](const auto& kind) { return kind.param; });
+
+TEST_P(MillionTriangles, FitTheStack) {
+  Mesh mesh;
+  Random random;
+  for (int i = 0; i < 1'000'000; ++i) {
+    const float size =
+        GetParam() == "nested" ? 1e-11f * std::pow(1e22f, static_cast<float>(i) / 1e6f) : 1;
+    if (GetParam() == "needles" && i > 0) {
+      const Vec3 tip = Vec3{2, 2, 2} + Vec3{random.number(), random.number(), random.number()};
+      test::add_triangle(mesh, {1, 1, 1}, tip, tip + Vec3{1e-6f, 0, 0});
+    } else {
       test::add_triangle(mesh, {size, 0, 0}, {0, size, 0}, {0, 0, size});
     }
-    const BakedScene baked(scene_of(mesh));
-    EXPECT_LE(depth_below(baked.geometry().arrays.nodes, 0), kernel::max_tree_depth);
-    EXPECT_FLOAT_EQ(baked.trace({{0, 0, 0}, {1, 1, 1}}).distance, 1e-11f / 3);
   }
+  const BakedScene baked(scene_of(mesh));
+  EXPECT_LE(depth_below(baked.geometry().arrays.nodes, 0), kernel::max_tree_depth);
+  EXPECT_FLOAT_EQ(baked.trace({{0, 0, 0}, {1, 1, 1}}).distance, mesh.positions[0].x / 3);
+}
+
+uint32_t binary_depth_below(std::span<const bake::BinaryNode> nodes, uint32_t index) {
+  if (nodes[index].leaf_count == 1) return 0;
+  const uint32_t first = nodes[index].index;
+  return 1 + max(binary_depth_below(nodes, first), binary_depth_below(nodes, first + 1));
+}
+
+// Each is so much further out than the last that the best split takes off just one.
+TEST(Tree, IsHalvedWhereTheBestSplitsWouldMakeItTooDeep) {
+  std::vector<kernel::Primitive> primitives;
+  std::vector<bake::Reference> references;
+  for (uint32_t i = 0; i < 400; ++i) {
+    const float size = 1e-15f * std::pow(1e27f, static_cast<float>(i) / 400);
+    Vec3 far{};
+    far.set(static_cast<int>(i % 3), i % 2 == 0 ? size : -size);
+    primitives.push_back(kernel::Primitive::make({}, far, far + Vec3::all(size / 100),
+                                                 far + Vec3{size / 100, 0, 0}));
+    references.push_back({{far, far + Vec3::all(size / 100)}, i});
+  }
+  EXPECT_EQ(binary_depth_below(bake::build_binary_tree(primitives, references), 0),
+            kernel::max_tree_depth);
 }
 
 TEST(BakeGeometry, MakesInstancesOnlyOfRepeatsBeyondTheBudget) {

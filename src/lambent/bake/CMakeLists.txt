@@ -1,6 +1,9 @@
 add_executable(lambent_albedo_generator tables/albedo_generator.cpp)
 target_link_libraries(lambent_albedo_generator PRIVATE lambent_options fmt::fmt TBB::tbb)
 target_compile_options(lambent_albedo_generator PRIVATE -O2)
+if(LAMBENT_SANITIZE)  # It would take minutes.
+  set_source_files_properties(tables/albedo_generator.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+endif()
 add_custom_command(
   OUTPUT albedo_tables.cpp
   COMMAND lambent_albedo_generator albedo_tables.cpp

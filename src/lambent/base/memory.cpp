@@ -20,6 +20,7 @@ uint64_t available_host_memory() {
 }
 
 std::string bytes_text(uint64_t bytes) {
+  if (bytes < 1'000'000) return fmt::format("{} bytes", bytes);
   const double megabytes = static_cast<double>(bytes) / 1e6;
   return megabytes < 1000 ? fmt::format("{} bytes ({:.1f} MB)", bytes, megabytes)
                           : fmt::format("{} bytes ({:.1f} GB)", bytes, megabytes / 1000);

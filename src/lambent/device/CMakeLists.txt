@@ -25,6 +25,12 @@ target_link_libraries(lambent_device PUBLIC CUDA::cudart_static)
 # The operations that watertightness rests on are explicitly rounded, and fast math leaves them be.
 target_compile_options(lambent_device PRIVATE
   "$<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math;-lineinfo;--threads=0>")
+if(LAMBENT_TESTS)
+  # tests/device/device_code_test.py reads it.
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/ptx)
+  target_compile_options(lambent_device PRIVATE
+    "$<$<COMPILE_LANGUAGE:CUDA>:--keep;--keep-dir=${PROJECT_BINARY_DIR}/ptx>")
+endif()
 # A snapshot has the bits that the host would develop.
 set_source_files_properties(cuda/develop.cu PROPERTIES COMPILE_OPTIONS --ftz=false)
 

@@ -5,9 +5,13 @@
 
 namespace lambent::cuda {
 
-struct UseBufferInstead {};
+struct UseBufferInstead {
+  void operator()(const auto&... arguments) const = delete;
+};
 /// Seeding is slow, and a state is large.
-struct OnlyRenderInitSeeds {};
+struct OnlyRenderInitSeeds {
+  void operator()(const auto&... arguments) const = delete;
+};
 
 // NOLINTBEGIN(readability-identifier-naming)
 inline constexpr UseBufferInstead cudaMalloc, cudaMallocAsync, cudaMallocManaged, cudaMallocPitch,
