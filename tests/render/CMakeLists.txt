@@ -8,8 +8,13 @@ set_target_properties(make_references PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJ
 
 lambent_test(render
   SOURCES closed_form_test.cpp other_renderers_test.cpp pitfalls_test.cpp regression_test.cpp
-          same_bits_test.cpp schedule_test.cpp
+          same_bits_test.cpp
   LIBRARIES lambent_test_baked_scene lambent_test_reference OpenEXR::OpenEXR TBB::tbb)
 add_dependencies(render_test lambent)
+
+lambent_test(long_render
+  SOURCES checkpoint_test.cpp fingerprint_test.cpp inspection_test.cpp memory_plan_test.cpp
+          schedule_test.cpp
+  LIBRARIES lambent_test_rendering)
 
 lambent_test(live SOURCES live_test.cpp LIBRARIES lambent_render_live lambent_test_rendering)

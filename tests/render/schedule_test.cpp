@@ -8,8 +8,9 @@ namespace lambent {
 namespace {
 
 /// Follows a schedule on a device of constant speed, checks each batch, and returns the time taken.
-double follow(uint32_t pixels, uint32_t capacity, const Goal& goal, double seconds_per_item) {
-  Schedule schedule(pixels, capacity);
+double follow(uint32_t pixels, uint32_t capacity, const Goal& goal, double seconds_per_item,
+              uint32_t band = UINT32_MAX) {
+  Schedule schedule(pixels, capacity, Schedule::usual_batch_seconds, band);
   const uint32_t largest = schedule.largest_batch(goal);
   EXPECT_LE(largest, capacity);
   std::vector<uint32_t> counts(pixels);
@@ -18,6 +19,7 @@ double follow(uint32_t pixels, uint32_t capacity, const Goal& goal, double secon
   while (const auto batch = schedule.next(goal, seconds())) {
     EXPECT_GT(batch->item_count(), 0U);
     EXPECT_LE(uint64_t{batch->pixel_count} * batch->sample_count, largest);
+    EXPECT_EQ(batch->first_pixel / band, (batch->first_pixel + batch->pixel_count - 1) / band);
     for (uint32_t i = 0; i < batch->pixel_count; ++i) {
       uint32_t& count = counts.at(batch->first_pixel + i);
       EXPECT_EQ(count, batch->first_sample);
@@ -42,6 +44,37 @@ TEST(Schedule, GivesEveryPixelEverySampleInOrderInBoundedBatches) {
         EXPECT_EQ(follow(pixels, capacity, {samples}, 1), pixels * samples);
       }
     }
+  }
+}
+
+TEST(Schedule, KeepsEachBatchWithinABand) {
+  for (const uint32_t band : {1, 7, 50, 99}) {
+    for (const uint32_t capacity : {1, 15, 300, 1 << 25}) {
+      for (const uint32_t samples : {1, 17, 700}) {
+        SCOPED_TRACE(testing::Message() << band << " x " << samples << " in " << capacity);
+        EXPECT_EQ(follow(100, capacity, {samples}, 0x1p-20, band), 100 * samples * 0x1p-20);
+      }
+    }
+  }
+  EXPECT_NEAR(follow(100, 300, {1U << 31, 12.34}, 1e-4, 7), 12.34, 100 * 1e-4);
+}
+
+TEST(Schedule, EndsTheLargestRenderInBoundedBatches) {
+  constexpr uint32_t pixels = 1 << 30;
+  constexpr uint32_t capacity = 1 << 25;
+  const Goal goal{1U << 31};
+  for (const uint32_t band : {1U << 26, pixels}) {
+    Schedule schedule(pixels, capacity, Schedule::usual_batch_seconds, band);
+    EXPECT_EQ(schedule.largest_batch(goal), capacity);
+    schedule.go_to({goal.samples_per_pixel - 300});
+    uint64_t items = schedule.total_samples();
+    while (const auto batch = schedule.next(goal, 0)) {
+      ASSERT_LE(uint64_t{batch->pixel_count} * batch->sample_count, capacity);
+      items += batch->item_count();
+      schedule.finish(*batch, 0);
+      ASSERT_EQ(schedule.total_samples(), items);
+    }
+    EXPECT_EQ(items, uint64_t{1} << 61);
   }
 }
 

@@ -31,6 +31,7 @@ class Channel {
   Channel& operator=(const Channel&) = delete;
 
   int writing_end() const { return ends_[1]; }
+  void stop_reading() { close(std::exchange(ends_[0], -1)); }
 
   /// All that the child writes until it ends.
   std::string drain() {
@@ -58,12 +59,17 @@ Outcome run_lambent(const std::filesystem::path& folder, Arguments arguments,
                     Surroundings surroundings) {
   arguments.insert(arguments.begin(), program());
   if (surroundings.hide_gpus) arguments.insert(arguments.begin(), {"env", "CUDA_VISIBLE_DEVICES="});
+  if (surroundings.most_file_blocks > 0) {
+    arguments.insert(arguments.begin(), {"sh", "-c", R"(ulimit -f "$0" && exec "$@")",
+                                         std::to_string(surroundings.most_file_blocks)});
+  }
   std::vector<char*> words;
   for (std::string& argument : arguments) words.push_back(argument.data());
   words.push_back(nullptr);
 
   Channel output(false);
   Channel errors(surroundings.terminal);
+  if (surroundings.errors_unread) errors.stop_reading();
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
@@ -75,6 +81,7 @@ Outcome run_lambent(const std::filesystem::path& folder, Arguments arguments,
   if (failure != 0) throw SystemError("cannot start " + program());
 
   auto error_text = std::async(std::launch::async, [&] { return errors.drain(); });
+  if (surroundings.meanwhile) surroundings.meanwhile(child);
   Outcome outcome{.output = output.drain(), .errors = error_text.get()};
   int status = 0;
   waitpid(child, &status, 0);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct Outcome {
 struct Surroundings {
   bool terminal = false;  ///< Whether standard error is a terminal, rather than a pipe.
   bool hide_gpus = false;
+  bool errors_unread = false;  ///< Whether the reader of standard error has gone.
+  int most_file_blocks = 0;    ///< Of 512 bytes, in any file that it writes; 0 is no limit.
+  std::function<void(int process)> meanwhile;  ///< Called once the program has started.
 };
 
 /// Runs `lambent` in `folder`. LAMBENT_PROGRAM in the environment overrides the one in the build.
