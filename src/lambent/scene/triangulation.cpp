@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "lambent/base/error.hpp"
+#include "lambent/scene/corner_tree.hpp"
 
 namespace lambent {
 namespace {
@@ -27,9 +28,28 @@ class Outline {
   uint32_t size() const { return static_cast<uint32_t>(polygon_.size()); }
   Vec3d at(uint32_t corner) const { return to_double(positions_[polygon_[corner]]); }
 
+  Vec2 flat(uint32_t corner) const {
+    const Vec3 point = positions_[polygon_[corner]];
+    return {point[(axis_ + 1) % 3], point[(axis_ + 2) % 3]};
+  }
+  std::vector<Vec2> all_flat() const {
+    std::vector<Vec2> points(size());
+    for (uint32_t i = 0; i < size(); ++i) points[i] = flat(i);
+    return points;
+  }
+
   // Positive if the path through three corners turns the way that the polygon winds.
-  double turn(uint32_t a, uint32_t b, uint32_t c) const {
-    return cross(at(b) - at(a), at(c) - at(a))[axis_] * winding_;
+  double turn(uint32_t a, uint32_t b, uint32_t c) const { return turn(flat(a), flat(b), flat(c)); }
+  double turn(Vec2 a, Vec2 b, Vec2 c) const {
+    return ((double{b.x} - a.x) * (double{c.y} - a.y) - (double{b.y} - a.y) * (double{c.x} - a.x)) *
+           winding_;
+  }
+  // The largest turn from an edge to a point in the box. Rounding keeps order, so this is exact.
+  double best_turn(Vec2 a, Vec2 b, const CornerTree::Box& box) const {
+    const bool is_anticlockwise = winding_ > 0;
+    return turn(a, b,
+                {(b.y < a.y) == is_anticlockwise ? box.high.x : box.low.x,
+                 (b.x > a.x) == is_anticlockwise ? box.high.y : box.low.y});
   }
 
   bool is_strictly_convex() const {
@@ -50,10 +70,14 @@ class Outline {
 class EarClipper {
  public:
   EarClipper(const Outline& outline, std::vector<Triangle>& triangles)
-      : outline_(outline), triangles_(triangles), remaining_(outline.size()) {
+      : outline_(outline),
+        triangles_(triangles),
+        tree_(outline.all_flat()),
+        remaining_(outline.size()),
+        tests_left_(most_tests_for_each_corner * outline.size()) {
     for (uint32_t i = 0; i < remaining_; ++i) {
       links_.push_back({(i + remaining_ - 1) % remaining_, (i + 1) % remaining_});
-      if (!is_convex(i)) obstacles_.push_back(i);
+      links_[i].is_obstacle = !is_convex(i);
     }
   }
 
@@ -69,6 +93,8 @@ class EarClipper {
   struct Link {
     uint32_t previous, next;
     bool clipped = false;
+    // A triangle that holds any corner holds one that is not convex, so only those are tested.
+    bool is_obstacle = false;
   };
 
   bool is_convex(uint32_t corner) const {
@@ -83,12 +109,32 @@ class EarClipper {
            dot(outline_.at(link.previous) - point, outline_.at(link.next) - point) >= 0;
   }
 
-  bool is_ear(uint32_t tip) const {
+  void count_test() {
+    if (tests_left_-- > 0) return;
+    throw InputError(
+        fmt::format("a face of {} corners is too tangled to cut into triangles", outline_.size()));
+  }
+
+  bool is_ear(uint32_t tip) {
     const uint32_t before = links_[tip].previous;
     const uint32_t after = links_[tip].next;
+    const Vec2 a = outline_.flat(before);
+    const Vec2 b = outline_.flat(tip);
+    const Vec2 c = outline_.flat(after);
+    const CornerTree::Box around{{std::min({a.x, b.x, c.x}), std::min({a.y, b.y, c.y})},
+                                 {std::max({a.x, b.x, c.x}), std::max({a.y, b.y, c.y})}};
+    const auto overlaps = [&](const CornerTree::Box& box) {
+      count_test();
+      return box.low.x <= around.high.x && box.high.x >= around.low.x &&
+             box.low.y <= around.high.y && box.high.y >= around.low.y &&
+             outline_.best_turn(c, a, box) >= 0 && outline_.best_turn(a, b, box) >= 0 &&
+             outline_.best_turn(b, c, box) >= 0;
+    };
     const auto intrudes = [&](uint32_t other) {
-      if (links_[other].clipped || outline_.turn(after, before, other) < 0 ||
-          outline_.turn(before, tip, other) < 0 || outline_.turn(tip, after, other) < 0) {
+      count_test();
+      if (links_[other].clipped || !links_[other].is_obstacle ||
+          outline_.turn(after, before, other) < 0 || outline_.turn(before, tip, other) < 0 ||
+          outline_.turn(tip, after, other) < 0) {
         return false;
       }
       // The bridge to a hole passes twice through each of its ends.
@@ -96,7 +142,7 @@ class EarClipper {
       return point != outline_.at(before) && point != outline_.at(tip) &&
              point != outline_.at(after);
     };
-    return is_convex(tip) && std::ranges::none_of(obstacles_, intrudes);
+    return is_convex(tip) && !tree_.any(overlaps, intrudes);
   }
 
   void sweep() {
@@ -130,15 +176,15 @@ class EarClipper {
     link.clipped = true;
     start_ = link.next;
     --remaining_;
-    if (was_spike) obstacles_.insert(obstacles_.end(), {link.previous, link.next});
+    if (was_spike) links_[link.previous].is_obstacle = links_[link.next].is_obstacle = true;
   }
 
   const Outline& outline_;
   std::vector<Triangle>& triangles_;
   std::vector<Link> links_;
-  // A triangle that holds any corner holds one that is not convex, so only those are tested.
-  std::vector<uint32_t> obstacles_;
+  CornerTree tree_;
   uint32_t remaining_;
+  uint64_t tests_left_;
   uint32_t start_ = 0;
 };
 
