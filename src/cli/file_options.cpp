@@ -25,7 +25,13 @@ std::vector<Option> FileOptions::declare() {
          options_.time = options_.time.value_or(0);
        }},
       {"--allow-missing-textures", "", "Warn of a texture that cannot be read, and go on",
-       [this](Text text) { options_.allow_missing_textures = parse_flag(text); }}};
+       [this](Text text) { options_.allow_missing_textures = parse_flag(text); }},
+      {"--asset-root", "DIR", "Refuse references to files outside this folder", [this](Text text) {
+         if (std::error_code error; !std::filesystem::is_directory(text, error)) {
+           throw InputError(in_quotes(text) + " is not a folder");
+         }
+         options_.asset_root = text;
+       }}};
 }
 
 Scene FileOptions::load(std::vector<std::filesystem::path>& inputs) const {

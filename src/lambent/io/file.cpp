@@ -2,25 +2,36 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
 
-#include "lambent/base/error.hpp"
+#include "lambent/io/limits.hpp"
 
 namespace lambent {
+namespace {
 
-std::string read_file(const std::filesystem::path& path) {
-  const auto failure = [&](std::string_view reason) {
-    return InputError(fmt::format("cannot read {}: {}", path.string(), reason));
-  };
+[[noreturn]] void fail_to_read(const std::filesystem::path& path, std::string_view reason) {
+  throw InputError(fmt::format("cannot read {}: {}", path.string(), reason));
+}
+
+}  // namespace
+
+uint64_t size_of_file(const std::filesystem::path& path) {
   std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) throw failure(error.message());
-  std::string bytes(size, '\0');
+  const uint64_t size = std::filesystem::file_size(path, error);
+  if (error == std::errc::not_supported) fail_to_read(path, "it is a device, a pipe or a socket");
+  if (error) fail_to_read(path, error.message());
+  if (size > limits::file_bytes.most) fail_to_read(path, limits::file_bytes.complaint(size));
+  return size;
+}
+
+std::string read_file(const std::filesystem::path& path, uint64_t most) {
+  std::string bytes(std::min(size_of_file(path), most), '\0');
   std::ifstream stream(path, std::ios::binary);
-  if (!stream.read(bytes.data(), static_cast<std::streamsize>(size))) {
-    throw failure(std::strerror(errno));
+  if (!stream.read(bytes.data(), static_cast<std::streamsize>(bytes.size()))) {
+    fail_to_read(path, stream.eof() ? "it is shorter than its size" : std::strerror(errno));
   }
   return bytes;
 }

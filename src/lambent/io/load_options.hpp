@@ -15,6 +15,8 @@ struct LoadOptions {
   std::function<void(const std::filesystem::path&)> on_asset = [](const auto&) {};
   /// Whether a texture that cannot be found or decoded is a warning, and not an error.
   bool allow_missing_textures = false;
+  /// The folder that no reference may leave. The file that the caller names may lie anywhere.
+  std::optional<std::filesystem::path> asset_root;
 
   // For glTF. A choice is a name, or else an index.
   std::optional<double> time;  ///< Seconds into the animation. Without it, nothing is animated.

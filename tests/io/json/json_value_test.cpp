@@ -26,9 +26,12 @@ TEST(JsonValue, ASyntaxErrorGivesItsPlace) {
 
 TEST(JsonValue, SkipsAByteOrderMark) { EXPECT_EQ(parse("\xef\xbb\xbf 7").integer(), 7U); }
 
-TEST(JsonValue, DeepNestingCostsNoStack) {
-  const JsonValue nest = parse(std::string(200000, '[') + std::string(200000, ']'));
-  EXPECT_THAT([&] { nest.number(); }, throws_input_error("found an array of 1"));
+TEST(JsonValue, NestingHasALimit) {
+  const auto nest = [](size_t depth) {
+    return parse(std::string(depth, '[') + std::string(depth, ']'));
+  };
+  EXPECT_EQ(nest(256).value_count(), 256U);
+  EXPECT_THAT([&] { nest(257); }, throws_input_error("line 1, column 257", "nesting"));
 }
 
 TEST(JsonValue, ErrorsGiveThePath) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "lambent/io/limits.hpp"
+
 namespace lambent::gltf {
 namespace {
 
@@ -73,24 +75,37 @@ void Accessor::read_sparse(const JsonValue& sparse, Buffers& buffers) {
   const JsonValue indices = sparse.at("indices");
   const ComponentType& index_type = read_component_type(indices.at("componentType"));
   if (!index_type.can_index) indices.fail("indices must be unsigned integers");
-  const Elements stored = locate(indices, count, index_type.size, buffers);
+  sparse_count_ = count;
+  replaced_type_ = &index_type;
+  replaced_ = locate(indices, count, index_type.size, buffers);
   sparse_ = locate(sparse.at("values"), count, component_count_ * type_->size, buffers);
 
-  replaced_.reserve(count);
-  for (uint32_t i = 0; i < count; ++i) {
-    const auto element = static_cast<uint32_t>(index_type.read(stored[i]));
+  for (uint32_t i = 0, previous = 0; i < count; ++i) {
+    const uint32_t element = replaced(i);
     if (element >= count_) {
       indices.fail(
           fmt::format("index {} is out of range: the number of elements is {}", element, count_));
     }
-    if (i > 0 && element <= replaced_.back()) indices.fail("indices must be in increasing order");
-    replaced_.push_back(element);
+    if (i > 0 && element <= previous) indices.fail("indices must be in increasing order");
+    previous = element;
   }
 }
 
+uint32_t Accessor::replaced(uint32_t which) const {
+  return static_cast<uint32_t>(replaced_type_->read(replaced_[which]));
+}
+
 const char* Accessor::bytes_of(uint32_t element) const {
-  const auto found = std::ranges::lower_bound(replaced_, element);
-  if (found != replaced_.end() && *found == element) return sparse_[found - replaced_.begin()];
+  for (uint32_t low = 0, high = sparse_count_; low < high;) {
+    const uint32_t middle = low + (high - low) / 2;
+    const uint32_t found = replaced(middle);
+    if (found == element) return sparse_[middle];
+    if (found < element) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
   return dense_.first != nullptr ? dense_[element] : zero_element.data();
 }
 
@@ -141,7 +156,13 @@ Accessors::Accessors(const Document& document, Buffers& buffers)
     : buffers_(buffers), accessors_(document, "accessors") {}
 
 const Accessor& Accessors::get(const JsonValue& reference) {
-  return accessors_.get(reference, [&](const JsonValue& json) { return Accessor(json, buffers_); });
+  return accessors_.get(reference, [&](const JsonValue& json) {
+    if (const auto sparse = json.find("sparse")) {
+      sparse_elements_ += sparse->at("count").integer(0, UINT32_MAX);
+      sparse->blame([&] { limits::sparse_elements.check(sparse_elements_); });
+    }
+    return Accessor(json, buffers_);
+  });
 }
 
 const Accessor& Accessors::vectors(const JsonValue& reference, uint32_t component_count) {

@@ -17,7 +17,7 @@ class Accessor {
 
   uint32_t count() const { return count_; }
   /// How many elements are zero for want of any data in the file.
-  size_t implied_count() const { return dense_.first != nullptr ? 0 : count_ - replaced_.size(); }
+  size_t implied_count() const { return dense_.first != nullptr ? 0 : count_ - sparse_count_; }
   uint32_t component_count() const { return component_count_; }
   bool can_index() const { return type_->can_index && !normalized_; }
   bool is_normalized() const { return normalized_; }
@@ -48,6 +48,7 @@ class Accessor {
   static Elements locate(const JsonValue& owner, uint32_t count, uint32_t element_size,
                          Buffers& buffers);
   void read_sparse(const JsonValue& sparse, Buffers& buffers);
+  uint32_t replaced(uint32_t which) const;
   const char* bytes_of(uint32_t element) const;
   float component(const char* element_bytes, size_t which) const;
 
@@ -56,7 +57,9 @@ class Accessor {
   uint32_t count_;
   bool normalized_;
   Elements dense_;
-  std::vector<uint32_t> replaced_;  ///< The elements that `sparse_` holds, in increasing order.
+  uint32_t sparse_count_ = 0;
+  const ComponentType* replaced_type_ = nullptr;
+  Elements replaced_;  ///< The elements that `sparse_` holds, in increasing order.
   Elements sparse_;
 };
 
@@ -76,6 +79,7 @@ class Accessors {
  private:
   Buffers& buffers_;
   Collection<Accessor> accessors_;
+  uint64_t sparse_elements_ = 0;
 };
 
 }  // namespace lambent::gltf

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lambent/io/gltf/choices.hpp"
+#include "lambent/io/limits.hpp"
 #include "lambent/scene/animation.hpp"
 
 namespace lambent::gltf {
@@ -46,8 +47,14 @@ Track read_track(const JsonValue& sampler, const Property& property, Accessors& 
   return track;
 }
 
-// Leaves alone what an earlier animation has moved.
-void apply(const JsonValue& animation, double time, std::span<Pose> poses, Accessors& accessors) {
+struct Motion {
+  JsonValue sampler;
+  const Property* property;
+  std::vector<double>* value;
+};
+
+// Leaves alone what an earlier animation moves.
+void add_motions(const JsonValue& animation, std::span<Pose> poses, std::vector<Motion>& motions) {
   const JsonValue samplers = animation.at("samplers");
   for (const JsonValue& channel : animation.at("channels").elements()) {
     const JsonValue target = channel.at("target");
@@ -59,12 +66,38 @@ void apply(const JsonValue& animation, double time, std::span<Pose> poses, Acces
 
     std::vector<double>& value = poses[node->index(poses.size(), "nodes")].*property->value;
     if (!value.empty()) continue;
-    const JsonValue sampler = samplers[channel.at("sampler").index(samplers.size(), "samplers")];
-    const Track track = read_track(sampler, *property, accessors);
-    value = sample(track, time);
-    if (track.is_rotation && std::ranges::count(value, 0.0) == 4) {
-      sampler.fail("the quaternion is zero");
-    }
+    value = {0};  // Marks it as taken.
+    motions.push_back(
+        {samplers[channel.at("sampler").index(samplers.size(), "samplers")], property, &value});
+  }
+}
+
+// Any number of channels may share one long track.
+void check_size_of(std::span<const Motion> motions, Accessors& accessors) {
+  uint64_t numbers = 0;
+  uint64_t weights = 0;
+  for (const Motion& motion : motions) {
+    const auto count = [&](std::string_view key) -> uint64_t {
+      const JsonValue reference = motion.sampler.at(key);
+      accessors.get(reference).expect_data(reference);
+      return accessors.get(reference).count();
+    };
+    const uint64_t times = count("input");
+    const uint64_t values = count("output");
+    numbers += times + values * motion.property->component_count;
+    if (motion.property->value == &Pose::weights) weights += values / max<uint64_t>(times, 1);
+    motion.sampler.blame([&] {
+      limits::keyframe_numbers.check(numbers);
+      limits::animated_weights.check(weights);
+    });
+  }
+}
+
+void play(const Motion& motion, double time, Accessors& accessors) {
+  const Track track = read_track(motion.sampler, *motion.property, accessors);
+  *motion.value = sample(track, time);
+  if (track.is_rotation && std::ranges::count(*motion.value, 0.0) == 4) {
+    motion.sampler.fail("the quaternion is zero");
   }
 }
 
@@ -100,7 +133,10 @@ std::vector<Pose> read_poses(Document& document, Accessors& accessors) {
   std::vector<Pose> poses(elements_of(document.root(), "nodes").size());
   if (!options.time) return poses;
   if (animations.empty()) document.warn("there are no animations, so the time is ignored");
-  for (const JsonValue& animation : animations) apply(animation, *options.time, poses, accessors);
+  std::vector<Motion> motions;
+  for (const JsonValue& animation : animations) add_motions(animation, poses, motions);
+  check_size_of(motions, accessors);
+  for (const Motion& motion : motions) play(motion, *options.time, accessors);
   return poses;
 }
 

@@ -2,20 +2,27 @@
 
 #include <fmt/core.h>
 
+#include "lambent/io/asset_path.hpp"
 #include "lambent/io/file.hpp"
 #include "lambent/io/gltf/extensions.hpp"
 #include "lambent/io/gltf/meshopt.hpp"
 #include "lambent/io/gltf/uri.hpp"
+#include "lambent/io/limits.hpp"
 
 namespace lambent::gltf {
 namespace {
 
 constexpr uint64_t largest_stride = 252;
+constexpr std::string_view khr_meshopt = "KHR_meshopt_compression";
 
 }  // namespace
 
 Buffers::Buffers(Document& document)
-    : document_(document), buffers_(document, "buffers"), views_(document, "bufferViews") {}
+    : document_(document),
+      buffers_(document, "buffers"),
+      views_(document, "bufferViews"),
+      needs_khr_meshopt_(is_required(khr_meshopt, document)),
+      stored_bytes_(document.binary_chunk().value_or("").size()) {}
 
 const BufferView& Buffers::view(const JsonValue& reference) {
   return views_.get(reference, [&](const JsonValue& view) { return read_view(view); });
@@ -24,8 +31,9 @@ const BufferView& Buffers::view(const JsonValue& reference) {
 std::string_view Buffers::load(const JsonValue& uri) {
   const std::string& text = uri.string();
   try {
-    if (is_data_uri(text)) return decoded_.emplace_back(decode_data_uri(text));
-    return load_file(file_name_in_uri(text));
+    if (!is_data_uri(text)) return load_file(file_name_in_uri(text));
+    stored_bytes_ += decoded_.emplace_back(decode_data_uri(text)).size();
+    return decoded_.back();
   } catch (const InputError& error) {
     uri.fail(error.what());
   }
@@ -33,8 +41,12 @@ std::string_view Buffers::load(const JsonValue& uri) {
 
 std::string_view Buffers::load_file(const std::string& name) {
   const std::filesystem::path path = document_.find_file(name);
-  auto file = files_.find(path);
-  if (file == files_.end()) file = files_.emplace(path, read_file(path)).first;
+  const std::filesystem::path identity = identity_of(path);
+  auto file = files_.find(identity);
+  if (file == files_.end()) {
+    file = files_.emplace(identity, read_file(path)).first;
+    stored_bytes_ += file->second.size();
+  }
   return file->second;
 }
 
@@ -67,15 +79,22 @@ std::string_view Buffers::read_range(const JsonValue& owner) {
 std::optional<JsonValue> Buffers::find_compression(const JsonValue& view) const {
   if (auto extension = find_extension(view, "EXT_meshopt_compression")) return extension;
   // Its successor has streams that older libraries cannot decode, so a plain copy is preferred.
-  constexpr std::string_view successor = "KHR_meshopt_compression";
-  return is_required(successor, document_) ? find_extension(view, successor) : std::nullopt;
+  return needs_khr_meshopt_ ? find_extension(view, khr_meshopt) : std::nullopt;
+}
+
+std::string_view Buffers::decompress(const JsonValue& extension) {
+  const std::string_view compressed = read_range(extension);
+  decompressed_bytes_ += meshopt_size(extension, compressed);
+  extension.blame(
+      [&] { limits::meshopt_bytes.for_bytes(stored_bytes_).check(decompressed_bytes_); });
+  return decoded_.emplace_back(decode_meshopt(extension, compressed));
 }
 
 // A compressed view's own buffer is never touched, since it may be a placeholder without data.
 BufferView Buffers::read_view(const JsonValue& view) {
   BufferView result;
   if (const auto compression = find_compression(view)) {
-    result.bytes = decoded_.emplace_back(decode_meshopt(*compression, read_range(*compression)));
+    result.bytes = decompress(*compression);
   } else {
     result.bytes = read_range(view);
   }

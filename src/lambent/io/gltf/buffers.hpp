@@ -27,6 +27,7 @@ class Buffers {
   std::string_view read_buffer(const JsonValue& buffer, bool is_first);
   std::string_view read_range(const JsonValue& owner);
   std::optional<JsonValue> find_compression(const JsonValue& view) const;
+  std::string_view decompress(const JsonValue& extension);
   BufferView read_view(const JsonValue& view);
 
   Document& document_;
@@ -34,6 +35,9 @@ class Buffers {
   std::deque<std::string> decoded_;
   Collection<std::string_view> buffers_;
   Collection<BufferView> views_;
+  bool needs_khr_meshopt_;
+  uint64_t stored_bytes_;  ///< In the files and data URIs read so far.
+  uint64_t decompressed_bytes_ = 0;
 };
 
 }  // namespace lambent::gltf

@@ -1,9 +1,12 @@
 #include "lambent/io/gltf/draco.hpp"
 
-#include <draco/compression/decode.h>
+#include <draco/compression/mesh/mesh_edgebreaker_decoder.h>
+#include <draco/compression/mesh/mesh_sequential_decoder.h>
+#include <draco/core/varint_decoding.h>
 #include <fmt/core.h>
 
 #include "lambent/base/names.hpp"
+#include "lambent/io/limits.hpp"
 
 namespace lambent::gltf {
 namespace {
@@ -50,28 +53,107 @@ PackedArray unpack_indices(const draco::Mesh& mesh, const JsonValue& extension) 
   return array;
 }
 
-std::unique_ptr<draco::Mesh> decode(const JsonValue& extension, std::string_view compressed) {
+[[noreturn]] void fail_to_decode(const JsonValue& extension, std::string_view reason) {
+  extension.fail(fmt::format("cannot decode the compressed mesh: {}", in_quotes(reason)));
+}
+
+// The counts with which a stream's geometry begins. Those that are cut off are 0.
+DracoSize read_counts(draco::DecoderBuffer buffer, bool is_edgebreaker) {
+  const bool is_older = buffer.bitstream_version() < DRACO_BITSTREAM_VERSION(2, 2);
+  const bool is_fixed_width =
+      is_edgebreaker ? buffer.bitstream_version() < DRACO_BITSTREAM_VERSION(2, 0) : is_older;
+  const auto next = [&] {
+    uint32_t count = 0;
+    const bool is_read = is_fixed_width ? buffer.Decode(&count) : DecodeVarint(&count, &buffer);
+    return is_read ? count : 0;
+  };
+  if (!is_edgebreaker) return {.triangles = next(), .vertices = next()};
+  if (is_older) next();
+  const uint32_t vertices = next();
+  return {.triangles = next(), .vertices = vertices};
+}
+
+// Draco allocates on the word of counts within its stream. This steps in just before it does.
+template <class Method>
+class GuardedDecoder : public Method {
+ public:
+  GuardedDecoder(size_t byte_count, bool wants_only_size)
+      : byte_count_(byte_count), wants_only_size_(wants_only_size) {}
+
+  std::optional<DracoSize> size;
+
+ protected:
+  bool DecodeGeometryData() override {
+    size = read_counts(*this->buffer(), std::is_same_v<Method, draco::MeshEdgebreakerDecoder>);
+    limits::draco_triangles.for_bytes(byte_count_).check(size->triangles);
+    limits::draco_vertices.for_bytes(byte_count_).check(size->vertices);
+    return !wants_only_size_ && Method::DecodeGeometryData();
+  }
+
+  bool DecodeAllAttributes() override {
+    const draco::PointCloud& points = *this->point_cloud();
+    uint64_t numbers = 0;
+    for (int i = 0; i < points.num_attributes(); ++i) {
+      numbers += uint64_t{points.num_points()} * points.attribute(i)->num_components();
+    }
+    limits::draco_numbers.for_bytes(byte_count_).check(numbers);
+    return Method::DecodeAllAttributes();
+  }
+
+ private:
+  size_t byte_count_;
+  bool wants_only_size_;
+};
+
+template <class Method>
+DracoSize decode_by(const JsonValue& extension, std::string_view compressed, draco::Mesh* mesh) {
   draco::DecoderBuffer buffer;
   buffer.Init(compressed.data(), compressed.size());
+  GuardedDecoder<Method> decoder(compressed.size(), mesh == nullptr);
+  draco::Mesh unused;
   std::string reason;
   try {
-    auto result = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-    if (result.ok()) return std::move(result).value();
-    reason = result.status().error_msg_string();
+    const draco::Status status = decoder.Decode({}, &buffer, mesh != nullptr ? mesh : &unused);
+    if (decoder.size && (mesh == nullptr || status.ok())) return *decoder.size;
+    reason = status.error_msg_string();
   } catch (const std::exception& error) {
-    // Draco allocates on the word of counts within its stream, which it offers no way to see first.
     reason = error.what();
   }
-  extension.fail(fmt::format("cannot decode the compressed mesh: {}", in_quotes(reason)));
+  fail_to_decode(extension, reason);
+}
+
+// Without a `mesh`, it stops at the counts.
+DracoSize decode(const JsonValue& extension, std::string_view compressed, draco::Mesh* mesh) {
+  draco::DecoderBuffer buffer;
+  buffer.Init(compressed.data(), compressed.size());
+  draco::DracoHeader header{};
+  const draco::Status status = draco::PointCloudDecoder::DecodeHeader(&buffer, &header);
+  if (!status.ok()) fail_to_decode(extension, status.error_msg_string());
+  switch (header.encoder_method) {
+    case draco::MESH_SEQUENTIAL_ENCODING:
+      return decode_by<draco::MeshSequentialDecoder>(extension, compressed, mesh);
+    case draco::MESH_EDGEBREAKER_ENCODING:
+      return decode_by<draco::MeshEdgebreakerDecoder>(extension, compressed, mesh);
+    default: fail_to_decode(extension, "Unsupported encoding method.");
+  }
 }
 
 }  // namespace
 
+DracoSize draco_size(const JsonValue& extension, std::string_view compressed) {
+  return decode(extension, compressed, nullptr);
+}
+
 DracoMesh decode_draco(const JsonValue& extension, std::string_view compressed) {
-  const std::unique_ptr<draco::Mesh> mesh = decode(extension, compressed);
-  DracoMesh result{.indices = unpack_indices(*mesh, extension)};
+  draco::Mesh mesh;
+  decode(extension, compressed, &mesh);
+  DracoMesh result{.indices = unpack_indices(mesh, extension)};
+  // Any number of names may stand for one attribute.
+  std::map<uint64_t, std::shared_ptr<const PackedArray>> unpacked;
   for (const auto& [name, id] : extension.at("attributes").members()) {
-    result.attributes.emplace(name, unpack_attribute(*mesh, id));
+    std::shared_ptr<const PackedArray>& array = unpacked[id.integer()];
+    if (!array) array = std::make_shared<PackedArray>(unpack_attribute(mesh, id));
+    result.attributes.emplace(name, array);
   }
   return result;
 }

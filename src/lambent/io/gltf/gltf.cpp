@@ -4,6 +4,7 @@
 
 #include "lambent/io/file.hpp"
 #include "lambent/io/gltf/cameras.hpp"
+#include "lambent/io/gltf/census.hpp"
 #include "lambent/io/gltf/extensions.hpp"
 #include "lambent/io/gltf/instancing.hpp"
 #include "lambent/io/gltf/lights.hpp"
@@ -14,15 +15,16 @@ namespace lambent {
 namespace gltf {
 namespace {
 
-// An animation's weights come before the node's, and those before the mesh's.
-std::vector<double> read_weights(const Node& node, const JsonValue& mesh) {
-  if (!node.animated_weights.empty()) return node.animated_weights;
+std::vector<double> read_weights(const JsonValue& owner) {
   std::vector<double> weights;
-  for (const JsonValue& weight :
-       elements_of(node.json.find("weights") ? node.json : mesh, "weights")) {
-    weights.push_back(weight.number());
-  }
+  for (const JsonValue& weight : elements_of(owner, "weights")) weights.push_back(weight.number());
   return weights;
+}
+
+// An animation's weights come before the node's. Nothing stands for those of the mesh.
+std::optional<std::vector<double>> own_weights(const Node& node) {
+  if (!node.animated_weights.empty()) return node.animated_weights;
+  return node.json.find("weights") ? std::optional(read_weights(node.json)) : std::nullopt;
 }
 
 // Follows references outwards from the nodes, so that the scene holds only what they use.
@@ -34,12 +36,15 @@ class SceneBuilder {
         accessors_(document, buffers_),
         materials_(document, buffers_),
         skins_(document, "skins"),
+        usual_weights_(document, "meshes"),
         nodes_(read_nodes(document, read_poses(document, accessors_))) {}
 
   Scene build() && {
-    for (const Node& node : nodes_) {
+    const std::vector<Shape*> shapes = plan_shapes();
+    for (size_t i = 0; i < nodes_.size(); ++i) {
+      const Node& node = nodes_[i];
       if (!node.is_shown) continue;
-      if (const auto mesh = node.json.find("mesh")) add_instances(node, *mesh);
+      if (shapes[i] != nullptr) add_instances(node, *shapes[i]);
       if (const auto camera = read_camera(node, document_)) scene_.cameras.push_back(*camera);
       add_light(node, document_, scene_);
     }
@@ -60,20 +65,48 @@ class SceneBuilder {
     bool is_skinned;
   };
 
-  void add_instances(const Node& node, const JsonValue& reference) {
-    const JsonValue mesh = document_.follow(reference, "meshes");
-    const Deformation deformation{read_weights(node, mesh), find_skin(node)};
-    const auto [entry, is_new] =
-        parts_.try_emplace({reference.integer(), deformation.skin, deformation.weights});
-    if (is_new) entry->second = add_parts(mesh, deformation);
+  /// A mesh of the file in one pose.
+  struct Shape {
+    JsonValue mesh;
+    Deformation deformation;
+    std::optional<std::vector<Part>> parts;  ///< Made when first placed.
+  };
 
+  // The shape of each node, or null. All are counted first, so too large a scene costs no memory.
+  std::vector<Shape*> plan_shapes() {
+    Census census(document_, accessors_);
+    std::vector<Shape*> shapes(nodes_.size());
+    for (size_t i = 0; i < nodes_.size(); ++i) {
+      const Node& node = nodes_[i];
+      const auto reference = node.is_shown ? node.json.find("mesh") : std::nullopt;
+      if (!reference) continue;
+      const std::vector<double>& usual = usual_weights_.get(*reference, read_weights);
+      std::optional<std::vector<double>> weights = own_weights(node);
+      if (weights == usual) weights.reset();
+      const Skin* skin = find_skin(node);
+      const auto [entry, is_new] = shapes_.try_emplace(
+          {reference->integer(), skin, weights}, Shape{document_.follow(*reference, "meshes")});
+      if (is_new) {
+        entry->second.deformation = {weights.value_or(usual), skin};
+        census.add_shape(node.json, entry->second.deformation);
+      }
+      census.add_instances(node.json);
+      shapes[i] = &entry->second;
+    }
+    return shapes;
+  }
+
+  void add_instances(const Node& node, Shape& shape) {
+    if (!shape.parts) shape.parts = add_parts(shape.mesh, shape.deformation);
+    if (shape.parts->empty()) return;
     const std::string name = name_of(node.json);
     for (const Transform& copy : read_copies(node.json, accessors_)) {
-      for (const Part& part : entry->second) {
+      for (const Part& part : *shape.parts) {
         // Joints alone place a skinned mesh.
-        const Transform transform = part.is_skinned
-                                        ? copy * Transform::translation(deformation.skin->anchor)
-                                        : node.to_world * copy;
+        const Transform transform =
+            part.is_skinned ? copy * Transform::translation(shape.deformation.skin->anchor)
+                            : node.to_world * copy;
+        if (!is_finite(transform)) node.json.fail("an instance's transform is not finite");
         scene_.instances.push_back({.name = name, .mesh = part.mesh, .transform = transform});
       }
     }
@@ -111,9 +144,10 @@ class SceneBuilder {
   Accessors accessors_;
   MaterialTable materials_;
   Collection<Skin> skins_;
+  Collection<std::vector<double>> usual_weights_;
   std::vector<Node> nodes_;
   /// Nodes share meshes if they have the same mesh index, skin and weights.
-  std::map<std::tuple<uint64_t, const Skin*, std::vector<double>>, std::vector<Part>> parts_;
+  std::map<std::tuple<uint64_t, const Skin*, std::optional<std::vector<double>>>, Shape> shapes_;
   bool has_points_or_lines_ = false;
   Scene scene_;
 };

@@ -6,6 +6,7 @@
 #include "lambent/base/names.hpp"
 #include "lambent/io/gltf/uri.hpp"
 #include "lambent/io/image/image_file.hpp"
+#include "lambent/io/limits.hpp"
 
 namespace lambent::gltf {
 namespace {
@@ -53,6 +54,7 @@ std::shared_ptr<const Bitmap> Images::enqueue(const JsonValue& image, const Json
   if (!bytes) return nullptr;
   std::shared_ptr<Bitmap>& bitmap = bitmaps_[{bytes->data(), bytes->size()}];
   if (!bitmap) {
+    image.blame([&] { limits::texels.check(texels_ += count_texels(*bytes)); });
     bitmap = std::make_shared<Bitmap>();
     requests_.push_back({image, material, *bytes, bitmap});
   }

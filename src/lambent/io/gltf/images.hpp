@@ -34,6 +34,7 @@ class Images {
   Buffers& buffers_;
   Collection<std::shared_ptr<const Bitmap>> images_;
   std::vector<Request> requests_;
+  uint64_t texels_ = 0;
   bool is_decoded_ = false;
   /// Keyed by where the bytes lie, since several images may name one file.
   std::map<std::pair<const void*, size_t>, std::shared_ptr<Bitmap>> bitmaps_;

@@ -5,10 +5,20 @@
 namespace lambent::gltf {
 namespace {
 
+constexpr std::string_view instancing_extension = "EXT_mesh_gpu_instancing";
+
+Transform rotation_by(Vec4 quaternion) {
+  return Transform::rotation(Quaternion{quaternion.x, quaternion.y, quaternion.z, quaternion.w});
+}
+
+}  // namespace
+
 // An application's own attributes count too, and may be the only ones.
-uint32_t count_copies(const JsonValue& attributes, Accessors& accessors) {
+uint32_t count_copies(const JsonValue& node, Accessors& accessors) {
+  const std::optional<JsonValue> extension = find_extension(node, instancing_extension);
+  if (!extension) return 1;
   std::optional<uint32_t> count;
-  for (const auto& [name, reference] : attributes.members()) {
+  for (const auto& [name, reference] : extension->at("attributes").members()) {
     const Accessor& accessor = accessors.get(reference);
     accessor.expect_data(reference);
     if (count) accessor.expect_count(*count, "instances", reference);
@@ -17,14 +27,8 @@ uint32_t count_copies(const JsonValue& attributes, Accessors& accessors) {
   return count.value_or(1);
 }
 
-Transform rotation_by(Vec4 quaternion) {
-  return Transform::rotation(Quaternion{quaternion.x, quaternion.y, quaternion.z, quaternion.w});
-}
-
-}  // namespace
-
 std::vector<Transform> read_copies(const JsonValue& node, Accessors& accessors) {
-  const std::optional<JsonValue> extension = find_extension(node, "EXT_mesh_gpu_instancing");
+  const std::optional<JsonValue> extension = find_extension(node, instancing_extension);
   if (!extension) return {Transform{}};
   const JsonValue attributes = extension->at("attributes");
   const auto find = [&](std::string_view name, uint32_t component_count) {
@@ -35,7 +39,7 @@ std::vector<Transform> read_copies(const JsonValue& node, Accessors& accessors) 
   const Accessor* rotations = find("ROTATION", 4);
   const Accessor* scales = find("SCALE", 3);
 
-  std::vector<Transform> copies(count_copies(attributes, accessors));
+  std::vector<Transform> copies(count_copies(node, accessors));
   for (uint32_t i = 0; i < copies.size(); ++i) {
     Transform& copy = copies[i];
     if (scales != nullptr) copy = Transform::scaling(to_double(scales->vec3(i)));

@@ -64,13 +64,18 @@ void undo_filter(const Layout& layout, void* bytes) {
 
 }  // namespace
 
-std::string decode_meshopt(const JsonValue& extension, std::string_view compressed) {
+uint64_t meshopt_size(const JsonValue& extension, std::string_view compressed) {
   const Layout layout = read_layout(extension);
   const uint64_t size = layout.count * layout.stride;
   if (size > compressed.size() * best_ratio) {
     extension.fail(fmt::format("{} compressed bytes cannot hold {}", compressed.size(), size));
   }
-  std::string bytes(size, 0);
+  return size;
+}
+
+std::string decode_meshopt(const JsonValue& extension, std::string_view compressed) {
+  const Layout layout = read_layout(extension);
+  std::string bytes(meshopt_size(extension, compressed), 0);
   const int status = decoders[static_cast<size_t>(layout.mode)](
       bytes.data(), layout.count, layout.stride,
       reinterpret_cast<const unsigned char*>(compressed.data()), compressed.size());

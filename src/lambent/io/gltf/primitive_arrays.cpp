@@ -4,7 +4,7 @@ namespace lambent::gltf {
 
 PrimitiveArrays::PrimitiveArrays(JsonValue primitive, Accessors& accessors)
     : primitive_(std::move(primitive)), accessors_(accessors) {
-  if (const auto extension = find_extension(primitive_, "KHR_draco_mesh_compression")) {
+  if (const auto extension = find_extension(primitive_, draco_extension)) {
     draco_ = decode_draco(*extension, accessors.buffers().view(extension->at("bufferView")).bytes);
   }
 }
@@ -22,7 +22,7 @@ Accessor PrimitiveArrays::attribute(std::string_view name) const {
   if (decoded == draco_->attributes.end()) return declared;
   // The decoded count is taken over the declared one, which some encoders leave as it was before
   // they merged vertices.
-  return {decoded->second, declared.is_normalized()};
+  return {*decoded->second, declared.is_normalized()};
 }
 
 }  // namespace lambent::gltf

@@ -1,5 +1,7 @@
 #include "lambent/io/gltf/properties.hpp"
 
+#include "lambent/io/limits.hpp"
+
 namespace lambent::gltf {
 
 double number_or(const JsonValue& object, std::string_view key, double otherwise) {
@@ -24,7 +26,7 @@ std::vector<JsonValue> elements_of(const JsonValue& object, std::string_view key
 
 std::string name_of(const JsonValue& object) {
   const std::optional<JsonValue> name = object.find("name");
-  return name ? name->string() : "";
+  return name ? shortened_name(name->string()) : "";
 }
 
 std::optional<JsonValue> find_extension(const JsonValue& object, std::string_view name) {

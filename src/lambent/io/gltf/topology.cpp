@@ -26,14 +26,17 @@ std::vector<uint32_t> count_up_to(uint32_t count) {
   return numbers;
 }
 
+void expect_corner_data(const Accessor& corners, const JsonValue& primitive) {
+  if (corners.implied_count() <= most_implied_corners) return;
+  primitive.fail(fmt::format("{} of its corners have no data", corners.implied_count()));
+}
+
 // The vertex at each corner, in drawing order.
 std::vector<uint32_t> read_corners(const PrimitiveArrays& arrays, const Accessor& positions) {
   const JsonValue& primitive = arrays.json();
   const std::optional<Accessor> indices = arrays.indices();
   const Accessor& source = indices ? *indices : positions;
-  if (source.implied_count() > most_implied_corners) {
-    primitive.fail(fmt::format("{} of its corners have no data", source.implied_count()));
-  }
+  expect_corner_data(source, primitive);
   if (!indices) return count_up_to(source.count());
 
   std::vector<uint32_t> corners(source.count());
@@ -76,6 +79,21 @@ std::vector<Triangle> assemble(Mode mode, std::span<const uint32_t> corners) {
 
 bool is_points_or_lines(const JsonValue& primitive) {
   return read_mode(primitive) < Mode::triangles;
+}
+
+PrimitiveSize measure(const JsonValue& primitive, Accessors& accessors) {
+  if (const auto extension = find_extension(primitive, draco_extension)) {
+    const DracoSize size =
+        draco_size(*extension, accessors.buffers().view(extension->at("bufferView")).bytes);
+    return {size.triangles, size.vertices};
+  }
+  const Accessor& positions = accessors.get(primitive.at("attributes").at("POSITION"));
+  const std::optional<JsonValue> indices = primitive.find("indices");
+  const Accessor& corners = indices ? accessors.indices(*indices) : positions;
+  expect_corner_data(corners, primitive);
+  return {
+      read_mode(primitive) == Mode::triangles ? corners.count() / 3 : max(corners.count(), 2U) - 2,
+      min(positions.count(), corners.count())};
 }
 
 Topology read_topology(const PrimitiveArrays& arrays, Document& document) {

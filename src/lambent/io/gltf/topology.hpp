@@ -25,6 +25,14 @@ struct Topology {
 
 bool is_points_or_lines(const JsonValue& primitive);
 
+struct PrimitiveSize {
+  uint64_t triangles = 0;
+  uint64_t vertices = 0;
+};
+
+/// About the size of what `read_topology` gives, from counts alone.
+PrimitiveSize measure(const JsonValue& primitive, Accessors& accessors);
+
 /// The primitive must have positions, and not be of points or lines.
 Topology read_topology(const PrimitiveArrays& arrays, Document& document);
 

@@ -15,9 +15,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "lambent/base/error.hpp"
 #include "lambent/base/names.hpp"
+#include "lambent/io/image/byte_reader.hpp"
 #include "lambent/io/image/limits.hpp"
 
 namespace lambent {
@@ -47,6 +49,46 @@ Imf::FrameBuffer frame_buffer(const Image& image, const Imath::V2i& origin,
 }
 
 constexpr std::array rgb_channels{"R", "G", "B"};
+
+uint64_t take_exr_count(ByteReader& reader) {
+  uint32_t count = 0;
+  std::memcpy(&count, reader.take(sizeof count).data(), sizeof count);
+  return count;
+}
+
+std::string_view take_exr_name(ByteReader& reader) {
+  const std::string_view name = reader.take(reader.rest().find('\0'));
+  reader.take(1);
+  return name;
+}
+
+bool has_size_of_its_type(const std::string& type, std::string_view value, int version) {
+  if (!Imf::Attribute::knownType(type.c_str())) return true;
+  if (ByteReader reader(value); type == "preview") {
+    const uint64_t width = take_exr_count(reader);
+    if (width * take_exr_count(reader) != reader.rest().size() / 4) return false;
+  }
+  Imf::StdISStream stream;
+  stream.str(std::string(value));
+  const std::unique_ptr<Imf::Attribute> attribute(Imf::Attribute::newAttribute(type.c_str()));
+  attribute->readValueFrom(stream, static_cast<int>(value.size()), version);
+  return stream.tellg() == value.size();
+}
+
+// OpenEXR allocates the size that an attribute claims before it reads the value. It also reads a
+// known type at its own size, so an attribute of another size would hide the next from this check.
+void check_attribute_sizes(std::string_view bytes) {
+  Imf::staticInitialize();
+  ByteReader reader(bytes.substr(sizeof(Imf::MAGIC)));
+  const auto version = static_cast<int>(take_exr_count(reader));
+  do {
+    while (!take_exr_name(reader).empty()) {
+      const std::string type(take_exr_name(reader));
+      const std::string_view value = reader.take(take_exr_count(reader));
+      if (!has_size_of_its_type(type, value, version)) throw InputError("the header is damaged");
+    }
+  } while (Imf::isMultiPart(version) && !reader.rest().starts_with('\0'));
+}
 
 // Opening a file already takes memory in proportion to its size, so the header is read alone first.
 Imf::Header peek_header(Imf::IStream& stream) {
@@ -99,6 +141,13 @@ Image read_picture(Imf::IStream& stream, size_t byte_count) {
   const Size size = check_claimed_size(int64_t{window.max.x} - window.min.x + 1,
                                        int64_t{window.max.y} - window.min.y + 1, byte_count,
                                        tightest_exr_packing);
+  if (header.hasTileDescription()) {
+    const Imf::TileDescription tile = header.tileDescription();
+    // A tile may be larger than its picture, and takes its full size in memory.
+    if (uint64_t{tile.xSize} * tile.ySize > 4 * size.area() + (1 << 22)) {
+      throw InputError("its tiles are far larger than the picture");
+    }
+  }
   const auto has = [&](const char* name) { return header.channels().findChannel(name) != nullptr; };
   if (std::ranges::any_of(rgb_channels, has)) return read_channels(stream, size, rgb_channels);
   if (!has("Y")) throw InputError("there is no channel named R, G, B or Y");
@@ -123,6 +172,7 @@ Image decode_exr(std::string_view bytes) {
   Imf::StdISStream stream;
   stream.str(std::string(bytes));
   try {
+    check_attribute_sizes(bytes);
     return read_picture(stream, bytes.size());
   } catch (const Iex::BaseExc& error) {
     throw InputError("the image is truncated, damaged or of an unsupported kind: " +

@@ -78,6 +78,14 @@ Bitmap decode_bitmap(std::string_view bytes) {
   return is_ppm(bytes) ? decode_ppm(bytes) : decode_with_stb(bytes);
 }
 
+uint64_t count_texels(std::string_view bytes) {
+  try {
+    return (is_webp(bytes) ? webp_size(bytes) : size_with_stb(bytes)).area();
+  } catch (const InputError&) {
+    return 0;
+  }
+}
+
 Image read_image(const std::filesystem::path& path) {
   const std::string bytes = read_file(path);
   try {

@@ -12,6 +12,9 @@ namespace lambent {
 /// knows the name. Safe to call from several threads.
 Bitmap decode_bitmap(std::string_view bytes);
 
+/// The texels that `decode_bitmap` would give, from the header alone; 0 if it would refuse that.
+uint64_t count_texels(std::string_view bytes);
+
 /// Reads EXR, PFM or Radiance HDR as it stands, and decodes 8-bit formats from sRGB.
 Image read_image(const std::filesystem::path& path);
 

@@ -7,16 +7,16 @@
 namespace lambent {
 
 void check_sides(int64_t width, int64_t height) {
-  if (min(width, height) >= 1 && max(width, height) <= longest_image_side) return;
+  if (min(width, height) >= 1 && max(width, height) <= limits::longest_image_side) return;
   throw InputError(fmt::format("the size is {}x{}, but each side must be from 1 to {}", width,
-                               height, longest_image_side));
+                               height, limits::longest_image_side));
 }
 
 Size check_claimed_size(int64_t width, int64_t height, size_t byte_count, Packing packing) {
   check_sides(width, height);
-  if (width * height > most_pixels_read) {
+  if (width * height > limits::most_image_pixels) {
     throw InputError(fmt::format("the size is {}x{}, past the limit of {} pixels", width, height,
-                                 most_pixels_read));
+                                 limits::most_image_pixels));
   }
   const Size size{static_cast<uint32_t>(width), static_cast<uint32_t>(height)};
   if (size.area() * packing.bytes > byte_count * packing.pixels) {

@@ -2,6 +2,9 @@
 
 #include <webp/decode.h>
 
+#include <cstring>
+#include <memory>
+
 #include "lambent/base/error.hpp"
 #include "lambent/io/image/limits.hpp"
 
@@ -10,7 +13,7 @@ namespace {
 
 // A lossless picture of one colour takes a few bytes at any size, so a file's length bounds
 // nothing.
-constexpr Packing tightest_webp_packing{.pixels = most_pixels_read};
+constexpr Packing tightest_webp_packing{.pixels = limits::most_image_pixels};
 
 }  // namespace
 
@@ -18,21 +21,26 @@ bool is_webp(std::string_view bytes) {
   return bytes.size() >= 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP";
 }
 
-Bitmap decode_webp(std::string_view bytes) {
+Size webp_size(std::string_view bytes) {
   const auto* data = reinterpret_cast<const uint8_t*>(bytes.data());
   WebPBitstreamFeatures features;
   if (WebPGetFeatures(data, bytes.size(), &features) != VP8_STATUS_OK) {
     throw InputError("the WebP header is truncated or damaged");
   }
   if (features.has_animation != 0) throw InputError("animated WebP is not supported");
+  return check_claimed_size(features.width, features.height, bytes.size(), tightest_webp_packing);
+}
 
-  Bitmap bitmap(
-      check_claimed_size(features.width, features.height, bytes.size(), tightest_webp_packing));
-  const std::span<Rgba8> pixels = bitmap.pixels();
-  if (WebPDecodeRGBAInto(data, bytes.size(), reinterpret_cast<uint8_t*>(pixels.data()),
-                         pixels.size_bytes(), features.width * int{sizeof(Rgba8)}) == nullptr) {
-    throw InputError("the WebP image is truncated or damaged");
-  }
+Bitmap decode_webp(std::string_view bytes) {
+  const Size size = webp_size(bytes);
+  // The library touches its memory only as pixels come, so a truncated file costs little.
+  const std::unique_ptr<uint8_t, void (*)(void*)> pixels(
+      WebPDecodeRGBA(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), nullptr,
+                     nullptr),
+      WebPFree);
+  if (!pixels) throw InputError("the WebP image is truncated or damaged");
+  Bitmap bitmap(size);
+  std::memcpy(bitmap.pixels().data(), pixels.get(), bitmap.pixels().size_bytes());
   return bitmap;
 }
 

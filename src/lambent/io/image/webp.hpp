@@ -8,6 +8,7 @@
 namespace lambent {
 
 bool is_webp(std::string_view bytes);
+Size webp_size(std::string_view bytes);
 Bitmap decode_webp(std::string_view bytes);
 
 }  // namespace lambent

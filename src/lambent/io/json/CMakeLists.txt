@@ -1,1 +1,2 @@
-lambent_layer(io_json SOURCES json_value.cpp PUBLIC lambent_base nlohmann_json::nlohmann_json)
+lambent_layer(io_json SOURCES json_limits.cpp json_value.cpp
+  PUBLIC lambent_base nlohmann_json::nlohmann_json)

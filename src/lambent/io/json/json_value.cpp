@@ -10,6 +10,7 @@
 
 #include "lambent/base/error.hpp"
 #include "lambent/base/names.hpp"
+#include "lambent/io/json/json_limits.hpp"
 
 namespace lambent {
 namespace {
@@ -21,8 +22,9 @@ std::string describe(const nlohmann::json& value) {
   return value.dump();
 }
 
+// A long key is not one: quoting shortens it, and every value within it copies the path.
 bool is_identifier(std::string_view key) {
-  return !key.empty() && std::ranges::all_of(key, [](unsigned char letter) {
+  return !key.empty() && key.size() <= 120 && std::ranges::all_of(key, [](unsigned char letter) {
     return std::isalnum(letter) != 0 || letter == '_';
   });
 }
@@ -32,10 +34,24 @@ void append_key(std::string& path, std::string_view key) {
                              : fmt::format("[{}]", in_quotes(key));
 }
 
-// Listens to the parser, and throws at a key that its object already has. The library's simpler
-// hook, a parser callback, takes quadratic time on a long array of objects.
-class UniqueKeyCheck : public nlohmann::json::json_sax_t {
+uint64_t count_values(const nlohmann::json& value) {
+  uint64_t count = 1;
+  if (value.is_structured()) {
+    for (const nlohmann::json& inner : value) count += count_values(inner);
+  }
+  return count;
+}
+
+// Listens to the parser, and throws with the path at a number too large, or if asked at a key that
+// its object already has. The library's simpler hook, a parser callback, takes quadratic time on a
+// long array of objects.
+class PathTracker : public nlohmann::json::json_sax_t {
  public:
+  PathTracker(std::string_view text, bool wants_unique_keys)
+      : text_(text), wants_unique_keys_(wants_unique_keys) {}
+
+  void run() { nlohmann::json::sax_parse(text_, this); }
+
   bool null() override { return end_value(); }
   bool boolean(bool /*value*/) override { return end_value(); }
   bool number_integer(int64_t /*value*/) override { return end_value(); }
@@ -47,14 +63,16 @@ class UniqueKeyCheck : public nlohmann::json::json_sax_t {
   bool start_array(size_t /*size*/) override { return start_container(); }
   bool end_object() override { return end_container(); }
   bool end_array() override { return end_container(); }
-  bool parse_error(size_t /*position*/, const std::string& /*token*/,
+  bool parse_error(size_t position, const std::string& token,
                    const nlohmann::json::exception& /*error*/) override {
-    return false;
+    throw InputError(fmt::format("{}, at {}: the number {} is not finite",
+                                 place_in_text(text_, position - token.size()),
+                                 open_.empty() ? "the top" : path(), in_quotes(token)));
   }
 
   bool key(std::string& name) override {
     open_.back().key = name;
-    if (!open_.back().keys.insert(name).second)
+    if (wants_unique_keys_ && !open_.back().keys.insert(name).second)
       throw InputError(path() + ": the key appears twice");
     return true;
   }
@@ -91,15 +109,21 @@ class UniqueKeyCheck : public nlohmann::json::json_sax_t {
     return result;
   }
 
+  std::string_view text_;
+  bool wants_unique_keys_;
   std::vector<Container> open_;
 };
 
 }  // namespace
 
 JsonValue JsonValue::parse(std::string_view text) {
+  check_json_limits(text);
   try {
     return {std::make_shared<const nlohmann::json>(nlohmann::json::parse(text)), ""};
   } catch (const nlohmann::json::exception& error) {
+    // This is the one error whose place the library does not give.
+    constexpr int number_overflow = 406;
+    if (error.id == number_overflow) PathTracker(text, /*wants_unique_keys=*/false).run();
     // The library's messages begin with a tag of its own, and may quote much of the input.
     const std::string_view message = error.what();
     throw InputError(
@@ -109,8 +133,7 @@ JsonValue JsonValue::parse(std::string_view text) {
 
 JsonValue JsonValue::parse_with_unique_keys(std::string_view text) {
   JsonValue root = parse(text);
-  UniqueKeyCheck check;
-  nlohmann::json::sax_parse(text, &check);
+  PathTracker(text, /*wants_unique_keys=*/true).run();
   return root;
 }
 
@@ -182,6 +205,8 @@ size_t JsonValue::choice(std::string_view what, std::span<const std::string_view
   if (found == names.end()) fail(unknown_name_message(what, string(), names));
   return found - names.begin();
 }
+
+uint64_t JsonValue::value_count() const { return count_values(*value_); }
 
 size_t JsonValue::size() const {
   expect(is_array(), "an array");

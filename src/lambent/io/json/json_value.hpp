@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "lambent/base/error.hpp"
 #include "lambent/base/portable.hpp"
 
 namespace lambent {
@@ -20,13 +21,22 @@ namespace lambent {
 /// out of range throws InputError with the path; the caller adds the file's name.
 class JsonValue {
  public:
-  /// Throws InputError with the line and column of a syntax error.
+  /// Throws InputError with the line and column of a syntax error, or of a limit passed.
   static JsonValue parse(std::string_view text);
   /// Also throws if an object has a key twice. `parse` keeps the last, as glTF asks.
   static JsonValue parse_with_unique_keys(std::string_view text);
 
   const std::string& path() const { return path_; }
   [[noreturn]] void fail(std::string_view problem) const;
+  /// Returns `work()`, whose InputError gains this value's path.
+  template <class Work>
+  auto blame(const Work& work) const {
+    try {
+      return work();
+    } catch (const InputError& error) {
+      fail(error.what());
+    }
+  }
 
   bool is_object() const;
   bool is_array() const;
@@ -44,6 +54,9 @@ class JsonValue {
   size_t index(size_t count, std::string_view things) const;
   /// The position of this string in `names`.
   size_t choice(std::string_view what, std::span<const std::string_view> names) const;
+
+  /// Itself and all within it, at any depth.
+  uint64_t value_count() const;
 
   size_t size() const;
   JsonValue operator[](size_t index) const;

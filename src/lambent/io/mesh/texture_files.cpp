@@ -9,6 +9,7 @@
 #include "lambent/io/asset_path.hpp"
 #include "lambent/io/file.hpp"
 #include "lambent/io/image/image_file.hpp"
+#include "lambent/io/limits.hpp"
 
 namespace lambent {
 namespace {
@@ -20,6 +21,14 @@ struct TextureFile {
   std::shared_ptr<const Bitmap> bitmap;
   std::string failure;
 };
+
+uint64_t texels_in(const fs::path& path) {
+  try {
+    return count_texels(read_file(path));
+  } catch (const InputError&) {
+    return 0;  // `decode` reports it.
+  }
+}
 
 void decode(TextureFile& file) {
   try {
@@ -43,14 +52,19 @@ std::vector<std::shared_ptr<const Bitmap>> load_textures(std::span<const Texture
   std::vector<TextureFile> files;
   std::map<fs::path, size_t> file_at_path;
   std::vector<std::optional<size_t>> file_of_request(requests.size());
+  uint64_t texels = 0;
   for (size_t i = 0; i < requests.size(); ++i) {
     try {
       const fs::path path = exported_asset_path(requests[i].referrer, requests[i].name, options);
-      const auto [entry, is_new] = file_at_path.try_emplace(path.lexically_normal(), files.size());
+      const auto [entry, is_new] = file_at_path.try_emplace(identity_of(path), files.size());
       if (is_new) files.push_back({.path = path});
       file_of_request[i] = entry->second;
+      if (is_new) texels += texels_in(path);
     } catch (const InputError& error) {
       report(requests[i], error.what(), options);
+    }
+    if (texels > limits::texels.most) {
+      throw InputError(fmt::format("{}: {}", requests[i].place, limits::texels.complaint(texels)));
     }
   }
 
@@ -78,8 +92,9 @@ fs::path exported_asset_path(const fs::path& referrer, std::string_view name,
       options.warn(fmt::format("{}; using {}", as_written.what(), beside.string()));
       return beside;
     } catch (const InputError&) {
-      throw InputError(as_written);
+      // The name as it is written makes the better message.
     }
+    throw;
   }
 }
 

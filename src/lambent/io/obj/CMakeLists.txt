@@ -2,4 +2,4 @@ lambent_layer(io_obj
   SOURCES bump_maps.cpp maps.cpp materials.cpp meshes.cpp mtl_file.cpp obj.cpp obj_file.cpp
           statements.cpp
   PUBLIC lambent_scene
-  PRIVATE lambent_io_file lambent_io_mesh)
+  PRIVATE lambent_io_asset_path lambent_io_file lambent_io_mesh)

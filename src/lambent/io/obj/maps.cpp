@@ -12,11 +12,12 @@ namespace {
 using Reliefs = std::map<std::tuple<const Bitmap*, Channel, Wrap>, std::shared_ptr<const Bitmap>>;
 
 // An opacity map is either a grey mask or the colour texture over again.
-Channel default_channel(Key key, const Bitmap& bitmap) {
+Channel default_channel(Key key, const Bitmap& bitmap, std::map<const Bitmap*, bool>& has_alpha) {
+  if (key != Key::dissolve) return Channel::red;
   const auto is_translucent = [](Rgba8 texel) { return texel.a < 255; };
-  const bool uses_alpha =
-      key == Key::dissolve && std::ranges::any_of(bitmap.pixels(), is_translucent);
-  return uses_alpha ? Channel::alpha : Channel::red;
+  const auto [entry, is_new] = has_alpha.try_emplace(&bitmap);
+  if (is_new) entry->second = std::ranges::any_of(bitmap.pixels(), is_translucent);
+  return entry->second ? Channel::alpha : Channel::red;
 }
 
 void replace_bump_map(MtlMaterial& material, Reliefs& reliefs) {
@@ -44,11 +45,13 @@ void load_maps(std::span<MtlMaterial> materials, const LoadOptions& options) {
 
   auto bitmap = bitmaps.begin();
   Reliefs reliefs;
+  std::map<const Bitmap*, bool> has_alpha;
   for (MtlMaterial& material : materials) {
     for (auto& [key, map] : material.maps) {
       map.texture.bitmap = *bitmap++;
       if (!map.texture.bitmap) continue;
-      map.texture.channel = map.channel.value_or(default_channel(key, *map.texture.bitmap));
+      map.texture.channel =
+          map.channel.value_or(default_channel(key, *map.texture.bitmap, has_alpha));
     }
     std::erase_if(material.maps, [](const auto& entry) { return !entry.second.texture.bitmap; });
     replace_bump_map(material, reliefs);

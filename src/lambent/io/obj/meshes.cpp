@@ -1,5 +1,7 @@
 #include "lambent/io/obj/meshes.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "lambent/scene/mesh_editing.hpp"
@@ -27,7 +29,11 @@ Sources add_triangles(const ObjFile& file, Mesh& mesh) {
     for (const Corner& corner : corners.first(face.corner_count)) {
       polygon.push_back(corner.position);
     }
-    triangulate(mesh.positions, polygon, pieces);
+    try {
+      triangulate(mesh.positions, polygon, pieces);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("line {}: {}", face.line, error.what()));
+    }
     for (const Triangle& piece : pieces) {
       mesh.triangles.push_back({polygon[piece[0]], polygon[piece[1]], polygon[piece[2]]});
       for (const uint32_t corner : piece) sources.corners.push_back(corners[corner]);

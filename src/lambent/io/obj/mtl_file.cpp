@@ -6,6 +6,7 @@
 #include <array>
 
 #include "lambent/base/names.hpp"
+#include "lambent/io/limits.hpp"
 #include "lambent/io/mesh/words.hpp"
 #include "lambent/io/obj/statements.hpp"
 
@@ -139,7 +140,7 @@ std::vector<MtlMaterial> parse_mtl(const std::filesystem::path& path, const Warn
   while (statements.advance()) {
     const std::string& keyword = statements.keyword();
     if (keyword == "newmtl") {
-      materials.push_back({.name = std::string(statements.name())});
+      materials.push_back({.name = shortened_name(statements.name())});
     } else if (materials.empty()) {
       statements.warn("statements before the first \"newmtl\" are ignored");
     } else if (const auto value_key = find_key(value_keywords, keyword)) {

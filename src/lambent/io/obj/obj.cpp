@@ -5,6 +5,7 @@
 #include <set>
 
 #include "lambent/base/names.hpp"
+#include "lambent/io/asset_path.hpp"
 #include "lambent/io/mesh/words.hpp"
 #include "lambent/io/obj/maps.hpp"
 #include "lambent/io/obj/materials.hpp"
@@ -33,11 +34,15 @@ std::vector<fs::path> find_libraries(const ObjFile& file, const fs::path& path,
                                      const LoadOptions& options) {
   std::vector<fs::path> libraries;
   std::set<std::string_view> seen;
+  std::set<fs::path> identities;
   for (const std::string& arguments : file.libraries) {
     for (const std::string_view name : library_names(arguments)) {
       if (!seen.insert(name).second) continue;
       try {
-        libraries.push_back(exported_asset_path(path, name, options));
+        const fs::path library = exported_asset_path(path, name, options);
+        if (identities.insert(identity_of(library)).second) libraries.push_back(library);
+      } catch (const OutsideRootError& error) {
+        throw InputError(fmt::format("{}: mtllib: {}", path.string(), error.what()));
       } catch (const InputError& error) {
         options.warn(fmt::format("{}: {}", path.string(), error.what()));
       }

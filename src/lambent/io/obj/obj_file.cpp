@@ -7,6 +7,7 @@
 #include <map>
 
 #include "lambent/base/names.hpp"
+#include "lambent/io/limits.hpp"
 #include "lambent/io/mesh/conventions.hpp"
 #include "lambent/io/mesh/words.hpp"
 #include "lambent/io/obj/statements.hpp"
@@ -17,9 +18,32 @@ namespace {
 // Stands for the colour of a vertex that has none, until the scale of the others is known.
 constexpr Vec4 uncolored{-1, -1, -1, 0};
 
+// OBJ states no counts. This finds too many triangles in a fraction of the time and memory that
+// parsing would take to. It may count too few, as the parser counts too.
+void check_triangle_count(const std::filesystem::path& path, std::string_view text) {
+  if (text.size() < 2 * limits::triangles.most) return;
+  uint64_t triangles = 0;
+  for (size_t number = 1; !text.empty(); ++number) {
+    std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    if (!line.starts_with("f ")) continue;
+    for (const char end : {'#', '\\', '\r'}) line = line.substr(0, line.find(end));
+    uint64_t corners = 0;
+    for (size_t i = 2; i < line.size(); ++i) {
+      corners += static_cast<int>(line[i - 1] == ' ') & static_cast<int>(line[i] > ' ');
+    }
+    triangles += max<uint64_t>(corners, 2) - 2;
+    if (triangles <= limits::triangles.most) continue;
+    throw InputError(
+        fmt::format("{}:{}: {}", path.string(), number, limits::triangles.complaint(triangles)));
+  }
+}
+
 class Parser {
  public:
-  Parser(const std::filesystem::path& path, const WarningSink& warn) : statements_(path, warn) {}
+  Parser(const std::filesystem::path& path, const WarningSink& warn) : statements_(path, warn) {
+    check_triangle_count(path, statements_.unread());
+  }
 
   ObjFile parse() && {
     while (statements_.advance()) read_statement(statements_.keyword());
@@ -44,7 +68,12 @@ class Parser {
     statements_.ignore();
   }
 
+  void check(const Limit& limit, uint64_t count) const {
+    if (count > limit.most) statements_.fail(limit.complaint(count));
+  }
+
   void read_position() {
+    check(limits::vertices, file_.positions.size() + 1);
     file_.positions.push_back({statements_.number(), statements_.number(), statements_.number()});
     // One more number is a weight for curves. Three or four more are a colour.
     std::array<float, 4> extras{};
@@ -89,7 +118,7 @@ class Parser {
   void read_library() { file_.libraries.emplace_back(statements_.name()); }
 
   void start_part(std::string& name) {
-    name = statements_.name();
+    name = shortened_name(statements_.name());
     part_.reset();
   }
 
@@ -101,6 +130,7 @@ class Parser {
     const auto [entry, is_new] =
         parts_.try_emplace({name, material_}, static_cast<uint32_t>(file_.parts.size()));
     if (is_new) file_.parts.push_back({name, material_});
+    check(limits::meshes, file_.parts.size());
     return part_.emplace(entry->second);
   }
 
@@ -108,10 +138,12 @@ class Parser {
     uint32_t count = 0;
     for (auto word = statements_.word(); !word.empty(); word = statements_.word()) {
       file_.corners.push_back(parse_corner(word));
-      ++count;
+      check(limits::list_length, ++count);
     }
     if (count >= 3) {
-      file_.faces.push_back({count, current_part(), smoothing_group_});
+      check(limits::triangles, triangles_ += count - 2);
+      file_.faces.push_back(
+          {count, current_part(), smoothing_group_, static_cast<uint32_t>(statements_.line())});
     } else {
       statements_.warn("faces with fewer than three corners are ignored");
       file_.corners.resize(file_.corners.size() - count);
@@ -152,6 +184,7 @@ class Parser {
   std::optional<uint32_t> part_;
   std::map<std::string, uint32_t> smoothing_groups_;
   uint32_t smoothing_group_ = 0;
+  uint64_t triangles_ = 0;
 };
 
 }  // namespace

@@ -21,6 +21,7 @@ struct Face {
   uint32_t corner_count;
   uint32_t part;
   uint32_t smoothing_group;  ///< 0 is flat.
+  uint32_t line;
 };
 
 /// The faces of one object, group and material.

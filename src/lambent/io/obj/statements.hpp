@@ -35,6 +35,9 @@ class Statements {
   /// As `number`, but the statement may have ended.
   float single_or(float otherwise) { return peek().empty() ? otherwise : single(); }
 
+  size_t line() const { return line_; }
+  /// The text after this statement.
+  std::string_view unread() const { return unread_; }
   /// The file and the line, as in "chair.obj:12".
   std::string place() const;
   [[noreturn]] void fail(std::string_view problem) const;

@@ -7,6 +7,7 @@
 
 #include "lambent/base/error.hpp"
 #include "lambent/base/names.hpp"
+#include "lambent/io/limits.hpp"
 #include "lambent/io/mesh/words.hpp"
 
 namespace lambent::ply {
@@ -75,12 +76,15 @@ void check_counts(const Header& header, uint64_t body_size) {
                                    element.count, in_quotes(element.name), body_size));
     }
     room -= element.count * least_size;
+    if (element.name == "vertex") limits::vertices.check(element.count);
+    if (element.name == "face") limits::triangles.check(element.count);
   }
 }
 
 }  // namespace
 
-Header take_header(std::string_view& bytes) {
+Header take_header(std::string_view& bytes, uint64_t file_size) {
+  const char* const start = bytes.data();
   bytes = without_byte_order_mark(bytes);
   const bool ends_lines_with_return = bytes.starts_with("ply\r") && !bytes.starts_with("ply\r\n");
   if (in_lower_case(trimmed(take_line(bytes))) != "ply") {
@@ -90,10 +94,11 @@ Header take_header(std::string_view& bytes) {
   for (size_t number = 2; !bytes.empty(); ++number) {
     const std::string_view before = bytes;
     const std::string_view line = take_line(bytes);
+    limits::ply_header_bytes.check(bytes.data() - start);
     if (trimmed(line) == "end_header") {
       // If lines end in a bare CR, then a LF after this one is the first byte of the data.
       if (ends_lines_with_return && !bytes.empty()) bytes = before.substr(line.size() + 1);
-      check_counts(header, bytes.size());
+      check_counts(header, file_size - (bytes.data() - start));
       return header;
     }
     try {

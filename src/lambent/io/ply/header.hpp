@@ -43,7 +43,8 @@ struct Header {
 };
 
 /// Removes the header from `bytes`. Throws InputError if it is malformed, or promises more records
-/// than the bytes can hold; so it is safe to reserve memory by its counts.
-Header take_header(std::string_view& bytes);
+/// than the file can hold; so it is safe to reserve memory by its counts. `bytes` is the start of a
+/// file of `file_size`, and needs to hold no more than the longest header.
+Header take_header(std::string_view& bytes, uint64_t file_size);
 
 }  // namespace lambent::ply

@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "lambent/io/file.hpp"
+#include "lambent/io/limits.hpp"
 #include "lambent/io/mesh/texture_files.hpp"
+#include "lambent/io/ply/header.hpp"
 #include "lambent/io/ply/ply_file.hpp"
 #include "lambent/scene/mesh_editing.hpp"
 #include "lambent/scene/triangulation.hpp"
@@ -41,7 +43,11 @@ void add_faces(const PlyFile& file, Model& model) {
     const auto polygon = std::span(file.corners).subspan(first, file.face_sizes[face]);
     if (polygon.size() < 3) continue;
     pieces.clear();
-    triangulate(mesh.positions, polygon, pieces);
+    try {
+      triangulate(mesh.positions, polygon, pieces);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("face {}: {}", face, error.what()));
+    }
     for (const Triangle& piece : pieces) {
       mesh.triangles.push_back({polygon[piece[0]], polygon[piece[1]], polygon[piece[2]]});
       if (!file.corner_uvs.empty()) {
@@ -76,10 +82,23 @@ Model build_model(PlyFile file, const WarningSink& warn) {
   return model;
 }
 
+// So that a huge file that its counts rule out is never read.
+void check_header(const std::filesystem::path& path) {
+  const uint64_t file_size = size_of_file(path);
+  const std::string start = read_file(path, limits::ply_header_bytes.most + 1);
+  try {
+    std::string_view bytes = start;
+    take_header(bytes, file_size);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+  }
+}
+
 Model read_model(const std::filesystem::path& path, const WarningSink& warn) {
   const WarningSink warn_of_file = [&](const std::string& problem) {
     warn(fmt::format("{}: {}", path.string(), problem));
   };
+  check_header(path);
   std::string bytes = read_file(path);
   try {
     PlyFile file = parse_ply(bytes, warn_of_file);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lambent/base/names.hpp"
+#include "lambent/io/limits.hpp"
 #include "lambent/io/mesh/conventions.hpp"
 #include "lambent/io/ply/records.hpp"
 
@@ -83,7 +84,9 @@ void for_each_record(const Element& element, RecordReader& reader, Visitor visit
       reader.read(element);
       visit();
     } catch (const InputError& error) {
-      throw InputError(fmt::format("{} {}: {}", element.name, i, error.what()));
+      const bool is_known = element.name == "vertex" || element.name == "face";
+      throw InputError(fmt::format("{} {}: {}", is_known ? element.name : in_quotes(element.name),
+                                   i, error.what()));
     }
   }
 }
@@ -144,8 +147,10 @@ void read_faces(const Element& element, uint64_t vertex_count, RecordReader& rec
   const auto texture_count = static_cast<uint32_t>(file.texture_files.size());
   file.face_sizes.reserve(element.count);
   file.corners.reserve(3 * element.count);
+  uint64_t triangles = 0;
   for_each_record(element, record, [&] {
     const std::span<const double> corners = record.list(*indices);
+    limits::triangles.check(triangles += max<size_t>(corners.size(), 2) - 2);
     for (const double corner : corners) {
       file.corners.push_back(to_index(corner, vertex_count, "vertex"));
     }
@@ -169,11 +174,10 @@ const Element* find_element(const Header& header, std::string_view name) {
 }  // namespace
 
 PlyFile parse_ply(std::string_view bytes, const WarningSink& warn) {
-  const Header header = take_header(bytes);
+  const Header header = take_header(bytes, bytes.size());
   const Element* const vertices = find_element(header, "vertex");
   const Element* const faces = find_element(header, "face");
   const uint64_t vertex_count = vertices != nullptr ? vertices->count : 0;
-  if (vertex_count > UINT32_MAX) throw InputError("there are more than 2^32 vertices");
 
   PlyFile file{.texture_files = header.texture_files};
   RecordReader reader(bytes, header.encoding);
@@ -184,7 +188,8 @@ PlyFile parse_ply(std::string_view bytes, const WarningSink& warn) {
       read_faces(element, vertex_count, reader, file);
     } else if (element.count > 0) {
       warn(fmt::format("the element {} is ignored", in_quotes(element.name)));
-      for_each_record(element, reader, [] {});
+      // Records with no properties take no bytes, so nothing bounds the time to step over them.
+      if (!element.properties.empty()) for_each_record(element, reader, [] {});
     }
   }
   if (reader.skipped_values()) warn("values that the header does not describe are ignored");

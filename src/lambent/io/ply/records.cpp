@@ -10,6 +10,7 @@
 
 #include "lambent/base/error.hpp"
 #include "lambent/base/names.hpp"
+#include "lambent/io/limits.hpp"
 #include "lambent/io/mesh/words.hpp"
 
 namespace lambent::ply {
@@ -68,6 +69,7 @@ size_t RecordReader::take_count(Type type) {
   if (count < 0 || count != std::floor(count) || count > static_cast<double>(room)) {
     throw InputError(fmt::format("the file cannot hold a list of {} values here", count));
   }
+  limits::list_length.check(static_cast<size_t>(count));
   return static_cast<size_t>(count);
 }
 

@@ -1,8 +1,11 @@
 #include "lambent/io/scene_json/models.hpp"
 
+#include <set>
+
 #include "lambent/base/checked.hpp"
 #include "lambent/io/scene_json/transform.hpp"
 #include "lambent/io/scene_json/vocabulary.hpp"
+#include "lambent/io/scene_size.hpp"
 
 namespace lambent::scene_json {
 namespace {
@@ -15,7 +18,27 @@ struct Model {
   /// Where its meshes start in the scene. A mesh has one material, so only placements that agree
   /// on the replacement can share them.
   std::map<Replacement, uint32_t> first_mesh;
+  std::set<Replacement> counted;
 };
+
+struct Placement {
+  JsonValue json;
+  Model* model;
+  Transform transform;
+  Replacement replacement;
+};
+
+SceneSize size_of(const Scene& scene, bool with_meshes) {
+  SceneSize size{.instances = scene.instances.size(),
+                 .lights = scene.point_lights.size() + scene.distant_lights.size()};
+  if (!with_meshes) return size;
+  size.meshes = scene.meshes.size();
+  for (const Mesh& mesh : scene.meshes) {
+    size.triangles += mesh.triangles.size();
+    size.vertices += mesh.positions.size();
+  }
+  return size;
+}
 
 // For each of the model's materials, the one that stands for it in the scene.
 std::vector<uint32_t> add_materials(const Scene& contents, Replacement replacement,
@@ -41,6 +64,10 @@ uint32_t find_or_add_meshes(Model& model, Replacement replacement, MaterialTable
   return entry->second;
 }
 
+void expect_finite(bool is_so) {
+  if (!is_so) throw InputError("its transform gives the model numbers that are not finite");
+}
+
 void add_lights(const Scene& contents, const Transform& placement, Scene& scene) {
   if (placement.determinant() == 0) return;  // Flattened, it may leave its lights no direction.
   // Intensity grows with area, as an emissive shape's does, so a scaled model is lit as it was.
@@ -49,12 +76,29 @@ void add_lights(const Scene& contents, const Transform& placement, Scene& scene)
     light.position = placement.point(light.position);
     light.intensity *= area_scale;
     if (light.spot) light.spot->direction = placement.vector(light.spot->direction);
+    expect_finite(is_finite(to_float(light.position)) && is_finite(light.intensity) &&
+                  (!light.spot || is_finite(normalize(light.spot->direction))));
     scene.point_lights.push_back(std::move(light));
   }
   for (DistantLight light : contents.distant_lights) {
     light.direction = placement.vector(light.direction);
+    expect_finite(is_finite(normalize(light.direction)));
     scene.distant_lights.push_back(std::move(light));
   }
+}
+
+void place(const Placement& placement, MaterialTable& materials, Scene& scene) {
+  const Scene& contents = placement.model->contents;
+  const uint32_t first_mesh =
+      find_or_add_meshes(*placement.model, placement.replacement, materials, scene);
+  for (Instance instance : contents.instances) {
+    instance.mesh += first_mesh;
+    instance.transform = placement.transform * instance.transform;
+    expect_finite(is_finite(instance.transform));
+    scene.instances.push_back(std::move(instance));
+  }
+  add_lights(contents, placement.transform, scene);
+  scene.animation_seconds = max(scene.animation_seconds, contents.animation_seconds);
 }
 
 }  // namespace
@@ -63,26 +107,26 @@ void add_models(const JsonValue& array, const NamedFiles& files, const ModelLoad
                 MaterialTable& materials, Scene& scene) {
   std::map<std::filesystem::path, Model> models;
   const auto find_or_load = [&](const std::filesystem::path& path) {
-    const auto [entry, is_new] = models.try_emplace(std::filesystem::canonical(path));
+    const auto [entry, is_new] = models.try_emplace(identity_of(path));
     if (is_new) entry->second.contents = load_model(path, files.options);
     return &entry->second;
   };
 
+  // All are counted before any is placed, so that too large a scene costs no memory.
+  SceneSize size = size_of(scene, /*with_meshes=*/true);
+  std::vector<Placement> placements;
   for (const JsonValue& object : array.elements()) {
     object.allow_only(model_keys);
-    const Transform placement = read_transform_of(object);
+    const Transform transform = read_transform_of(object);
     Replacement replacement;
     if (const auto material = object.find("material")) replacement = materials.resolve(*material);
-
-    Model& model = *files.load(object.at("file"), find_or_load);
-    const uint32_t first_mesh = find_or_add_meshes(model, replacement, materials, scene);
-    for (Instance instance : model.contents.instances) {
-      instance.mesh += first_mesh;
-      instance.transform = placement * instance.transform;
-      scene.instances.push_back(std::move(instance));
-    }
-    add_lights(model.contents, placement, scene);
-    scene.animation_seconds = max(scene.animation_seconds, model.contents.animation_seconds);
+    Model* model = files.load(object.at("file"), find_or_load);
+    const bool is_new_copy = model->counted.insert(replacement).second;
+    object.blame([&] { size.add(size_of(model->contents, is_new_copy)); });
+    placements.push_back({object, model, transform, replacement});
+  }
+  for (const Placement& placement : placements) {
+    placement.json.blame([&] { place(placement, materials, scene); });
   }
 }
 

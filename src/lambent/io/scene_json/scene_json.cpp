@@ -10,6 +10,7 @@
 #include "lambent/io/scene_json/models.hpp"
 #include "lambent/io/scene_json/settings.hpp"
 #include "lambent/io/scene_json/shapes.hpp"
+#include "lambent/io/scene_json/texel_count.hpp"
 #include "lambent/io/scene_json/vocabulary.hpp"
 
 namespace lambent {
@@ -58,6 +59,7 @@ void read_view(const JsonValue& root, const NamedFiles& files, Scene& scene) {
 
 Scene read_scene(const JsonValue& root, const NamedFiles& files, const ModelLoader& load_model) {
   if (const auto edits = root.find("edits")) edits->fail(R"(there is no "base" to edit)");
+  check_texel_count(root, files);
   Scene scene;
   read_view(root, files, scene);
   MaterialTable materials(files);

@@ -122,8 +122,15 @@ std::optional<Texture> TextureReader::image(const JsonValue& object) {
 }
 
 std::shared_ptr<const Bitmap> TextureReader::bitmap(const std::filesystem::path& path) {
-  std::shared_ptr<const Bitmap>& known = bitmaps_[std::filesystem::canonical(path)];
-  if (!known) known = std::make_shared<const Bitmap>(read_bitmap(path));
+  const std::filesystem::path identity = identity_of(path);
+  if (failures_.contains(identity)) throw InputError(failures_[identity]);
+  std::shared_ptr<const Bitmap>& known = bitmaps_[identity];
+  try {
+    if (!known) known = std::make_shared<const Bitmap>(read_bitmap(path));
+  } catch (const InputError& error) {
+    failures_[identity] = error.what();
+    throw;
+  }
   return known;
 }
 

@@ -30,6 +30,7 @@ class TextureReader {
 
   NamedFiles files_;
   std::map<std::filesystem::path, std::shared_ptr<const Bitmap>> bitmaps_;
+  std::map<std::filesystem::path, std::string> failures_;  ///< So that none is decoded again.
 };
 
 }  // namespace lambent::scene_json

@@ -1,0 +1,85 @@
+// The most that a file may ask for. docs/untrusted-files.md lists these for users.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+
+#include "lambent/base/error.hpp"
+#include "lambent/base/portable.hpp"
+
+namespace lambent {
+
+struct Limit {
+  uint64_t most;
+  std::string_view things;
+
+  std::string complaint(uint64_t count) const {
+    return fmt::format("{} {} are past the limit of {}", count, things, most);
+  }
+  /// Throws InputError with the reason alone.
+  void check(uint64_t count) const {
+    if (count > most) throw InputError(complaint(count));
+  }
+};
+
+/// What compressed data may stand for: `free`, and `per_byte` more for each of its bytes.
+struct Allowance {
+  uint64_t free;
+  uint64_t per_byte;
+  std::string_view things;
+
+  constexpr Limit for_bytes(uint64_t bytes) const { return {free + per_byte * bytes, things}; }
+};
+
+namespace limits {
+
+inline constexpr Limit file_bytes{uint64_t{1} << 34, "bytes"};
+inline constexpr Limit file_name_bytes{4096, "bytes in a file name"};
+inline constexpr Limit ply_header_bytes{1 << 20, "bytes in the header"};
+/// And so the corners of a face.
+inline constexpr Limit list_length{1 << 22, "values in one list"};
+
+inline constexpr Limit json_depth{256, "levels of nesting"};
+inline constexpr Limit json_values{1 << 26, "JSON values"};
+/// And so glTF's nodes, meshes and accessors, and a JSON scene's shapes and models.
+inline constexpr Limit json_objects{1 << 22, "objects in one array"};
+
+// In a whole scene. A mesh counts once, however many instances it has.
+inline constexpr Limit triangles{1 << 27, "triangles"};
+inline constexpr Limit vertices{3 * triangles.most, "vertices"};
+inline constexpr Limit meshes{1 << 22, "meshes"};
+inline constexpr Limit instances{1 << 24, "instances"};
+inline constexpr Limit lights{1 << 22, "lights"};
+inline constexpr Limit texels{uint64_t{1} << 32, "texels in all textures"};
+
+/// stb and OpenEXR count a row's bytes in `int`, several times over.
+inline constexpr int64_t longest_image_side = int64_t{1} << 22;
+/// For reading only: 32768x16384, which takes 6 GiB as floats.
+inline constexpr int64_t most_image_pixels = int64_t{1} << 29;
+
+// In a glTF file, which can refer to the same bytes any number of times.
+inline constexpr Limit joint_sets{32, "sets of joints"};
+inline constexpr Limit deformations{1 << 30, "moves of a vertex by morph targets and joint sets"};
+inline constexpr Limit keyframe_numbers{1 << 28, "numbers in keyframes"};
+inline constexpr Limit animated_weights{1 << 24, "animated weights"};
+inline constexpr Limit sparse_elements{1 << 26, "sparse elements"};
+inline constexpr Allowance meshopt_bytes{1 << 28, 64, "decompressed bytes"};
+inline constexpr Allowance draco_triangles{1 << 21, 32, "compressed triangles"};
+inline constexpr Allowance draco_vertices{1 << 21, 32, "compressed vertices"};
+inline constexpr Allowance draco_numbers{1 << 25, 512, "compressed numbers"};
+
+inline constexpr size_t longest_name = 256;
+
+}  // namespace limits
+
+/// Cuts a name to `limits::longest_name` bytes, between characters. Every instance holds a copy.
+inline std::string shortened_name(std::string_view name) {
+  if (name.size() <= limits::longest_name) return std::string(name);
+  size_t length = limits::longest_name;
+  while (length > 0 && (name[length] & 0xc0) == 0x80) --length;
+  return std::string(name.substr(0, length));
+}
+
+}  // namespace lambent
