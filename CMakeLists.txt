@@ -14,6 +14,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Cuda.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Fuzz.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Viewer.cmake)
 

@@ -32,6 +32,7 @@ add_subdirectory(scene)
 add_subdirectory(kernel)
 add_subdirectory(bake)
 add_subdirectory(io)
+add_subdirectory(fuzz)
 
 add_library(lambent_test_rendering STATIC support/program.cpp support/rendering.cpp)
 lambent_unity(lambent_test_rendering)

@@ -1,0 +1,76 @@
+#include "fuzz/readers.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "fuzz/bundle.hpp"
+#include "fuzz/checkpoints.hpp"
+#include "fuzz/seeds.hpp"
+#include "lambent/io/load_scene.hpp"
+#include "lambent/scene/validate.hpp"
+
+namespace lambent::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+void require(bool holds, const std::string& problem) {
+  if (!holds) throw std::logic_error(problem);
+}
+
+void require_one_line(const std::string& message) {
+  require(std::ranges::none_of(message, [](unsigned char letter) { return letter < ' '; }),
+          "a message has a control character: " + message);
+}
+
+// The bundle's length picks the options, so that every byte of it is still the file's.
+LoadOptions options_for(std::string_view bundle, const fs::path& folder) {
+  LoadOptions options{.warn = require_one_line, .asset_root = folder};
+  options.on_asset = [folder](const fs::path& asset) {
+    require(canonical(asset).string().starts_with(canonical(folder).string()),
+            "a file outside the asset root is read: " + asset.string());
+  };
+  options.allow_missing_textures = bundle.size() % 2 == 1;
+  if (bundle.size() % 5 != 0) options.time = 0.4 * static_cast<double>(bundle.size() % 5 - 1);
+  if (bundle.size() % 3 == 0) options.variant = "0";
+  return options;
+}
+
+void read_scene(std::string_view bundle, const fs::path& path) {
+  unpack(bundle, path);
+  const Scene scene = load_scene(path, options_for(bundle, path.parent_path()));
+  try {
+    validate_shapes(scene);
+    validate_lights(scene);
+  } catch (const InputError& error) {
+    require(false, std::string("the reader let an invalid scene through: ") + error.what());
+  }
+}
+
+constexpr std::array all_readers{
+    Reader{"gltf", gltf_seeds, read_scene}, Reader{"ply", ply_seeds, read_scene},
+    Reader{"obj", obj_seeds, read_scene}, Reader{"json", json_seeds, read_scene},
+    Reader{"checkpoint", checkpoint_seeds, read_checkpoint}};
+
+}  // namespace
+
+const Reader& reader_named(std::string_view name) {
+  const auto* reader = std::ranges::find(all_readers, name, &Reader::name);
+  if (reader == all_readers.end()) throw std::invalid_argument("no reader " + std::string(name));
+  return *reader;
+}
+
+std::string try_reading(const Reader& reader, std::string_view bundle, const fs::path& folder) {
+  try {
+    reader.read(bundle, folder / ("input." + std::string(reader.name)));
+    return "";
+  } catch (const InputError& error) {
+    std::string message = error.what();
+    require(message.find(folder.string() + "/") != std::string::npos,
+            "a message names no file: " + message);
+    require_one_line(message);
+    return message;
+  }
+}
+
+}  // namespace lambent::fuzz

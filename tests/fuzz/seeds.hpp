@@ -1,0 +1,19 @@
+// Small valid bundles, from which fuzzers and property tests start.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace lambent::fuzz {
+
+std::vector<std::string> gltf_seeds();
+std::vector<std::string> ply_seeds();
+std::vector<std::string> obj_seeds();
+std::vector<std::string> json_seeds();
+
+/// The bytes of a picture of four by two, in the format of `extension`.
+std::string small_picture(const std::string& extension);
+/// A Draco stream of two triangles. `method` is 0 for sequential and 1 for Edgebreaker.
+std::string draco_square(int method, int speed);
+
+}  // namespace lambent::fuzz
