@@ -2,20 +2,11 @@
 #pragma once
 
 #include <map>
-#include <ostream>
 #include <vector>
 
 #include "lambent/io/gltf/gltf.hpp"
 #include "support/files.hpp"
-
-namespace lambent {
-
-template <class T>
-std::ostream& operator<<(std::ostream& stream, Vector3<T> v) {
-  return stream << '(' << v.x << ", " << v.y << ", " << v.z << ')';
-}
-
-}  // namespace lambent
+#include "support/vectors.hpp"
 
 namespace lambent::test {
 
