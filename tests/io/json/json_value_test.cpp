@@ -21,7 +21,7 @@ TEST(JsonValue, ReadsEachTypeAndOutlivesItsRoot) {
 
 TEST(JsonValue, ASyntaxErrorGivesItsPlace) {
   EXPECT_THAT([] { parse("{\r\n  \"a\": ?}"); }, throws_input_error("line 2", "column 8"));
-  EXPECT_THAT([] { parse("1e999"); }, throws_input_error("not valid JSON"));
+  EXPECT_THAT([] { parse("1e999"); }, throws_input_error("line 1, column 1", "not finite"));
 }
 
 TEST(JsonValue, SkipsAByteOrderMark) { EXPECT_EQ(parse("\xef\xbb\xbf 7").integer(), 7U); }
