@@ -10,6 +10,10 @@ add_custom_command(
   DEPENDS lambent_albedo_generator
   COMMENT "Integrating the albedo tables")
 
+# The numbers are written flat, without the braces of each table.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/albedo_tables.cpp PROPERTIES
+  COMPILE_OPTIONS -Wno-missing-braces)
+
 lambent_layer(bake
   SOURCES
     camera.cpp distributions.cpp enclosure.cpp environment.cpp geometry.cpp light_tree.cpp lights.cpp

@@ -79,7 +79,7 @@ void replay(const Scene& scene, uint32_t x, uint32_t y, uint32_t sample,
 }
 
 // The CPU draws the same numbers, so most paths are the same. But rounding sends some another way,
-// and the CPU takes no more than a few hundred samples, so noise must be allowed for.
+// and the CPU takes no more than a few thousand samples, so noise must be allowed for.
 Agreement compare_with_cpu(const Renderer& renderer, const Image& picture) {
   constexpr double deviations = 5;
   constexpr double rounding = 0.01;
@@ -88,7 +88,7 @@ Agreement compare_with_cpu(const Renderer& renderer, const Image& picture) {
   baked.for_each_part(Changes::all(), [&](const auto& part) { host.set(part); });
   const cpu::Probe probe(host, baked.frame());
   const uint32_t device_samples = max(renderer.statistics().samples_per_pixel, 1U);
-  const uint32_t host_samples = min(device_samples, 256U);
+  const uint32_t host_samples = min(device_samples, 4096U);
 
   // One from each of as many runs of pixels.
   const uint64_t area = baked.frame().pixel_count;
