@@ -4,7 +4,7 @@ add_library(lambent_fuzz_support STATIC
 lambent_unity(lambent_fuzz_support)
 target_link_libraries(lambent_fuzz_support
   PUBLIC lambent_io lambent_test_support
-  PRIVATE lambent_io_checkpoint meshoptimizer::meshoptimizer PkgConfig::draco)
+  PRIVATE lambent_io_checkpoint meshoptimizer::meshoptimizer PkgConfig::draco PkgConfig::stb)
 target_compile_options(lambent_fuzz_support PRIVATE -O1)
 
 if(LAMBENT_FUZZ)

@@ -1,3 +1,5 @@
+#include <stb_image_write.h>
+
 #include "fuzz/bundle.hpp"
 #include "fuzz/seeds.hpp"
 #include "lambent/io/file.hpp"
@@ -54,6 +56,15 @@ std::string small_picture(const std::string& extension) {
   if (extension == ".hdr") {
     return "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n" + std::string(32, '\x80');
   }
+  std::string bytes;
+  const auto append = [](void* to, void* data, int size) {
+    static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
+  };
+  constexpr const char* pixels = "any 24 bytes will do here";
+  if (extension == ".jpg") stbi_write_jpg_to_func(append, &bytes, 4, 2, 3, pixels, 50);
+  if (extension == ".bmp") stbi_write_bmp_to_func(append, &bytes, 4, 2, 3, pixels);
+  if (extension == ".tga") stbi_write_tga_to_func(append, &bytes, 4, 2, 3, pixels);
+  if (!bytes.empty()) return bytes;
   const test::TemporaryDirectory folder;
   Image image({4, 2});
   image.pixels()[1] = {0.5f, 0.25f, 1};

@@ -143,8 +143,13 @@ map_Ns a.png
 }  // namespace
 
 std::vector<std::string> ply_seeds() {
-  return {std::string(ascii_ply) + side_file("a.png", small_picture(".png")),
-          std::string(faces_first_ply), binary_ply(false), binary_ply(true)};
+  // A picture's content tells its format, whatever its name.
+  const auto with = [](const std::string& format) {
+    return std::string(ascii_ply) + side_file("a.png", small_picture(format));
+  };
+  return {with(".png"),      with(".jpg"),    with(".bmp"),
+          with(".tga"),      with(".ppm"),    std::string(faces_first_ply),
+          binary_ply(false), binary_ply(true)};
 }
 
 std::vector<std::string> obj_seeds() {

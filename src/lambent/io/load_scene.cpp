@@ -11,6 +11,7 @@
 #include "lambent/io/scene_json/scene_json.hpp"
 #include "lambent/scene/parts.hpp"
 #include "lambent/scene/tangents.hpp"
+#include "lambent/scene/validate.hpp"
 
 namespace lambent {
 namespace {
@@ -61,6 +62,11 @@ Scene load_scene(const std::filesystem::path& path, const LoadOptions& options) 
       parts.apply(kind, edited.edits, edited.scene, [&](const std::string& problem) {
         options.warn(path.string() + ": " + problem);
       });
+    }
+    try {
+      validate_shapes(edited.scene);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: edits: {}", path.string(), error.what()));
     }
   }
   return std::move(edited.scene);

@@ -59,6 +59,16 @@ TEST_F(Damage, AnImagePastTheLimit) {
   expect_bad_picture("P6 5000000 1 255 ", "each side must be from 1 to 4194304");
 }
 
+TEST_F(Damage, AHugePictureThatEndsEarly) {
+  // 20480x20480.
+  const std::string pixels(100'000, 1);
+  expect_bad_picture(fuzz::small_picture(".bmp").replace(18, 8, "\0\x50\0\0\0\x50\0\0"s) + pixels,
+                     "truncated");
+  expect_bad_picture(fuzz::small_picture(".tga").replace(12, 4, "\0\x50\0\x50"s) + pixels,
+                     "truncated");
+  expect_bad_picture("GIF89a\0\x50\0\x50\0\0\0"s + pixels, "pixels in a GIF");
+}
+
 TEST_F(Damage, AHugeWebpWithNoPixels) { expect_bad_picture(huge_webp, "truncated or damaged"); }
 
 TEST_F(Damage, AnExrAttributeLongerThanItsFile) {
@@ -81,6 +91,19 @@ TEST_F(Damage, ANumberThatOverflowsHasItsPlace) {
                  "nodes[1].scale[1]", "not finite");
   expect_refused("a.json", "{\"version\":\n NaN}", "line 2, column 2");
   expect_refused("a.obj", "v 0 0 0\nv 0 inf 0", "a.obj:2", "finite");
+}
+
+TEST_F(Damage, ShapesThatOverflowHaveTheirPlace) {
+  expect_refused("a.json", R"({"version": 1, "shapes": [{"type": "quad", "corner": [0, 0, 0],
+      "edge_u": [3e38, 0, 0], "edge_v": [3e38, 3e38, 0]}]})",
+                 "shapes[0]", "not finite");
+  folder.write("far.gltf", R"({"asset": {"version": "2.0"},
+      "accessors": [{"componentType": 5126, "type": "VEC3", "count": 3}],
+      "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "nodes": [{"mesh": 0},)" +
+                               numbered(R"({"scale": [1e38, 1, 1], "children": [@]})", 8) + "]}");
+  expect_refused("a.json", R"({"version": 1, "base": {"file": "far.gltf"},
+      "edits": {"objects": [{"index": 0, "scale": [1e38, 1, 1]}]}})",
+                 "edits", "not finite");
 }
 
 TEST_F(Damage, APlacementThatOverflowsHasItsPlace) {

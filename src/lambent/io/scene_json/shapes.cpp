@@ -34,6 +34,7 @@ OffsetMesh read_quad(const JsonValue& object) {
   const Vec3d edge_u = read_vector(object.at("edge_u"));
   const Vec3d edge_v = read_vector(object.at("edge_v"));
   if (are_parallel(edge_u, edge_v)) object.fail("has no area: its edges are parallel, or one is 0");
+  if (!is_finite(to_float(edge_u) + to_float(edge_v))) object.fail("its far corner is not finite");
   return {make_quad(to_float(edge_u), to_float(edge_v), 0), corner};
 }
 
