@@ -12,7 +12,7 @@ namespace lambent::cli {
 std::string option_for(std::string_view setting);
 
 /// Throws InputError if the text is no value for that setting.
-void set_setting(Settings& settings, std::string_view name, std::string_view text);
+void set_setting(Settings& settings, std::string_view wanted, std::string_view text);
 
 /// By name, of those that have a value. `set_setting` reads each back exactly.
 using SettingTexts = std::map<std::string_view, std::string>;

@@ -63,11 +63,11 @@ class Workplace {
     folder.write("cameras.gltf", cameras_model);
   }
 
-  Outcome run(const Arguments& arguments, Surroundings surroundings = {}) const {
+  Outcome run(const Arguments& arguments, const Surroundings& surroundings = {}) const {
     return run_lambent(folder.path(), arguments, surroundings);
   }
 
-  Outcome succeed(const Arguments& arguments, Surroundings surroundings = {}) const {
+  Outcome succeed(const Arguments& arguments, const Surroundings& surroundings = {}) const {
     Outcome outcome = run(arguments, surroundings);
     EXPECT_EQ(outcome.status, 0) << testing::PrintToString(arguments) << outcome.errors;
     return outcome;

@@ -24,17 +24,17 @@ class FaultyDevice final : public WrappedDevice {
   void begin_frame(const FrameRequest& frame, uint32_t batch_items) override {
     check_not_lost();
     // As on a GPU, the earlier film is gone by the time that it fails.
-    device_->begin_frame(frame, batch_items);
+    inner().begin_frame(frame, batch_items);
     if (faults_.frames_before_shortage-- == 0) throw SystemError("out of memory");
   }
   kernel::Tally render(const kernel::Batch& batch) override {
     --faults_.batches_before_loss;
     check_not_lost();
-    return device_->render(batch);
+    return inner().render(batch);
   }
   void read_film(uint32_t first, std::span<kernel::FilmPixel> pixels) const override {
     check_not_lost();
-    device_->read_film(first, pixels);
+    inner().read_film(first, pixels);
   }
 
  private:

@@ -23,15 +23,15 @@ class CountingDevice final : public WrappedDevice {
 
   void upload(const bake::Geometry& part) override {
     ++counts_->geometries;
-    device_->upload(part);
+    inner().upload(part);
   }
   void begin_frame(const FrameRequest& frame, uint32_t batch_items) override {
     ++counts_->frames;
-    device_->begin_frame(frame, batch_items);
+    inner().begin_frame(frame, batch_items);
   }
   kernel::Tally render(const kernel::Batch& batch) override {
     ++counts_->batches;
-    return device_->render(batch);
+    return inner().render(batch);
   }
 
  private:

@@ -42,17 +42,17 @@ class LimitedDevice final : public WrappedDevice {
     FrameRequest band = frame;
     band.setup.first_row = first_row_;
     band.pixel_count -= skipped_;
-    device_->begin_frame(band, batch_items);
+    inner().begin_frame(band, batch_items);
   }
   kernel::Tally render(const kernel::Batch& batch) override {
     const uint32_t first = max(batch.first_pixel, skipped_);
     const uint32_t end = batch.first_pixel + batch.pixel_count;
     if (end <= first) return {};
-    return device_->render({first - skipped_, end - first, batch.first_sample, batch.sample_count});
+    return inner().render({first - skipped_, end - first, batch.first_sample, batch.sample_count});
   }
   void read_film(uint32_t first, std::span<kernel::FilmPixel> film) const override {
     ASSERT_EQ(first, 0U);
-    device_->read_film(0, film.subspan(skipped_));
+    inner().read_film(0, film.subspan(skipped_));
   }
 
  private:

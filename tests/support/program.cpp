@@ -56,7 +56,7 @@ std::string program() {
 }  // namespace
 
 Outcome run_lambent(const std::filesystem::path& folder, Arguments arguments,
-                    Surroundings surroundings) {
+                    const Surroundings& surroundings) {
   arguments.insert(arguments.begin(), program());
   if (surroundings.hide_gpus) arguments.insert(arguments.begin(), {"env", "CUDA_VISIBLE_DEVICES="});
   if (surroundings.most_file_blocks > 0) {

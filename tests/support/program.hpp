@@ -26,6 +26,6 @@ struct Surroundings {
 
 /// Runs `lambent` in `folder`. LAMBENT_PROGRAM in the environment overrides the one in the build.
 Outcome run_lambent(const std::filesystem::path& folder, Arguments arguments,
-                    Surroundings surroundings = {});
+                    const Surroundings& surroundings = {});
 
 }  // namespace lambent::test

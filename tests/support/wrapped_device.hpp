@@ -31,6 +31,9 @@ class WrappedDevice : public Device {
   std::unique_ptr<Snapshot> snapshot() const override { return device_->snapshot(); }
 
  protected:
+  Device& inner() const { return *device_; }
+
+ private:
   std::unique_ptr<Device> device_;
 };
 

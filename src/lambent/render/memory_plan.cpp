@@ -23,7 +23,7 @@ MemoryPlan plan_memory(Size size, const DeviceMemory& memory, uint32_t batch_cap
   const uint64_t room = total - memory.scene;
   const uint64_t frame_bytes = row_bytes * size.height;
   const uint64_t for_items = min(max(room / 4, room - min(room, frame_bytes)), room - row_bytes);
-  const uint64_t items = clamp<uint64_t>(for_items / item_bytes, least_items, batch_capacity);
+  const auto items = clamp<uint64_t>(for_items / item_bytes, least_items, batch_capacity);
   const uint64_t rows =
       min((room - items * item_bytes) / row_bytes, most_pixels_in_a_band / size.width);
   return {static_cast<uint32_t>(min<uint64_t>(rows, size.height)), static_cast<uint32_t>(items)};

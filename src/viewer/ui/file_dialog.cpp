@@ -31,7 +31,9 @@ void FileDialog::enter(const fs::path& folder) {
                         std::ranges::count(request_.extensions, extension_of(entry.path())) > 0;
       if (fits && !listed.name.starts_with('.')) entries.push_back(listed);
     }
-    std::sort(entries.begin(), entries.end());
+    std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
+      return std::tie(a.is_file, a.name) < std::tie(b.is_file, b.name);
+    });
     folder_ = fs::canonical(folder);
     entries_ = std::move(entries);
     problem_.clear();

@@ -30,8 +30,6 @@ class FileDialog {
   struct Entry {
     bool is_file;
     std::string name;
-
-    friend auto operator<=>(const Entry&, const Entry&) = default;
   };
 
   void enter(const std::filesystem::path& folder);

@@ -16,6 +16,14 @@ Size in_pixels(ImVec2 size) {
           static_cast<uint32_t>(max(std::round(size.y * density.y), 1.0f))};
 }
 
+/// `drag` is in heights of the picture.
+Camera dragged(const Camera& camera, ImGuiMouseButton button, Vec2 drag) {
+  if (button == ImGuiMouseButton_Right)
+    return turned(camera, drag * static_cast<float>(1.5 * camera.fov));
+  if (button == ImGuiMouseButton_Middle || ImGui::GetIO().KeyShift) return panned(camera, drag);
+  return orbited(camera, drag * degrees_per_height);
+}
+
 void greet(Area area, bool is_loading) {
   const char* words =
       is_loading ? "Loading…" : "Drop a glTF, OBJ, PLY or JSON file here, or press Ctrl+O";
@@ -162,12 +170,7 @@ void Viewport::follow_mouse(Area picture) {
     is_dragging_ = true;
     if (pixels.x == 0 && pixels.y == 0) continue;
     const Vec2 drag = Vec2{pixels.x, pixels.y} * (1 / picture.size.y);
-    move_camera([&](const Camera& from) {
-      if (button == ImGuiMouseButton_Right)
-        return turned(from, drag * static_cast<float>(1.5 * from.fov));
-      if (button == ImGuiMouseButton_Middle || io.KeyShift) return panned(from, drag);
-      return orbited(from, drag * degrees_per_height);
-    });
+    move_camera([&](const Camera& from) { return dragged(from, button, drag); });
   }
 
   if (!ImGui::IsItemDeactivated() || std::exchange(is_dragging_, false)) return;

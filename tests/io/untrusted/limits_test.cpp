@@ -86,6 +86,7 @@ TEST_F(Limits, AHugePlyIsRefusedByItsHeader) {
 }
 
 TEST_F(Limits, CornersOfAFace) {
+  // NOLINTNEXTLINE(bugprone-string-constructor): the list is meant to be this long.
   expect_refused("a.ply", binary_ply_header(1, 1) + "xyz\1\1\1\1" + std::string(0x1010101, 0),
                  "face 0", "values in one list");
   expect_refused("a.obj", corners + "f " + repeated("1", limits::list_length.most + 1, " "),

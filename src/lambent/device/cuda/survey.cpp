@@ -14,7 +14,7 @@ const std::vector<int> ptx{LAMBENT_VIRTUAL_ARCHITECTURES};
 
 std::string why_no_gpu(cudaError_t status) {
   const Circumstances circumstances = circumstances_of(0);
-  const std::string advice =
+  std::string advice =
       advice_for(status == cudaSuccess ? cudaErrorNoDevice : status, circumstances);
   if (circumstances.driver == 0 || status == cudaSuccess || status == cudaErrorNoDevice)
     return advice;
