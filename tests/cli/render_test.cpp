@@ -113,6 +113,13 @@ TEST_F(Cli, AMissingTextureIsAnErrorUnlessAllowed) {
   }
 }
 
+TEST_F(Cli, AReferenceMayNotLeaveTheAssetRoot) {
+  folder.write("inner/edited.json", R"({"version": 1, "base": {"file": "../ball.json"}})");
+  succeed({"info", "inner/edited.json", "--asset-root", "."});
+  expect_error({"render", "inner/edited.json", "--asset-root", "inner"}, 2, "ball.json");
+  expect_error({"render", "ball.json", "--asset-root", "absent"}, 2, "not a folder");
+}
+
 TEST_F(Cli, AWhiteOrBlackPictureEarnsAHint) {
   const auto messages = [&](const Arguments& options) {
     return succeed(Arguments{"render", "cameras.gltf", "--device=cpu", "--size=4x4"} + options)

@@ -81,6 +81,18 @@ class ViewerSession : public testing::Test {
   Session session{open_device(DeviceChoice::parse("cpu")), [] {}};
 };
 
+TEST_F(ViewerSession, TheAssetRootHoldsForTheCommandAndForLaterFiles) {
+  const fs::path outward =
+      folder.write("inner/outward.json", R"({"version": 1, "base": {"file": "../saved.json"}})");
+  folder.write("saved.json", read_file(original));
+  session.open({{original, {.asset_root = folder / "inner"}}});
+  settle();
+  EXPECT_THAT(session.render_command().value_or(""), testing::HasSubstr("--asset-root="));
+  EXPECT_FALSE(shows_error());
+  open(outward);
+  EXPECT_TRUE(shows_error());
+}
+
 TEST_F(ViewerSession, ASavedSceneRendersToTheViewersPicture) {
   open(original);
   edit({PartKind::object, 0}, "rotate", Vec3d{10, 20, 30});

@@ -88,6 +88,9 @@ std::optional<std::string> render_command_for(const SceneSource& source, const S
   command.add("--animation", source.options.animation);
   command.add("--at", source.options.time);
   if (source.options.allow_missing_textures) command.add("--allow-missing-textures", true);
+  if (const auto& root = source.options.asset_root) {
+    command.add("--asset-root", std::filesystem::absolute(*root).string());
+  }
   add_camera(command, plain.camera, wanted.camera);
   if (!add_environment(command, plain.environment, wanted.environment)) return std::nullopt;
 

@@ -55,6 +55,12 @@ Staging Session::staging() const {
   return staging;
 }
 
+void Session::open(LoadRequest request) {
+  std::optional<std::filesystem::path>& root = request.source.options.asset_root;
+  root = asset_root_ = root ? root : asset_root_;
+  loader_.request(std::move(request));
+}
+
 void Session::reload() {
   if (!file_ || loader_.is_opening()) return;
   LoadRequest request = file_->request;
@@ -187,7 +193,9 @@ void Session::save_scene(const std::filesystem::path& path) {
   // From now on it is the open file.
   inputs_ = std::move(inputs);
   inputs_.add(path);
-  file_->request = {{path, {.allow_missing_textures = base.options.allow_missing_textures}}};
+  file_->request = {
+      {path,
+       {.allow_missing_textures = base.options.allow_missing_textures, .asset_root = asset_root_}}};
   file_->staging = file_->plain = staging();
   is_time_chosen_ = false;
   document_.mark_saved();

@@ -25,8 +25,9 @@ class Session {
   /// Whether `update` awaits work that does not notify.
   bool is_busy() const { return loader_.is_busy() || writing_.valid(); }
 
-  /// The present scene stays until this one has loaded, and stays if it does not.
-  void open(LoadRequest request) { loader_.request(std::move(request)); }
+  /// The present scene stays until this one has loaded, and stays if it does not. Once a request
+  /// has given an asset root, that holds for all later files.
+  void open(LoadRequest request);
   void reload();
   /// Of the animation; without one, the scene is at rest.
   std::optional<double> time() const { return time_; }
@@ -74,6 +75,7 @@ class Session {
   Notices notices_;
   std::optional<OpenFile> file_;
   uint64_t files_opened_ = 0;
+  std::optional<std::filesystem::path> asset_root_;
   FileWatch inputs_;
   bool is_file_broken_ = false;  ///< The last reload failed.
   Stopwatch since_look_at_inputs_;
