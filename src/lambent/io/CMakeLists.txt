@@ -1,4 +1,4 @@
-lambent_layer(io_file SOURCES file.cpp output_file.cpp PUBLIC lambent_base)
+lambent_layer(io_file SOURCES file.cpp file_bytes.cpp output_file.cpp PUBLIC lambent_base)
 add_subdirectory(json)
 add_subdirectory(image)
 add_subdirectory(gltf)

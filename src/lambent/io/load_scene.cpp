@@ -19,16 +19,18 @@ namespace {
 struct Format {
   std::string_view extension;
   Scene (*load)(const std::filesystem::path&, const LoadOptions&);
+  SceneSize (*measure)(const std::filesystem::path&, const LoadOptions&);
 };
 
-constexpr std::array model_formats{Format{".gltf", load_gltf}, Format{".glb", load_gltf},
-                                   Format{".obj", load_obj}, Format{".ply", load_ply}};
+constexpr std::array model_formats{
+    Format{".gltf", load_gltf, measure_gltf}, Format{".glb", load_gltf, measure_gltf},
+    Format{".obj", load_obj, no_stated_size}, Format{".ply", load_ply, measure_ply}};
 
 /// `also` lists the other extensions that the caller takes.
-Scene load_model(std::string_view what, std::string also, const std::filesystem::path& path,
-                 const LoadOptions& options) {
+const Format& format_of(std::string_view what, std::string also,
+                        const std::filesystem::path& path) {
   const auto* format = std::ranges::find(model_formats, extension_of(path), &Format::extension);
-  if (format != model_formats.end()) return format->load(path, options);
+  if (format != model_formats.end()) return *format;
 
   for (const Format& each : model_formats) {
     also += fmt::format("{}{}", also.empty() ? "" : ", ", each.extension);
@@ -39,7 +41,11 @@ Scene load_model(std::string_view what, std::string also, const std::filesystem:
 
 // Not a JSON scene: one that could place another could place itself.
 Scene load_placed_model(const std::filesystem::path& path, const LoadOptions& options) {
-  return load_model("placed model", "", path, options);
+  return format_of("placed model", "", path).load(path, options);
+}
+
+SceneSize measure_placed_model(const std::filesystem::path& path, const LoadOptions& options) {
+  return format_of("placed model", "", path).measure(path, options);
 }
 
 }  // namespace
@@ -47,8 +53,8 @@ Scene load_placed_model(const std::filesystem::path& path, const LoadOptions& op
 EditedScene load_edited_scene(const std::filesystem::path& path, const LoadOptions& options) {
   EditedScene edited =
       extension_of(path) == ".json"
-          ? load_scene_json(path, options, load_placed_model)
-          : EditedScene{{path, options}, load_model("scene", ".json", path, options)};
+          ? load_scene_json(path, options, load_placed_model, measure_placed_model)
+          : EditedScene{{path, options}, format_of("scene", ".json", path).load(path, options)};
   // Last, because a JSON scene can give a placed model a material that needs them.
   add_missing_tangents(edited.scene);
   return edited;

@@ -6,6 +6,7 @@
 #include "fuzz/seeds.hpp"
 #include "io/gltf/test_file.hpp"
 #include "io/untrusted/cost.hpp"
+#include "lambent/io/load_scene.hpp"
 
 namespace lambent::test {
 namespace {
@@ -53,6 +54,37 @@ TEST_F(GltfLimits, PrimitivesThatShareAnAccessor) {
   add_points(300'000);
   set_primitives(R"({"attributes": {"POSITION": 1}})", 2000);
   expect_refused("meshes[0].primitives[1342]", "triangles are past the limit of 134217728");
+}
+
+TEST_F(GltfLimits, ModelsThatAreTooLargeOnlyTogether) {
+  add_points(300'000);
+  set_primitives(R"({"attributes": {"POSITION": 1}})", 1000);
+  const TemporaryDirectory scenes;
+  scenes.write("a.glb", glb());
+  scenes.write("b.glb", glb());
+  const auto scene = scenes.write(
+      "both.json", R"({"version": 1, "models": [{"file": "a.glb"}, {"file": "b.glb"}]})");
+  expect_cheap_refusal([&] { load_scene(scene); }, "both.json", "models[1]", "triangles are past");
+}
+
+TEST_F(GltfLimits, GigabytesOfDataAreNotReadFirst) {
+  const TemporaryDirectory scenes;
+  resize_file(scenes.write("data.bin", ""), 8'000'000'000);
+  const auto with_count = [&](uint64_t count) {
+    return scenes.write("model.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
+      "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+      "buffers": [{"uri": "data.bin", "byteLength": 8000000000}],
+      "bufferViews": [{"buffer": 0, "byteLength": 8000000000}],
+      "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": )" +
+                                          std::to_string(count) + "}]}");
+  };
+  expect_cheap_refusal([&] { load_scene(with_count(600'000'000)); }, "past the limit");
+  expect_cheap_refusal([&] { load_scene(with_count(700'000'000)); }, "accessors[0]");
+  expect_cheap([&] { EXPECT_EQ(load_scene(with_count(6)).triangle_count(), 2U); });
+
+  const auto cut_short = scenes.write("cut.glb", std::string("glTF\2\0\0\0\xff\xff\xff\xff", 12));
+  resize_file(cut_short, 4'000'000'000);
+  expect_cheap_refusal([&] { load_scene(cut_short); }, "cut.glb", "cut short");
 }
 
 TEST_F(GltfLimits, MeshesThatMorphsOrSkinsCopy) {

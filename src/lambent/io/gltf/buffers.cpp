@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "lambent/io/asset_path.hpp"
-#include "lambent/io/file.hpp"
 #include "lambent/io/gltf/extensions.hpp"
 #include "lambent/io/gltf/meshopt.hpp"
 #include "lambent/io/gltf/uri.hpp"
@@ -44,10 +43,10 @@ std::string_view Buffers::load_file(const std::string& name) {
   const std::filesystem::path identity = identity_of(path);
   auto file = files_.find(identity);
   if (file == files_.end()) {
-    file = files_.emplace(identity, read_file(path)).first;
-    stored_bytes_ += file->second.size();
+    file = files_.emplace(identity, FileBytes(path)).first;
+    stored_bytes_ += file->second.view().size();
   }
-  return file->second;
+  return file->second.view();
 }
 
 std::string_view Buffers::read_buffer(const JsonValue& buffer, bool is_first) {

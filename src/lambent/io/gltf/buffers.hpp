@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 
+#include "lambent/io/file_bytes.hpp"
 #include "lambent/io/gltf/document.hpp"
 
 namespace lambent::gltf {
@@ -31,7 +32,7 @@ class Buffers {
   BufferView read_view(const JsonValue& view);
 
   Document& document_;
-  std::map<std::filesystem::path, std::string> files_;
+  std::map<std::filesystem::path, FileBytes> files_;
   std::deque<std::string> decoded_;
   Collection<std::string_view> buffers_;
   Collection<BufferView> views_;

@@ -15,6 +15,7 @@ class Census {
   /// A new copy of the node's mesh.
   void add_shape(const JsonValue& node, const Deformation& deformation);
   void add_instances(const JsonValue& node);
+  const SceneSize& size() const { return size_; }
 
  private:
   struct MeshCost {

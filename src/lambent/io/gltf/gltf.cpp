@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "lambent/io/file.hpp"
+#include "lambent/io/file_bytes.hpp"
 #include "lambent/io/gltf/cameras.hpp"
 #include "lambent/io/gltf/census.hpp"
 #include "lambent/io/gltf/extensions.hpp"
@@ -39,8 +39,15 @@ class SceneBuilder {
         usual_weights_(document, "meshes"),
         nodes_(read_nodes(document, read_poses(document, accessors_))) {}
 
+  SceneSize measure() && {
+    Census census(document_, accessors_);
+    plan_shapes(census);
+    return census.size();
+  }
+
   Scene build() && {
-    const std::vector<Shape*> shapes = plan_shapes();
+    Census census(document_, accessors_);
+    const std::vector<Shape*> shapes = plan_shapes(census);
     for (size_t i = 0; i < nodes_.size(); ++i) {
       const Node& node = nodes_[i];
       if (!node.is_shown) continue;
@@ -73,8 +80,7 @@ class SceneBuilder {
   };
 
   // The shape of each node, or null. All are counted first, so too large a scene costs no memory.
-  std::vector<Shape*> plan_shapes() {
-    Census census(document_, accessors_);
+  std::vector<Shape*> plan_shapes(Census& census) {
     std::vector<Shape*> shapes(nodes_.size());
     for (size_t i = 0; i < nodes_.size(); ++i) {
       const Node& node = nodes_[i];
@@ -152,18 +158,28 @@ class SceneBuilder {
   Scene scene_;
 };
 
+template <class Result>
+Result read(const std::filesystem::path& path, const LoadOptions& options,
+            Result (SceneBuilder::*step)() &&) {
+  const FileBytes bytes(path);
+  try {
+    Document document(path, split_container(bytes.view()), options);
+    check_extensions(document);
+    return (SceneBuilder(document).*step)();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+  }
+}
+
 }  // namespace
 }  // namespace gltf
 
 Scene load_gltf(const std::filesystem::path& path, const LoadOptions& options) {
-  const std::string bytes = read_file(path);
-  try {
-    gltf::Document document(path, gltf::split_container(bytes), options);
-    gltf::check_extensions(document);
-    return gltf::SceneBuilder(document).build();
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-  }
+  return gltf::read(path, options, &gltf::SceneBuilder::build);
+}
+
+SceneSize measure_gltf(const std::filesystem::path& path, const LoadOptions& options) {
+  return gltf::read(path, options, &gltf::SceneBuilder::measure);
 }
 
 }  // namespace lambent

@@ -8,6 +8,7 @@
 #include "lambent/base/error.hpp"
 #include "lambent/image/srgb.hpp"
 #include "lambent/io/file.hpp"
+#include "lambent/io/file_bytes.hpp"
 #include "lambent/io/image/exr.hpp"
 #include "lambent/io/image/limits.hpp"
 #include "lambent/io/image/pfm.hpp"
@@ -87,7 +88,8 @@ uint64_t count_texels(std::string_view bytes) {
 }
 
 Image read_image(const std::filesystem::path& path) {
-  const std::string bytes = read_file(path);
+  const FileBytes file(path);
+  const std::string_view bytes = file.view();
   try {
     const LinearReader* reader = find_linear_reader(bytes);
     return reader != nullptr ? reader->decode(bytes) : decode_srgb(decode_bitmap(bytes));

@@ -7,7 +7,7 @@
 
 #include "lambent/base/names.hpp"
 #include "lambent/io/asset_path.hpp"
-#include "lambent/io/file.hpp"
+#include "lambent/io/file_bytes.hpp"
 #include "lambent/io/image/image_file.hpp"
 #include "lambent/io/limits.hpp"
 
@@ -24,7 +24,7 @@ struct TextureFile {
 
 uint64_t texels_in(const fs::path& path) {
   try {
-    return count_texels(read_file(path));
+    return count_texels(FileBytes(path).view());
   } catch (const InputError&) {
     return 0;  // `decode` reports it.
   }
@@ -32,7 +32,7 @@ uint64_t texels_in(const fs::path& path) {
 
 void decode(TextureFile& file) {
   try {
-    file.bitmap = std::make_shared<Bitmap>(decode_bitmap(read_file(file.path)));
+    file.bitmap = std::make_shared<Bitmap>(decode_bitmap(FileBytes(file.path).view()));
   } catch (const InputError& error) {
     file.failure = fmt::format("cannot decode {}: {}", file.path.string(), error.what());
   }

@@ -6,7 +6,6 @@
 #include <limits>
 
 #include "lambent/base/names.hpp"
-#include "lambent/io/file.hpp"
 #include "lambent/io/mesh/words.hpp"
 
 namespace lambent::obj {
@@ -14,8 +13,8 @@ namespace lambent::obj {
 Statements::Statements(const std::filesystem::path& path, WarningSink warn)
     : file_name_(path.string()),
       warn_(std::move(warn)),
-      text_(read_file(path)),
-      unread_(without_byte_order_mark(text_)) {
+      text_(path),
+      unread_(without_byte_order_mark(text_.view())) {
   // Some exporters end the file with the null character that ended their string.
   while (unread_.ends_with('\0')) unread_.remove_suffix(1);
   if (unread_.find('\0') != std::string_view::npos) {

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "lambent/base/error.hpp"
+#include "lambent/io/file_bytes.hpp"
 
 namespace lambent::obj {
 
@@ -51,7 +52,7 @@ class Statements {
 
   std::string file_name_;
   WarningSink warn_;
-  std::string text_;
+  FileBytes text_;
   std::string_view unread_;
   std::string joined_lines_;
   std::string_view written_keyword_;

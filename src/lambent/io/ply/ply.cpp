@@ -82,13 +82,13 @@ Model build_model(PlyFile file, const WarningSink& warn) {
   return model;
 }
 
-// So that a huge file that its counts rule out is never read.
-void check_header(const std::filesystem::path& path) {
+// Alone, so that a huge file that its counts rule out is never read.
+Header read_header(const std::filesystem::path& path) {
   const uint64_t file_size = size_of_file(path);
   const std::string start = read_file(path, limits::ply_header_bytes.most + 1);
   try {
     std::string_view bytes = start;
-    take_header(bytes, file_size);
+    return take_header(bytes, file_size);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", path.string(), error.what()));
   }
@@ -98,7 +98,7 @@ Model read_model(const std::filesystem::path& path, const WarningSink& warn) {
   const WarningSink warn_of_file = [&](const std::string& problem) {
     warn(fmt::format("{}: {}", path.string(), problem));
   };
-  check_header(path);
+  read_header(path);
   std::string bytes = read_file(path);
   try {
     PlyFile file = parse_ply(bytes, warn_of_file);
@@ -122,6 +122,15 @@ Material material_for(const Mesh& mesh, const std::shared_ptr<const Bitmap>& bit
 
 }  // namespace
 }  // namespace ply
+
+SceneSize measure_ply(const std::filesystem::path& path, const LoadOptions& /*options*/) {
+  SceneSize size;
+  for (const ply::Element& element : ply::read_header(path).elements) {
+    if (element.name == "vertex") size.vertices = element.count;
+    if (element.name == "face") size.triangles = element.count;
+  }
+  return size;
+}
 
 Scene load_ply(const std::filesystem::path& path, const LoadOptions& options) {
   ply::Model model = ply::read_model(path, options.warn);

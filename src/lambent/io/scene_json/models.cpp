@@ -101,14 +101,40 @@ void place(const Placement& placement, MaterialTable& materials, Scene& scene) {
   scene.animation_seconds = max(scene.animation_seconds, contents.animation_seconds);
 }
 
+// A few bytes of glTF can stand for gigabytes, so one model must not be loaded only for the next
+// to pass a limit. Every other mistake is left to the loading.
+void check_stated_sizes(const JsonValue& array, const NamedFiles& files,
+                        const ModelReader& reader) {
+  NamedFiles quiet = files;
+  quiet.options.warn = [](const std::string&) {};
+  quiet.options.on_asset = [](const std::filesystem::path&) {};
+  std::map<std::filesystem::path, SceneSize> stated;
+  const auto added_by = [&](const std::filesystem::path& path) {
+    const auto [entry, is_new] = stated.try_emplace(identity_of(path));
+    if (is_new) entry->second = reader.measure(path, quiet.options);
+    return is_new ? entry->second : SceneSize{.instances = entry->second.instances};
+  };
+  SceneSize total;
+  for (const JsonValue& object : array.elements()) {
+    SceneSize more;
+    try {
+      more = quiet.load(object.at("file"), added_by);
+    } catch (const InputError&) {
+      return;
+    }
+    object.blame([&] { total.add(more); });
+  }
+}
+
 }  // namespace
 
-void add_models(const JsonValue& array, const NamedFiles& files, const ModelLoader& load_model,
+void add_models(const JsonValue& array, const NamedFiles& files, const ModelReader& reader,
                 MaterialTable& materials, Scene& scene) {
+  if (array.size() > 1) check_stated_sizes(array, files, reader);
   std::map<std::filesystem::path, Model> models;
   const auto find_or_load = [&](const std::filesystem::path& path) {
     const auto [entry, is_new] = models.try_emplace(identity_of(path));
-    if (is_new) entry->second.contents = load_model(path, files.options);
+    if (is_new) entry->second.contents = reader.load(path, files.options);
     return &entry->second;
   };
 

@@ -6,7 +6,7 @@
 namespace lambent::scene_json {
 
 /// Places each element of `models` in the scene. A file is loaded once however often it is named.
-void add_models(const JsonValue& array, const NamedFiles& files, const ModelLoader& load_model,
+void add_models(const JsonValue& array, const NamedFiles& files, const ModelReader& reader,
                 MaterialTable& materials, Scene& scene);
 
 }  // namespace lambent::scene_json

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "lambent/io/file.hpp"
+#include "lambent/io/file_bytes.hpp"
 #include "lambent/io/scene_json/camera.hpp"
 #include "lambent/io/scene_json/edits.hpp"
 #include "lambent/io/scene_json/environment.hpp"
@@ -31,9 +32,9 @@ void check_version(const JsonValue& value) {
 /// Returns `read(root)`, and puts the file's name before any error.
 template <class Read>
 auto in_file(const std::filesystem::path& path, const Read& read) {
-  const std::string text = read_file(path);
+  const FileBytes text(path);
   try {
-    const JsonValue root = JsonValue::parse_with_unique_keys(text);
+    const JsonValue root = JsonValue::parse_with_unique_keys(text.view());
     // First, because a newer file's unknown keys are not mistakes.
     check_version(root.at("version"));
     root.allow_only(scene_keys);
@@ -57,7 +58,7 @@ void read_view(const JsonValue& root, const NamedFiles& files, Scene& scene) {
   }
 }
 
-Scene read_scene(const JsonValue& root, const NamedFiles& files, const ModelLoader& load_model) {
+Scene read_scene(const JsonValue& root, const NamedFiles& files, const ModelReader& models) {
   if (const auto edits = root.find("edits")) edits->fail(R"(there is no "base" to edit)");
   check_texel_count(root, files);
   Scene scene;
@@ -70,8 +71,8 @@ Scene read_scene(const JsonValue& root, const NamedFiles& files, const ModelLoad
   if (const auto lights = root.find("lights")) {
     for (const JsonValue& light : lights->elements()) add_light(light, scene);
   }
-  if (const auto models = root.find("models")) {
-    add_models(*models, files, load_model, materials, scene);
+  if (const auto placed = root.find("models")) {
+    add_models(*placed, files, models, materials, scene);
   }
   scene.materials = std::move(materials).release();
   return scene;
@@ -89,16 +90,16 @@ LoadOptions with_choices(const JsonValue& base, LoadOptions options) {
   return options;
 }
 
-Scene load_base(const SceneSource& base, const ModelLoader& load_model) {
-  if (extension_of(base.file) != ".json") return load_model(base.file, base.options);
+Scene load_base(const SceneSource& base, const ModelReader& models) {
+  if (extension_of(base.file) != ".json") return models.load(base.file, base.options);
   return in_file(base.file, [&](const JsonValue& root) {
     if (const auto own = root.find("base")) own->fail("a base cannot have a base of its own");
-    return read_scene(root, {base.file, base.options}, load_model);
+    return read_scene(root, {base.file, base.options}, models);
   });
 }
 
 EditedScene read_edited_scene(const JsonValue& root, const NamedFiles& files,
-                              const ModelLoader& load_model) {
+                              const ModelReader& models) {
   for (const std::string_view key : content_keys) {
     if (const auto own = root.find(key)) own->fail(R"(a scene with a "base" has only "edits")");
   }
@@ -108,7 +109,7 @@ EditedScene read_edited_scene(const JsonValue& root, const NamedFiles& files,
   if (const auto edits = root.find("edits")) edited.edits = read_edits(*edits);
   edited.scene = files.load(base.at("file"), [&](const std::filesystem::path& path) {
     edited.base.file = path;
-    return load_base(edited.base, load_model);
+    return load_base(edited.base, models);
   });
   read_view(root, files, edited.scene);
   return edited;
@@ -118,10 +119,11 @@ EditedScene read_edited_scene(const JsonValue& root, const NamedFiles& files,
 }  // namespace scene_json
 
 EditedScene load_scene_json(const std::filesystem::path& path, const LoadOptions& options,
-                            const ModelLoader& load_model) {
+                            const ModelLoader& load_model, const ModelMeasurer& measure_model) {
+  const ModelReader models{load_model, measure_model};
   return scene_json::in_file(path, [&](const JsonValue& root) -> EditedScene {
-    if (root.find("base")) return scene_json::read_edited_scene(root, {path, options}, load_model);
-    return {{path, options}, scene_json::read_scene(root, {path, options}, load_model)};
+    if (root.find("base")) return scene_json::read_edited_scene(root, {path, options}, models);
+    return {{path, options}, scene_json::read_scene(root, {path, options}, models)};
   });
 }
 

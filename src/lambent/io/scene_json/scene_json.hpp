@@ -5,15 +5,29 @@
 #include <functional>
 
 #include "lambent/io/edited_scene.hpp"
+#include "lambent/io/scene_size.hpp"
 
 namespace lambent {
 
 /// Reads a file that a scene places, or has as its base. It is passed in so that this reader need
 /// not know the other formats.
 using ModelLoader = std::function<Scene(const std::filesystem::path&, const LoadOptions&)>;
+/// What such a file states of its size, which is no more than it has. It reads no geometry.
+using ModelMeasurer = std::function<SceneSize(const std::filesystem::path&, const LoadOptions&)>;
+
+inline SceneSize no_stated_size(const std::filesystem::path& /*path*/,
+                                const LoadOptions& /*options*/) {
+  return {};
+}
+
+struct ModelReader {
+  ModelLoader load;
+  ModelMeasurer measure;
+};
 
 /// Throws InputError, naming the file and the place in it.
 EditedScene load_scene_json(const std::filesystem::path& path, const LoadOptions& options,
-                            const ModelLoader& load_model);
+                            const ModelLoader& load_model,
+                            const ModelMeasurer& measure_model = no_stated_size);
 
 }  // namespace lambent

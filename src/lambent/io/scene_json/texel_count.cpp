@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "lambent/io/file.hpp"
+#include "lambent/io/file_bytes.hpp"
 #include "lambent/io/image/image_file.hpp"
 #include "lambent/io/limits.hpp"
 
@@ -29,7 +29,7 @@ class TexelCounter {
   void add_image(const JsonValue& name) {
     try {
       texels_ += files_.load(name, [&](const std::filesystem::path& path) {
-        return counted_.insert(identity_of(path)).second ? count_texels(read_file(path)) : 0;
+        return counted_.insert(identity_of(path)).second ? count_texels(FileBytes(path).view()) : 0;
       });
     } catch (const InputError&) {
       return;

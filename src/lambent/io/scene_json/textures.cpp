@@ -1,6 +1,6 @@
 #include "lambent/io/scene_json/textures.hpp"
 
-#include "lambent/io/file.hpp"
+#include "lambent/io/file_bytes.hpp"
 #include "lambent/io/image/image_file.hpp"
 #include "lambent/io/scene_json/values.hpp"
 #include "lambent/io/scene_json/vocabulary.hpp"
@@ -53,9 +53,9 @@ Texture read_checker(const JsonValue& object) {
 }
 
 Bitmap read_bitmap(const std::filesystem::path& path) {
-  const std::string bytes = read_file(path);
+  const FileBytes bytes(path);
   try {
-    return decode_bitmap(bytes);
+    return decode_bitmap(bytes.view());
   } catch (const InputError& error) {
     throw InputError(path.string() + ": " + error.what());
   }
