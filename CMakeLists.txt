@@ -20,6 +20,7 @@ include(cmake/Viewer.cmake)
 
 add_subdirectory(src)
 add_subdirectory(bench)
+include(cmake/Install.cmake)
 if(LAMBENT_TESTS)
   enable_testing()
   add_subdirectory(tests)

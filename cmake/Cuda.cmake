@@ -30,9 +30,33 @@ if(NOT nvcc_release MATCHES " 1[23]\\.")
     "`scripts/setup run` takes these options too.")
 endif()
 
-# "-real" embeds machine code alone, so the driver has nothing to compile at first start.
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-  set(CMAKE_CUDA_ARCHITECTURES 90-real CACHE STRING "GPU architectures to build for")
+# Those of this machine's cards that the toolkit can compile for; Hopper if there are none. "-real"
+# embeds machine code alone, so the driver has nothing to compile at first start.
+function(lambent_find_architectures result)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE supported)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+    OUTPUT_VARIABLE cards ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]\n" cards "${cards}")
+  list(TRANSFORM cards REPLACE "[.\n]" "")
+  list(REMOVE_DUPLICATES cards)
+  set(found "")
+  foreach(card IN LISTS cards)
+    if(supported MATCHES "sm_${card}\n")
+      list(APPEND found ${card}-real)
+    else()
+      message(NOTICE "This CUDA Toolkit cannot compile for the GPU of architecture ${card}.")
+    endif()
+  endforeach()
+  if(NOT found)
+    set(found 90-real)
+  endif()
+  set(${result} ${found} PARENT_SCOPE)
+endfunction()
+
+# CMake itself reads CUDAARCHS.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND "$ENV{CUDAARCHS}" STREQUAL "")
+  lambent_find_architectures(architectures)
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "GPU architectures to build for")
 endif()
 enable_language(CUDA)
 

@@ -3,6 +3,9 @@ option(LAMBENT_CHECKED "Test every index that the kernel uses, and report the fi
 option(LAMBENT_SANITIZE "Compile the host's code with AddressSanitizer and UBSan" OFF)
 option(LAMBENT_UNITY "Compile the C++ sources of each target as one translation unit" ON)
 
+# The library and the Python module are shared objects, made of the same code as the programs.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
 # What all of Lambent's code is compiled with. Contraction is off so that a picture's bits do not
 # depend on where the host compiler chooses to fuse a multiply and an add.
 add_library(lambent_options INTERFACE)
@@ -18,7 +21,7 @@ if(LAMBENT_CHECKED)
 endif()
 target_compile_options(lambent_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
-  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-semantic-interposition>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${LAMBENT_WERROR}>>:-Werror>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=cross-execution-space-call;--expt-relaxed-constexpr>")
 
@@ -46,6 +49,7 @@ endfunction()
 function(lambent_layer name)
   cmake_parse_arguments(layer "" "" "SOURCES;PUBLIC;PRIVATE;APART" ${ARGN})
   add_library(lambent_${name} STATIC ${layer_SOURCES} ${layer_APART})
+  set_property(GLOBAL APPEND PROPERTY LAMBENT_LAYERS lambent_${name})
   lambent_unity(lambent_${name} EXCEPT ${layer_APART})
   target_link_libraries(lambent_${name} PUBLIC lambent_options ${layer_PUBLIC} PRIVATE ${layer_PRIVATE})
 endfunction()

@@ -10,8 +10,11 @@ target_compile_definitions(lambent_cli PRIVATE LAMBENT_VERSION="${PROJECT_VERSIO
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(lambent
-  devices_command.cpp diff_command.cpp info_command.cpp main.cpp progress_bar.cpp
-  render_command.cpp render_report.cpp signals.cpp view_command.cpp)
+  devices_command.cpp diff_command.cpp info_command.cpp frames.cpp main.cpp progress_bar.cpp
+  render_command.cpp render_report.cpp signals.cpp view_command.cpp
+  batch/batch_command.cpp batch/batch_options.cpp batch/batch_run.cpp batch/inputs.cpp
+  batch/ledger.cpp batch/model_job.cpp batch/transforms.cpp batch/views.cpp)
 lambent_unity(lambent)
-target_link_libraries(lambent PRIVATE lambent_cli nlohmann_json::nlohmann_json)
+target_link_libraries(lambent PRIVATE lambent_cli nlohmann_json::nlohmann_json TBB::tbb)
+target_compile_options(lambent PRIVATE "$<$<CONFIG:Release>:-O1>")
 set_target_properties(lambent PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

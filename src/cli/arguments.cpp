@@ -47,6 +47,18 @@ Vec3d parse_triple(std::string_view text) {
   throw InputError("expected three numbers, such as 0,1.5,-2, found " + in_quotes(text));
 }
 
+AovSet parse_layers(std::string_view text) {
+  AovSet layers;
+  for (const std::string_view name : split(text, ",")) {
+    if (name == "all") {
+      for (size_t i = 0; i < aov_names.size(); ++i) layers.set(static_cast<Aov>(i), true);
+    } else if (name != "none") {
+      layers.set(static_cast<Aov>(find_name("layer", name, aov_names)), true);
+    }
+  }
+  return layers;
+}
+
 std::array<uint32_t, 3> parse_pixel_sample(std::string_view text) {
   const Vec3d numbers = try_triple(text).value_or(Vec3d::all(-1));
   std::array<uint32_t, 3> whole{};

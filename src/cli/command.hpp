@@ -24,6 +24,7 @@ struct Option {
   /// InputError; the caller adds the option's name.
   std::function<void(const std::string&)> take;
   bool may_be_omitted = false;  ///< Of a positional argument.
+  bool may_repeat = false;      ///< Likewise.
 };
 
 struct Command {
@@ -34,6 +35,7 @@ struct Command {
 };
 
 Command render_command();
+Command batch_command();
 Command view_command(char** argv);
 Command diff_command();
 Command info_command();

@@ -15,6 +15,7 @@ void add(CLI::App& app, const Option& option) {
           : app.add_option(option.names)->description(option.help)->type_name(option.value_name);
   if (added->get_positional()) {
     added->required(!option.may_be_omitted);
+    if (option.may_repeat) added->expected(1, -1)->allow_extra_args();
   } else {
     added->take_all();
   }

@@ -7,8 +7,8 @@ int main(int argc, char** argv) {
   // A file that reaches the limit on its size is then a failed write, as on a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   return with_errors_reported([&] {
-    return run_command_line(
-        {render_command(), view_command(argv), diff_command(), info_command(), devices_command()},
-        argc, argv);
+    return run_command_line({render_command(), batch_command(), view_command(argv), diff_command(),
+                             info_command(), devices_command()},
+                            argc, argv);
   });
 }

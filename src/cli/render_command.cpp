@@ -1,16 +1,15 @@
 #include <algorithm>
-#include <future>
 
 #include "cli/arguments.hpp"
+#include "cli/frames.hpp"
 #include "cli/output.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/render_options.hpp"
 #include "cli/render_report.hpp"
 #include "cli/signals.hpp"
 #include "lambent/io/file.hpp"
-#include "lambent/io/image/image_file.hpp"
+#include "lambent/io/picture_file.hpp"
 #include "lambent/render/checkpoint.hpp"
-#include "lambent/scene/defaults.hpp"
 
 namespace lambent::cli {
 namespace {
@@ -36,11 +35,11 @@ class RenderCommand {
   bool attempt(const std::function<void()>& step);
 
   RenderOptions options_;
-  std::optional<uint64_t> memory_limit_;
   std::optional<fs::path> checkpoint_;
   std::optional<double> checkpoint_seconds_;
   bool validates_ = false;
   std::optional<std::array<uint32_t, 3>> replay_;
+  std::optional<Frames> frames_;
 
   double load_seconds_ = 0;
   int failure_status_ = exit_status::done;
@@ -58,30 +57,30 @@ std::vector<Option> RenderCommand::declare() {
           if (!checkpoint_) throw InputError("there is no --checkpoint to save");
           checkpoint_seconds_ = parse_number(text, Range<double>{0, 1e9});
         }},
-       {"--memory-limit", "SIZE",
-        "Use no more of the device's memory than this, such as 512M or 8G",
-        [this](Text text) { memory_limit_ = parse_bytes(text); }},
+       options_.declare_memory_limit(),
        {"--validate", "", "Render some pixels on the CPU too, and fail if they disagree",
         [this](Text text) { validates_ = parse_flag(text); }},
        {"--replay", "X,Y,SAMPLE", "Make no picture, but print the rays of one sample, on the CPU",
-        [this](Text text) { replay_ = parse_pixel_sample(text); }}});
+        [this](Text text) { replay_ = parse_pixel_sample(text); }},
+       {"--frames", "FIRST:LAST", "Render these frames of the animation, to numbered files",
+        [this](Text text) {
+          if (checkpoint_ || validates_ || replay_) {
+            throw InputError("--checkpoint, --validate and --replay are for one picture; use --at");
+          }
+          frames_ = Frames::parse(text);
+        }},
+       {"--fps", "N", "Frames a second (default: 24)", [this](Text text) {
+          if (!frames_) throw InputError("there are no --frames");
+          frames_->per_second = parse_number(text, Range<double>{1e-3, 1e6});
+        }}});
   return options;
 }
 
 void RenderCommand::check_outputs(const Scene& scene) const {
-  std::vector<fs::path> taken = options_.scene.inputs();
-  for (const fs::path& output : options_.outputs) {
-    check_image_output(output, frame_size(scene), scene.settings.transparent);
-    for (const fs::path& input : taken) refuse_overwriting("--output", output, input);
-  }
-  taken.insert(taken.end(), options_.outputs.begin(), options_.outputs.end());
-  for (const auto& [option, file] :
-       {std::pair{"--stats", options_.stats}, {"--checkpoint", checkpoint_}}) {
-    if (!file) continue;
-    check_writable(*file);
-    for (const fs::path& other : taken) refuse_overwriting(option, *file, other);
-    taken.push_back(*file);
-  }
+  const std::vector<fs::path> taken = options_.check_outputs(scene, options_.scene.inputs());
+  if (!checkpoint_) return;
+  check_writable(*checkpoint_);
+  for (const fs::path& other : taken) refuse_overwriting("--checkpoint", *checkpoint_, other);
 }
 
 bool RenderCommand::attempt(const std::function<void()>& step) {
@@ -123,19 +122,22 @@ bool RenderCommand::render(Renderer& renderer, std::optional<Checkpoint>& checkp
 
 void RenderCommand::write_outputs(const Renderer& renderer, const Settings& settings,
                                   bool is_finished) {
-  const Image image = renderer.image();
-  const Alpha alpha = settings.transparent ? renderer.alpha() : Alpha{};
+  Picture picture = renderer.noisy_picture();
+  // If the denoiser fails, the samples are still worth having.
+  attempt([&] { renderer.denoise(picture); });
   for (const fs::path& output : options_.outputs) {
-    if (attempt([&] { write_image(output, image, settings.display, alpha); }))
-      tell("wrote", output.string());
+    if (!attempt([&] { write_picture(output, picture); })) continue;
+    for (const fs::path& file : files_of_picture(output, settings.aov))
+      tell("wrote", file.string());
   }
   if (options_.stats) {
     attempt([&] { write_file(*options_.stats, stats_json(renderer.statistics(), load_seconds_)); });
   }
   if (!is_finished) return;
   if (std::ranges::any_of(options_.outputs, is_tone_mapped))
-    hint_at_exposure(image, settings.display);
-  if (validates_) report(compare_with_cpu(renderer, image), renderer.statistics().device);
+    hint_at_exposure(picture.color, settings.display);
+  if (validates_)
+    report(compare_with_cpu(renderer, renderer.image()), renderer.statistics().device);
 }
 
 int RenderCommand::run() {
@@ -148,11 +150,9 @@ int RenderCommand::run() {
     options_.outputs.push_back(options_.scene.path().filename().replace_extension(".png"));
   }
 
-  // Starting CUDA takes about as long as loading a scene, so the two overlap.
-  std::string device_note;
-  auto device = std::async(std::launch::async, [&] {
-    return open_device(options_.device, [&](const std::string& note) { device_note = note; });
-  });
+  if (frames_) return render_frames(options_, *frames_);
+
+  auto device = options_.start_device();
   const Stopwatch loading;
   const Scene scene = options_.scene.load();
   load_seconds_ = loading.seconds();
@@ -161,15 +161,18 @@ int RenderCommand::run() {
   if (checkpoint_) {
     checkpoint.emplace(*checkpoint_, scene);
     // An earlier run may have been killed while it wrote these.
-    for (const fs::path& output : options_.outputs) remove_abandoned_writes(output);
+    for (const fs::path& output : options_.outputs) {
+      for (const fs::path& file : files_of_picture(output, scene.settings.aov))
+        remove_abandoned_writes(file);
+    }
     if (options_.stats) remove_abandoned_writes(*options_.stats);
   }
 
   Renderer renderer(device.get());
-  renderer.set_memory_limit(memory_limit_);
+  renderer.set_memory_limit(options_.memory_limit);
   renderer.set_scene(scene);
   const Statistics& stats = renderer.statistics();
-  if (!device_note.empty()) tell("note", device_note);
+  options_.tell_device_note();
   if (stats.parts > 1)
     tell("note", fmt::format("the device takes the picture in {} parts", stats.parts));
   if (checkpoint && checkpoint->resume(renderer, warn)) {

@@ -15,6 +15,10 @@ void report(const Statistics& stats) {
                                stats.size.width, stats.size.height, stats.samples_per_pixel,
                                stats.render_seconds, stats.device,
                                static_cast<double>(stats.rays) / stats.render_seconds / 1e6));
+  const double mean = static_cast<double>(stats.samples) / static_cast<double>(stats.size.area());
+  if (mean < stats.samples_per_pixel) {
+    tell("note", fmt::format("pixels settled after {:.1f} samples on average", mean));
+  }
 }
 
 // Exporters disagree on the units of light by factors of hundreds.

@@ -18,6 +18,8 @@ std::string value_name(const Field& field, const Domain& domain) {
     return "";
   } else if constexpr (std::is_same_v<Field, std::optional<Size>>) {
     return "WxH";
+  } else if constexpr (std::is_same_v<Field, AovSet>) {
+    return fmt::format("{},...", fmt::join(domain, "|"));
   } else if constexpr (std::is_enum_v<Field>) {
     return fmt::format("{}={}", fmt::join(domain, "|"), domain[static_cast<size_t>(field)]);
   } else {
@@ -25,21 +27,6 @@ std::string value_name(const Field& field, const Domain& domain) {
     if constexpr (Number<Field>) return fmt::format("{}={}", name, field);
     return name;
   }
-}
-
-Environment::Source parse_environment(const std::string& text) {
-  if (text == "none") return Gradient{};
-  if (text == "studio") return Studio{};
-  if (text == "sky") return Sky{};
-  if (const std::optional<Vec3d> color = try_triple(text)) {
-    if (min_component(*color) < 0) throw InputError("a colour cannot be negative");
-    return Gradient{to_float(*color), to_float(*color)};
-  }
-  if (!std::filesystem::path(text).has_extension()) {
-    throw InputError("expected an image file, R,G,B, studio, sky or none, found " +
-                     in_quotes(text));
-  }
-  return load_environment_map(text);
 }
 
 size_t find_camera(const std::vector<Camera>& cameras, const std::string& wanted) {
@@ -55,6 +42,21 @@ size_t find_camera(const std::vector<Camera>& cameras, const std::string& wanted
 }
 
 }  // namespace
+
+Environment::Source parse_environment(const std::string& text) {
+  if (text == "none") return Gradient{};
+  if (text == "studio") return Studio{};
+  if (text == "sky") return Sky{};
+  if (const std::optional<Vec3d> color = try_triple(text)) {
+    if (min_component(*color) < 0) throw InputError("a colour cannot be negative");
+    return Gradient{to_float(*color), to_float(*color)};
+  }
+  if (!std::filesystem::path(text).has_extension()) {
+    throw InputError("expected an image file, R,G,B, studio, sky or none, found " +
+                     in_quotes(text));
+  }
+  return load_environment_map(text);
+}
 
 std::vector<Option> SceneOptions::declare() {
   using Text = const std::string&;
@@ -102,9 +104,11 @@ void SceneOptions::declare_settings(std::vector<Option>& options) {
   const Settings defaults;
   for_each_setting(defaults, [&](std::string_view name, std::string_view help, const auto& field,
                                  const auto& domain) {
-    const auto take = [this, name](const std::string& text) {
+    const auto take = [this, name](std::string text) {
       Settings trial;
       set_setting(trial, name, text);
+      // Layers add up, where any other option's last value counts.
+      if (name == "aov") text = layers_so_far_ += (layers_so_far_.empty() ? "" : ",") + text;
       setting_edits_.emplace_back(
           [name, text](Settings& settings) { set_setting(settings, name, text); });
     };
@@ -112,7 +116,7 @@ void SceneOptions::declare_settings(std::vector<Option>& options) {
   });
 }
 
-void SceneOptions::apply_settings(Settings& settings) const {
+Settings SceneOptions::settings_for(Settings settings) const {
   // Either way of saying when to stop replaces both of the file's.
   Settings given;
   for (const auto& edit : setting_edits_) edit(given);
@@ -121,6 +125,7 @@ void SceneOptions::apply_settings(Settings& settings) const {
     settings.time.reset();
   }
   for (const auto& edit : setting_edits_) edit(settings);
+  return settings;
 }
 
 void SceneOptions::apply_camera(Scene& scene) const {
@@ -154,13 +159,21 @@ Scene SceneOptions::load() {
   return scene;
 }
 
-void SceneOptions::apply(Scene& scene) const {
-  apply_settings(scene.settings);
+void SceneOptions::apply(Scene& scene, const std::optional<WorldBounds>& extent) const {
+  scene.settings = settings_for(scene.settings);
   if (camera_) {
     const size_t index = find_camera(scene.cameras, *camera_);
     std::swap(scene.cameras[0], scene.cameras[index]);
   }
+  const bool needs_camera = scene.cameras.empty();
   complete(scene, fov_);
+  if (extent && needs_camera) {
+    scene.cameras[0] = framing_camera(*extent, frame_size(scene), scene.cameras[0].fov);
+  }
+  if (extent && !extent->empty() && scene.settings.shadow_catcher &&
+      !scene.settings.ground_height) {
+    scene.settings.ground_height = extent->low.y;
+  }
   apply_camera(scene);
   if (!scene.environment) scene.environment.emplace();
   apply_environment(*scene.environment);

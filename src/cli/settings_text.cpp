@@ -19,6 +19,9 @@ template <class Enum, size_t N>
 void assign(Enum& field, std::string_view text, const std::array<std::string_view, N>& names) {
   field = static_cast<Enum>(find_name("value", text, names));
 }
+void assign(AovSet& field, std::string_view text, const decltype(aov_names)& /*names*/) {
+  field = parse_layers(text);
+}
 template <class T, class Domain>
 void assign(std::optional<T>& field, std::string_view text, const Domain& domain) {
   assign(field.emplace(), text, domain);
@@ -32,6 +35,10 @@ std::optional<std::string> text_of(const T& field, const Domain& domain) {
     return std::string(domain[static_cast<size_t>(field)]);
   } else if constexpr (std::is_same_v<T, Size>) {
     return fmt::format("{}x{}", field.width, field.height);
+  } else if constexpr (std::is_same_v<T, AovSet>) {
+    std::string text;
+    for (const Aov aov : field.members()) text.append(",").append(name_of(aov));
+    return field.empty() ? "none" : text.substr(1);
   } else {
     return fmt::format("{}", field);
   }

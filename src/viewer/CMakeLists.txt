@@ -25,4 +25,4 @@ target_link_libraries(lambent-viewer PRIVATE
 set_target_properties(lambent-viewer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # The viewer looks for the examples beside itself.
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenes ${PROJECT_BINARY_DIR}/examples SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenes ${PROJECT_BINARY_DIR}/scenes SYMBOLIC)

@@ -1,5 +1,5 @@
-#include "cli/output.hpp"
 #include "cli/view_options.hpp"
+#include "lambent/base/installation.hpp"
 #include "viewer/ui/app.hpp"
 
 namespace lambent::viewer {
@@ -8,7 +8,7 @@ namespace {
 int run_viewer(cli::ViewOptions& options) {
   const cli::RenderOptions& given = options.render;
   const auto thread_limit = given.limit_threads();
-  const std::filesystem::path examples = cli::program_folder() / "examples";
+  const std::filesystem::path examples = find_installed("scenes").value_or("scenes");
   const std::filesystem::path file =
       given.scene.path().empty() ? examples / "showcase.json" : given.scene.path();
 

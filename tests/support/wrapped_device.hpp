@@ -29,6 +29,16 @@ class WrappedDevice : public Device {
     device_->write_film(first, pixels);
   }
   std::unique_ptr<Snapshot> snapshot() const override { return device_->snapshot(); }
+  std::optional<int> gpu() const override { return device_->gpu(); }
+  void read_spreads(uint32_t first, std::span<kernel::Spread> spreads) const override {
+    device_->read_spreads(first, spreads);
+  }
+  void write_spreads(uint32_t first, std::span<const kernel::Spread> spreads) override {
+    device_->write_spreads(first, spreads);
+  }
+  SurveyPlanes survey(const SurveyRequest& request) const override {
+    return device_->survey(request);
+  }
 
  protected:
   Device& inner() const { return *device_; }

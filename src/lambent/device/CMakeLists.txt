@@ -1,7 +1,7 @@
 lambent_layer(device
   SOURCES device.cpp devices.cpp cpu/host_scene.cpp
   APART
-    cpu/cpu_device.cpp cpu/probe.cpp  # Random123 and cuRAND cannot be included together.
+    cpu/cpu_device.cpp cpu/finishing.cpp cpu/probe.cpp  # Random123 and cuRAND cannot be included together.
     cpu/trace.cpp  # The hot loop: what is inlined into it must not depend on its neighbours.
   PUBLIC lambent_bake
   PRIVATE TBB::tbb)
@@ -19,7 +19,8 @@ if(NOT LAMBENT_HAS_CUDA)
 endif()
 
 target_sources(lambent_device PRIVATE
-  cuda/accumulate.cu cuda/develop.cu cuda/megakernel.cu cuda/render_init.cu
+  cuda/accumulate.cu cuda/catch_shadows.cu cuda/develop.cu cuda/megakernel.cu cuda/render_init.cu
+  cuda/survey_pixels.cu
   cuda/advice.cpp cuda/check.cpp cuda/cuda_device.cpp cuda/device_scene.cpp cuda/survey.cpp cuda/texture.cpp)
 target_link_libraries(lambent_device PUBLIC CUDA::cudart_static)
 # The operations that watertightness rests on are explicitly rounded, and fast math leaves them be.

@@ -14,4 +14,16 @@ void throw_bounds_fault(const kernel::BoundsFault& fault, const FrameRequest& fr
                   fault.index, fault.array.text.data(), fault.size, x, y, fault.where.sample));
 }
 
+void Device::read_spreads(uint32_t /*first*/, std::span<kernel::Spread> /*spreads*/) const {
+  throw SystemError(name() + " cannot measure noise");
+}
+
+void Device::write_spreads(uint32_t /*first*/, std::span<const kernel::Spread> /*spreads*/) {
+  throw SystemError(name() + " cannot measure noise");
+}
+
+SurveyPlanes Device::survey(const SurveyRequest& /*request*/) const {
+  throw SystemError(name() + " cannot make layers");
+}
+
 }  // namespace lambent

@@ -11,6 +11,7 @@
 #include "lambent/bake/materials.hpp"
 #include "lambent/device/snapshot.hpp"
 #include "lambent/kernel/job.hpp"
+#include "lambent/kernel/survey.hpp"
 
 namespace lambent {
 
@@ -21,18 +22,27 @@ struct FrameRequest {
   uint64_t seed;
   SamplerKind sampler;
   size_t variant;  ///< An index into `kernel::variants`.
+  kernel::FilmRules rules{};
 
   Size size() const { return {setup.width, pixel_count / setup.width}; }
   /// The first pixel's index in the whole picture, which is the subsequence of its random numbers.
   uint64_t first_subsequence() const { return uint64_t{setup.first_row} * setup.width; }
 };
 
+struct SurveyRequest {
+  kernel::Survey kind;
+  Vec3d origin;                            ///< Of the kernel's world, in the scene's.
+  std::span<const uint32_t> object_ids{};  ///< By `SurfacePoint::object`; without them all are 0.
+};
+
+using SurveyPlanes = std::array<std::shared_ptr<const Snapshot>, 2>;
+
 /// In bytes.
 struct DeviceMemory {
   uint64_t scene;  ///< What is in use without a frame.
   /// What a frame may take, with what the present one has. None if it is the host's memory.
   std::optional<uint64_t> for_frames;
-  uint32_t bytes_per_pixel;
+  uint32_t bytes_per_pixel;  ///< Without spreads and surveys.
 };
 
 /// Throws SystemError with all that a checked build found out.
@@ -67,6 +77,16 @@ class Device {
   virtual void read_film(uint32_t first, std::span<kernel::FilmPixel> pixels) const = 0;
   virtual void write_film(uint32_t first, std::span<const kernel::FilmPixel> pixels) = 0;
   virtual std::unique_ptr<Snapshot> snapshot() const = 0;
+
+  /// The GPU that it is, if it is one.
+  virtual std::optional<int> gpu() const { return std::nullopt; }
+
+  // A back end may lack these, and then throws SystemError.
+  /// As for the film, if the frame's rules keep spreads.
+  virtual void read_spreads(uint32_t first, std::span<kernel::Spread> spreads) const;
+  virtual void write_spreads(uint32_t first, std::span<const kernel::Spread> spreads);
+  /// Of the frame as its film now is.
+  virtual SurveyPlanes survey(const SurveyRequest& request) const;
 };
 
 }  // namespace lambent

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "lambent/device/snapshot.hpp"
 #include "lambent/kernel/film.hpp"
 
@@ -7,17 +9,30 @@ namespace lambent {
 
 class HostSnapshot final : public Snapshot {
  public:
-  HostSnapshot(Size size, std::span<const kernel::FilmPixel> film) : Snapshot(size) {
-    pixels_.reserve(film.size());
-    for (const kernel::FilmPixel& pixel : film) pixels_.push_back(pixel.developed());
+  explicit HostSnapshot(Raster<Vec4> pixels)
+      : Snapshot(pixels.size()), raster_(std::move(pixels)) {}
+  HostSnapshot(Size size, std::span<const kernel::FilmPixel> film)
+      : HostSnapshot(Raster<Vec4>(size)) {
+    std::ranges::transform(film, raster_.pixels().begin(), &kernel::FilmPixel::developed);
+  }
+  /// Without `alpha`, it is opaque.
+  HostSnapshot(const Image& color, const Alpha& alpha) : HostSnapshot(Raster<Vec4>(color.size())) {
+    for (size_t i = 0; i < color.pixels().size(); ++i) {
+      const auto [red, green, blue] = color.pixels()[i];
+      raster_.pixels()[i] = {red, green, blue, alpha.pixels().empty() ? 1 : alpha.pixels()[i]};
+    }
   }
 
   void read(uint64_t first, uint32_t stride, std::span<Vec4> pixels) const override {
-    for (size_t i = 0; i < pixels.size(); ++i) pixels[i] = pixels_.at(first + i * stride);
+    if (!pixels.empty() && first + (pixels.size() - 1) * stride >= size().area()) {
+      throw std::out_of_range("a read would pass the end of a snapshot");
+    }
+    for (size_t i = 0; i < pixels.size(); ++i) pixels[i] = raster_.pixels()[first + i * stride];
   }
+  Address address() const override { return {raster_.pixels().data(), std::nullopt}; }
 
  private:
-  std::vector<Vec4> pixels_;
+  Raster<Vec4> raster_;
 };
 
 }  // namespace lambent

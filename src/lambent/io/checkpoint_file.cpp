@@ -7,23 +7,25 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "lambent/base/digest.hpp"
 #include "lambent/base/error.hpp"
 #include "lambent/io/json/json_value.hpp"
 
 namespace lambent {
 namespace {
 
-static_assert(std::endian::native == std::endian::little && sizeof(kernel::FilmPixel) == 32,
+static_assert(std::endian::native == std::endian::little && sizeof(kernel::FilmPixel) == 32 &&
+                  sizeof(kernel::Spread) == 32,
               "checkpoints hold the film as it is in memory");
 
-constexpr uint32_t checkpoint_version = 1;
+// A file is of the first version that can hold it.
+constexpr uint32_t plain_version = 1;
+constexpr uint32_t version_with_spreads = 2;
 constexpr uint32_t longest_checkpoint_header = 1 << 16;
 constexpr uint64_t pixels_in_a_piece = 1 << 18;
 
 struct Preamble {
   std::array<char, 8> magic{'\x89', 'L', 'A', 'M', 'B', 'E', 'N', 'T'};
-  uint32_t version = checkpoint_version;
+  uint32_t version = plain_version;
   uint32_t header_bytes = 0;
 };
 
@@ -32,8 +34,9 @@ auto bytes_of(T& value) {
   return std::as_writable_bytes(std::span(&value, 1));
 }
 
-void for_each_piece(Size size, const FilmSource& use) {
-  std::vector<kernel::FilmPixel> piece(min(size.area(), pixels_in_a_piece));
+template <class T, class Use>
+void for_each_piece(Size size, const Use& use) {
+  std::vector<T> piece(min(size.area(), pixels_in_a_piece));
   for (uint64_t first = 0; first < size.area(); first += piece.size()) {
     use(static_cast<uint32_t>(first),
         std::span(piece).first(min<uint64_t>(piece.size(), size.area() - first)));
@@ -41,20 +44,21 @@ void for_each_piece(Size size, const FilmSource& use) {
 }
 
 std::string header_text(const CheckpointHeader& header) {
-  return nlohmann::json{{"width", header.size.width},
-                        {"height", header.size.height},
-                        {"samples", header.position.samples},
-                        {"pass_samples", header.position.pass_samples},
-                        {"next_pixel", header.position.next_pixel},
-                        {"rays", header.tally.rays},
-                        {"nonfinite_samples", header.tally.nonfinite_samples},
-                        {"render_seconds", header.render_seconds},
-                        {"made_by", header.made_by},
-                        {"scene", header.scene}}
-      .dump();
+  nlohmann::json text{{"width", header.size.width},
+                      {"height", header.size.height},
+                      {"samples", header.position.samples},
+                      {"pass_samples", header.position.pass_samples},
+                      {"next_pixel", header.position.next_pixel},
+                      {"rays", header.tally.rays},
+                      {"nonfinite_samples", header.tally.nonfinite_samples},
+                      {"render_seconds", header.render_seconds},
+                      {"made_by", header.made_by},
+                      {"scene", header.scene}};
+  if (header.has_spreads) text["skipped_samples"] = header.tally.skipped_samples;
+  return text.dump();
 }
 
-CheckpointHeader parse_header(std::string_view text) {
+CheckpointHeader parse_header(std::string_view text, uint32_t version) {
   const JsonValue root = JsonValue::parse(text);
   const auto count = [&](std::string_view key, uint64_t low, uint64_t high) {
     return static_cast<uint32_t>(root.at(key).integer(low, min<uint64_t>(high, UINT32_MAX)));
@@ -68,6 +72,8 @@ CheckpointHeader parse_header(std::string_view text) {
                               ? count("pass_samples", 0, 0)
                               : count("pass_samples", 1, kernel::most_samples_in_a_pass);
   header.tally = {root.at("rays").integer(), root.at("nonfinite_samples").integer()};
+  header.has_spreads = version == version_with_spreads;
+  if (header.has_spreads) header.tally.skipped_samples = root.at("skipped_samples").integer();
   header.render_seconds = root.at("render_seconds").number(0, 1e12);
   header.made_by = root.at("made_by").string();
   for (const auto& [part, value] : root.at("scene").members()) header.scene[part] = value.string();
@@ -77,7 +83,7 @@ CheckpointHeader parse_header(std::string_view text) {
 }  // namespace
 
 void write_checkpoint(const std::filesystem::path& path, const CheckpointHeader& header,
-                      const FilmSource& film) {
+                      const FilmSource& film, const SpreadSource& spreads) {
   OutputFile file(path);
   Digest digest;
   const auto write = [&](std::span<const std::byte> bytes) {
@@ -85,13 +91,18 @@ void write_checkpoint(const std::filesystem::path& path, const CheckpointHeader&
     file.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
   };
   const std::string text = header_text(header);
-  Preamble preamble{.header_bytes = static_cast<uint32_t>(text.size())};
+  Preamble preamble{.version = header.has_spreads ? version_with_spreads : plain_version,
+                    .header_bytes = static_cast<uint32_t>(text.size())};
   write(bytes_of(preamble));
   write(std::as_bytes(std::span(text)));
-  for_each_piece(header.size, [&](uint32_t first, std::span<kernel::FilmPixel> piece) {
-    film(first, piece);
-    write(std::as_bytes(piece));
-  });
+  const auto from = [&](const auto& source) {
+    return [&](uint32_t first, auto piece) {
+      source(first, piece);
+      write(std::as_bytes(piece));
+    };
+  };
+  for_each_piece<kernel::FilmPixel>(header.size, from(film));
+  if (header.has_spreads) for_each_piece<kernel::Spread>(header.size, from(spreads));
   uint64_t checksum = digest.value();
   write(bytes_of(checksum));
   file.commit();
@@ -119,50 +130,68 @@ CheckpointReader::CheckpointReader(std::filesystem::path path) : path_(std::move
   Preamble preamble{.magic = {}};
   if (file_bytes >= sizeof preamble) read(bytes_of(preamble));
   if (preamble.magic != Preamble{}.magic) refuse("it is not a checkpoint");
-  if (preamble.version != checkpoint_version) {
-    refuse(
-        fmt::format("it is of version {}, and this Lambent reads version {}, so it is damaged or "
-                    "from a later Lambent",
-                    preamble.version, checkpoint_version));
+  if (preamble.version < plain_version || preamble.version > version_with_spreads) {
+    refuse(fmt::format(
+        "it is of version {}, and this Lambent reads up to version {}, so it is damaged or "
+        "from a later Lambent",
+        preamble.version, version_with_spreads));
   }
   if (preamble.header_bytes > longest_checkpoint_header)
     refuse("it is damaged: its header is too long");
   std::string text(preamble.header_bytes, 0);
   read(std::as_writable_bytes(std::span(text)));
   try {
-    header_ = parse_header(text);
+    header_ = parse_header(text, preamble.version);
   } catch (const InputError& problem) {
     refuse(fmt::format("its header is damaged: {}", problem.what()));
   }
 
-  uint64_t checksum = 0;
-  const uint64_t expected = sizeof preamble + text.size() +
-                            header_.size.area() * sizeof(kernel::FilmPixel) + sizeof checksum;
+  const uint64_t pixel_bytes =
+      sizeof(kernel::FilmPixel) + (header_.has_spreads ? sizeof(kernel::Spread) : 0);
+  const uint64_t expected =
+      sizeof preamble + text.size() + header_.size.area() * pixel_bytes + sizeof(uint64_t);
   if (file_bytes != expected)
     refuse(fmt::format("it is damaged: it has {} bytes, and not {}", file_bytes, expected));
   Digest digest;
   digest.add(bytes_of(preamble));
   digest.add(std::as_bytes(std::span(text)));
   film_start_ = stream_.tellg();
+  check_contents(digest);
+}
+
+void CheckpointReader::check_contents(Digest& digest) {
   bool is_sound = true;
-  read_film([&](uint32_t /*first*/, std::span<const kernel::FilmPixel> piece) {
-    digest.add(std::as_bytes(piece));
-    is_sound &= std::ranges::all_of(piece, [&](const kernel::FilmPixel& pixel) {
-      return is_finite(pixel.sum) && pixel.covered <= pixel.count &&
-             pixel.count <= header_.position.samples + header_.position.pass_samples;
-    });
-  });
+  const auto checking = [&](auto could_be) {
+    return [&, could_be](uint32_t /*first*/, auto piece) {
+      digest.add(std::as_bytes(piece));
+      is_sound &= std::ranges::all_of(piece, could_be);
+    };
+  };
+  read_film(checking([&](const kernel::FilmPixel& pixel) {
+              return is_finite(pixel.sum) && pixel.covered <= pixel.count &&
+                     pixel.count <= header_.position.samples + header_.position.pass_samples;
+            }),
+            checking([](const kernel::Spread& spread) {
+              return is_finite(spread.squares) && spread.is_settled <= 1;
+            }));
+  uint64_t checksum = 0;
   read(bytes_of(checksum));
   if (checksum != digest.value()) refuse("it is damaged: its checksum is wrong");
   if (!is_sound) refuse("it is damaged: it has a pixel that no render could give");
 }
 
-void CheckpointReader::read_film(const FilmSink& take) {
+void CheckpointReader::read_film(const FilmSink& take, const SpreadSink& take_spreads) {
   stream_.seekg(film_start_);
-  for_each_piece(header_.size, [&](uint32_t first, std::span<kernel::FilmPixel> piece) {
-    read(std::as_writable_bytes(piece));
-    take(first, piece);
-  });
+  const auto into = [&](const auto& sink) {
+    return [&](uint32_t first, auto piece) {
+      read(std::as_writable_bytes(piece));
+      sink(first, piece);
+    };
+  };
+  for_each_piece<kernel::FilmPixel>(header_.size, into(take));
+  if (header_.has_spreads && take_spreads) {
+    for_each_piece<kernel::Spread>(header_.size, into(take_spreads));
+  }
 }
 
 }  // namespace lambent

@@ -4,9 +4,10 @@
 #include <fstream>
 #include <functional>
 
+#include "lambent/base/digest.hpp"
 #include "lambent/io/output_file.hpp"
-#include "lambent/kernel/film.hpp"
 #include "lambent/kernel/position.hpp"
+#include "lambent/kernel/spread.hpp"
 #include "lambent/scene/fingerprint.hpp"
 
 namespace lambent {
@@ -18,15 +19,18 @@ struct CheckpointHeader {
   double render_seconds = 0;
   std::string made_by;  ///< The version and the kind of device.
   Fingerprint scene;
+  bool has_spreads = false;
 };
 
 /// Each is called for consecutive pieces of a film, with the index of the piece's first pixel.
 using FilmSource = std::function<void(uint32_t first, std::span<kernel::FilmPixel>)>;
 using FilmSink = std::function<void(uint32_t first, std::span<const kernel::FilmPixel>)>;
+using SpreadSource = std::function<void(uint32_t first, std::span<kernel::Spread>)>;
+using SpreadSink = std::function<void(uint32_t first, std::span<const kernel::Spread>)>;
 
 /// An earlier file is replaced only by a whole new one. Throws SystemError.
 void write_checkpoint(const std::filesystem::path& path, const CheckpointHeader& header,
-                      const FilmSource& film);
+                      const FilmSource& film, const SpreadSource& spreads = {});
 
 class CheckpointReader {
  public:
@@ -35,11 +39,12 @@ class CheckpointReader {
   explicit CheckpointReader(std::filesystem::path path);
 
   const CheckpointHeader& header() const { return header_; }
-  void read_film(const FilmSink& take);
+  void read_film(const FilmSink& take, const SpreadSink& take_spreads = {});
 
  private:
   [[noreturn]] void refuse(std::string_view problem) const;
   void read(std::span<std::byte> bytes);
+  void check_contents(Digest& digest);
 
   std::filesystem::path path_;
   std::ifstream stream_;

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 
 #include "lambent/base/error.hpp"
 
 namespace lambent {
+
+class LoadCache;
 
 /// What every scene reader takes besides the file.
 struct LoadOptions {
@@ -23,6 +26,9 @@ struct LoadOptions {
   std::optional<std::string> animation;  ///< By default, the first that moves each thing.
   std::optional<std::string> scene;
   std::optional<std::string> variant;  ///< Of KHR_materials_variants.
+
+  /// For loading the same files again at another time.
+  std::shared_ptr<LoadCache> cache;
 };
 
 }  // namespace lambent

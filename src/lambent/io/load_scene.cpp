@@ -6,6 +6,7 @@
 
 #include "lambent/io/file.hpp"
 #include "lambent/io/gltf/gltf.hpp"
+#include "lambent/io/load_cache.hpp"
 #include "lambent/io/obj/obj.hpp"
 #include "lambent/io/ply/ply.hpp"
 #include "lambent/io/scene_json/scene_json.hpp"
@@ -22,9 +23,17 @@ struct Format {
   SceneSize (*measure)(const std::filesystem::path&, const LoadOptions&);
 };
 
-constexpr std::array model_formats{
-    Format{".gltf", load_gltf, measure_gltf}, Format{".glb", load_gltf, measure_gltf},
-    Format{".obj", load_obj, no_stated_size}, Format{".ply", load_ply, measure_ply}};
+/// For a format that has no animation.
+template <auto Load>
+Scene load_still(const std::filesystem::path& path, const LoadOptions& options) {
+  if (!options.cache) return Load(path, options);
+  return *load_once(options, path, [&] { return Load(path, options); });
+}
+
+constexpr std::array model_formats{Format{".gltf", load_gltf, measure_gltf},
+                                   Format{".glb", load_gltf, measure_gltf},
+                                   Format{".obj", load_still<load_obj>, no_stated_size},
+                                   Format{".ply", load_still<load_ply>, measure_ply}};
 
 /// `also` lists the other extensions that the caller takes.
 const Format& format_of(std::string_view what, std::string also,

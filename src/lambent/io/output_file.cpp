@@ -17,6 +17,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view any_temporary = ".lambent-";
+
 std::string cannot_write(const fs::path& path, std::string_view reason) {
   return fmt::format("cannot write {}: {}", path.string(), reason);
 }
@@ -58,7 +60,7 @@ bool is_replaceable(const fs::path& destination) {
 
 // Not the destination's name itself, which may already be as long as a name can be.
 std::string temporary_prefix(const fs::path& destination) {
-  return fmt::format(".lambent-{:016x}-", fs::hash_value(destination.filename()));
+  return fmt::format("{}{:016x}-", any_temporary, fs::hash_value(destination.filename()));
 }
 
 int open_directly(const fs::path& destination) {
@@ -75,6 +77,15 @@ bool has_writer(const fs::path& temporary) {
   const bool is_locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
   close(descriptor);
   return is_locked;
+}
+
+void remove_temporaries(const fs::path& folder, std::string_view prefix) {
+  std::error_code is_not_ours;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, is_not_ours)) {
+    if (entry.path().filename().string().starts_with(prefix) && !has_writer(entry)) {
+      fs::remove(entry, is_not_ours);
+    }
+  }
 }
 
 }  // namespace
@@ -133,14 +144,11 @@ void check_writable(const fs::path& path) {
 
 void remove_abandoned_writes(const fs::path& path) {
   const fs::path destination = fs::absolute(find_destination(path));
-  std::error_code is_not_ours;
-  for (const fs::directory_entry& entry :
-       fs::directory_iterator(destination.parent_path(), is_not_ours)) {
-    if (entry.path().filename().string().starts_with(temporary_prefix(destination)) &&
-        !has_writer(entry)) {
-      fs::remove(entry, is_not_ours);
-    }
-  }
+  remove_temporaries(destination.parent_path(), temporary_prefix(destination));
+}
+
+void remove_abandoned_writes_in(const fs::path& folder) {
+  remove_temporaries(folder, any_temporary);
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

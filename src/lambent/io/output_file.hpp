@@ -35,6 +35,8 @@ void check_writable(const std::filesystem::path& path);
 
 /// Removes the temporary files that killed processes left while writing to `path`.
 void remove_abandoned_writes(const std::filesystem::path& path);
+/// Or to any file in `folder`.
+void remove_abandoned_writes_in(const std::filesystem::path& folder);
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 

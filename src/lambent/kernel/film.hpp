@@ -15,10 +15,12 @@ struct alignas(16) SampleResult {
 struct Tally {
   uint64_t rays = 0;
   uint64_t nonfinite_samples = 0;
+  uint64_t skipped_samples = 0;  ///< Of pixels that had settled.
 
   LAMBENT_PORTABLE Tally& operator+=(const Tally& other) {
     rays += other.rays;
     nonfinite_samples += other.nonfinite_samples;
+    skipped_samples += other.skipped_samples;
     return *this;
   }
 };

@@ -27,10 +27,8 @@ class Integrator {
     take_in_hand({pixel, sample});
     const FrameSetup& frame = job_.frame;
     const SampleId id = job_.sampler.identify(pixel, sample);
-    const Draw draw = job_.sampler.draw(id, draw_for::camera);
     path.sample = id;
-    path.ray = frame.camera.ray(pixel % frame.width, frame.first_row + pixel / frame.width,
-                                draw.point(), {draw.choice(), draw.extra()});
+    path.ray = frame.camera_ray(pixel, job_.sampler.draw(id, draw_for::camera));
     path.radiance = {};
     path.throughput = Rgb::all(1);
     path.pdf = infinity;

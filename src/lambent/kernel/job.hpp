@@ -2,9 +2,9 @@
 #pragma once
 
 #include "lambent/kernel/camera.hpp"
-#include "lambent/kernel/film.hpp"
 #include "lambent/kernel/lights/lights.hpp"
 #include "lambent/kernel/materials/medium_stack.hpp"
+#include "lambent/kernel/spread.hpp"
 
 namespace lambent::kernel {
 
@@ -21,6 +21,13 @@ struct FrameSetup {
   uint32_t max_depth;
   MediumStack media{};       ///< The solids that the camera is in.
   bool transparent = false;  ///< Camera rays do not see the background.
+  bool catches_shadows = false;
+  float ground_height = 0;
+
+  LAMBENT_PORTABLE Ray camera_ray(uint32_t pixel, const Draw& draw) const {
+    return camera.ray(pixel % width, first_row + pixel / width, draw.point(),
+                      {draw.choice(), draw.extra()});
+  }
 };
 
 /// All that the kernel reads.

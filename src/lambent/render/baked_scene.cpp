@@ -5,6 +5,7 @@
 #include "lambent/bake/camera.hpp"
 #include "lambent/bake/enclosure.hpp"
 #include "lambent/scene/defaults.hpp"
+#include "lambent/scene/extent.hpp"
 #include "lambent/scene/validate.hpp"
 
 namespace lambent {
@@ -41,6 +42,14 @@ Changes BakedScene::update(const Scene& scene, Changes changes,
     lights_ = bake::bake_lights(scene, materials, *geometry_, environment_);
   }
   settings_ = scene.settings;
+  if (changes.shapes || changes.materials) identities_ = {};
+  if (settings_.aov.has_ids() && !identities_.names) {
+    identities_ = bake::bake_identities(scene, *geometry_);
+  }
+  if (changes.shapes) lowest_point_.reset();
+  if (settings_.shadow_catcher && !settings_.ground_height && !lowest_point_) {
+    lowest_point_ = tight_bounds(scene).low.y;
+  }
   aim(scene);
   return changes;
 }
@@ -57,7 +66,15 @@ void BakedScene::aim(const Scene& scene) {
       .sampler = settings_.sampler,
       .variant = kernel::choose_variant(geometry_->features | materials_.features |
                                         environment_.features | lights_.features),
+      .rules = {static_cast<float>(settings_.clamp), static_cast<float>(settings_.noise_threshold),
+                settings_.measures_noise(), settings_.transparent},
   };
+  if (settings_.shadow_catcher) {
+    const double height =
+        settings_.ground_height ? *settings_.ground_height : lowest_point_.value();
+    frame_.setup.catches_shadows = true;
+    frame_.setup.ground_height = geometry_->origin({0, height, 0}).y;
+  }
 }
 
 }  // namespace lambent

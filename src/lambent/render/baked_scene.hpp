@@ -1,6 +1,7 @@
 // All that a device needs of a scene, kept up to date with the least work.
 #pragma once
 
+#include "lambent/bake/identities.hpp"
 #include "lambent/device/device.hpp"
 
 namespace lambent {
@@ -42,6 +43,8 @@ class BakedScene {
     if (which.lights) take(lights_);
   }
   const bake::Geometry& geometry() const { return *geometry_; }
+  /// Empty unless the settings have a layer of ids.
+  const bake::Identities& identities() const { return identities_; }
   /// The whole picture, from the first camera.
   const FrameRequest& frame() const { return frame_; }
 
@@ -52,6 +55,9 @@ class BakedScene {
   bake::Materials materials_;
   bake::Environment environment_;
   bake::Lights lights_;
+  // These two are made when a setting first wants them.
+  bake::Identities identities_;
+  std::optional<double> lowest_point_;
   Settings settings_;
   FrameRequest frame_{};
 };

@@ -44,6 +44,9 @@ void Checkpoint::check_fits(const CheckpointHeader& found, const Scene& scene) c
     refuse(fmt::format("it is of another scene, which differs in {}", fmt::join(names, ", ")));
   }
   if (found.size != frame_size(scene)) refuse("its header is damaged: it has two sizes");
+  if (found.has_spreads != scene.settings.measures_noise()) {
+    refuse("its header is damaged: it is of the wrong version for its settings");
+  }
   const uint32_t samples = found.position.samples + found.position.pass_samples;
   if (const uint32_t wanted = goal_of(scene.settings).samples_per_pixel; samples > wanted) {
     refuse(fmt::format(
@@ -61,7 +64,8 @@ bool Checkpoint::resume(Renderer& renderer, const WarningSink& warn) {
         "{} is from {}, and this is {}, so the picture may not have the bits of an unbroken run",
         path_.string(), in_quotes(header.made_by), in_quotes(maker_of(renderer))));
   }
-  found_->read_film([&](uint32_t first, auto pixels) { renderer.film().write(first, pixels); });
+  const auto write = [&](uint32_t first, auto pixels) { renderer.film().write(first, pixels); };
+  found_->read_film(write, write);
   renderer.schedule_.go_to(saved_ = header.position);
   renderer.count(header.tally, header.render_seconds);
   renderer.reserve_batches();
@@ -73,14 +77,16 @@ void Checkpoint::save(const Renderer& renderer) {
   const kernel::Position position = renderer.schedule_.position();
   if (position == saved_) return;
   const Statistics& stats = renderer.statistics();
+  const auto read = [&](uint32_t first, auto pixels) { renderer.film().read(first, pixels); };
   write_checkpoint(path_,
                    {stats.size,
                     position,
-                    {stats.rays, stats.nonfinite_samples},
+                    {stats.rays, stats.nonfinite_samples, renderer.skipped_samples_},
                     stats.render_seconds,
                     maker_of(renderer),
-                    scene_},
-                   [&](uint32_t first, auto pixels) { renderer.film().read(first, pixels); });
+                    scene_,
+                    renderer.settings_.measures_noise()},
+                   read, read);
   saved_ = position;
   since_saved_ = {};
 }

@@ -26,7 +26,8 @@ Film::Film(Device& device, const FrameRequest& frame, uint32_t band_rows, uint32
       frame_(frame),
       band_pixels_(band_rows * frame.setup.width),
       batch_items_(batch_items),
-      stored_(band_pixels_ < frame.pixel_count ? frame.pixel_count : 0) {
+      stored_(band_pixels_ < frame.pixel_count ? frame.pixel_count : 0),
+      stored_spreads_(frame.rules.keeps_spread ? stored_.size() : 0) {
   begin_band(0);
 }
 
@@ -35,9 +36,10 @@ void Film::reserve(uint32_t batch_items) {
   device_->reserve(batch_items);
 }
 
-std::span<kernel::FilmPixel> Film::stored_band() {
-  return std::span(stored_).subspan(band_start_,
-                                    min(band_pixels_, frame_.pixel_count - band_start_));
+template <class T>
+std::span<T> Film::band_of(std::vector<T>& stored) const {
+  return std::span(stored).subspan(band_start_,
+                                   min(band_pixels_, frame_.pixel_count - band_start_));
 }
 
 void Film::begin_band(uint32_t first_pixel) {
@@ -50,21 +52,28 @@ void Film::begin_band(uint32_t first_pixel) {
 
 void Film::store_band() {
   if (newer_ != Newer::device) return;
-  device_->read_film(0, stored_band());
+  device_->read_film(0, band_of(stored_));
+  if (frame_.rules.keeps_spread) device_->read_spreads(0, band_of(stored_spreads_));
+  newer_ = Newer::neither;
+}
+
+void Film::load_band(uint32_t first_pixel, bool is_empty) {
+  if (first_pixel != band_start_) {
+    store_band();
+    begin_band(first_pixel);
+    newer_ = is_empty ? Newer::neither : Newer::host;
+  }
+  if (newer_ != Newer::host) return;
+  device_->write_film(0, band_of(stored_));
+  if (frame_.rules.keeps_spread) device_->write_spreads(0, band_of(stored_spreads_));
   newer_ = Newer::neither;
 }
 
 kernel::Tally Film::render(kernel::Batch batch) {
   if (is_whole()) return render_in_runs(*device_, batch, batch_items_);
 
-  if (const uint32_t start = batch.first_pixel / band_pixels_ * band_pixels_;
-      start != band_start_) {
-    store_band();
-    begin_band(start);
-    // A band that has no samples yet is as empty as the device has just made it.
-    newer_ = batch.first_sample == 0 && batch.first_pixel == start ? Newer::neither : Newer::host;
-  }
-  if (newer_ == Newer::host) device_->write_film(0, stored_band());
+  const uint32_t start = batch.first_pixel / band_pixels_ * band_pixels_;
+  load_band(start, batch.first_sample == 0 && batch.first_pixel == start);
   newer_ = Newer::device;
   batch.first_pixel -= band_start_;
   return render_in_runs(*device_, batch, batch_items_);
@@ -83,10 +92,37 @@ void Film::write(uint32_t first, std::span<const kernel::FilmPixel> pixels) {
   newer_ = Newer::host;
 }
 
+void Film::read(uint32_t first, std::span<kernel::Spread> spreads) {
+  if (is_whole()) return device_->read_spreads(first, spreads);
+  store_band();
+  std::copy_n(stored_spreads_.begin() + first, spreads.size(), spreads.begin());
+}
+
+void Film::write(uint32_t first, std::span<const kernel::Spread> spreads) {
+  if (is_whole()) return device_->write_spreads(first, spreads);
+  store_band();
+  std::ranges::copy(spreads, stored_spreads_.begin() + first);
+  newer_ = Newer::host;
+}
+
 std::unique_ptr<Snapshot> Film::snapshot() {
   if (is_whole()) return device_->snapshot();
   store_band();
   return std::make_unique<HostSnapshot>(frame_.size(), stored_);
+}
+
+SurveyPlanes Film::survey(const SurveyRequest& request) {
+  if (is_whole()) return device_->survey(request);
+  std::array whole{Raster<Vec4>(frame_.size()), Raster<Vec4>(frame_.size())};
+  for (uint32_t start = 0; start < frame_.pixel_count; start += band_pixels_) {
+    load_band(start, false);
+    const SurveyPlanes band = device_->survey(request);
+    for (size_t i = 0; i < whole.size(); ++i) {
+      band[i]->read(0, 1, whole[i].pixels().subspan(start, band[i]->size().area()));
+    }
+  }
+  return {std::make_unique<HostSnapshot>(std::move(whole[0])),
+          std::make_unique<HostSnapshot>(std::move(whole[1]))};
 }
 
 }  // namespace lambent

@@ -17,19 +17,27 @@ class Film {
 
   void read(uint32_t first, std::span<kernel::FilmPixel> pixels);
   void write(uint32_t first, std::span<const kernel::FilmPixel> pixels);
+  /// If the frame's rules keep them.
+  void read(uint32_t first, std::span<kernel::Spread> spreads);
+  void write(uint32_t first, std::span<const kernel::Spread> spreads);
   std::unique_ptr<Snapshot> snapshot();
+  SurveyPlanes survey(const SurveyRequest& request);
 
  private:
   bool is_whole() const { return stored_.empty(); }
-  std::span<kernel::FilmPixel> stored_band();
+  template <class T>
+  std::span<T> band_of(std::vector<T>& stored) const;
   void begin_band(uint32_t first_pixel);
   void store_band();
+  /// Gives the device that band, with its sums unless it has none yet.
+  void load_band(uint32_t first_pixel, bool is_empty);
 
   Device* device_;
   FrameRequest frame_;
   uint32_t band_pixels_;
   uint32_t batch_items_;
   std::vector<kernel::FilmPixel> stored_;
+  std::vector<kernel::Spread> stored_spreads_;
   uint32_t band_start_ = 0;
   enum class Newer : uint8_t { neither, device, host } newer_ = Newer::neither;  ///< Of that band.
 };

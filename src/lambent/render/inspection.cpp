@@ -36,24 +36,26 @@ std::string ray_text(const cpu::TracedRay& traced, const bake::Geometry& geometr
 struct PixelEstimate {
   Vec3d mean;
   Vec3d variance;  ///< Of one sample.
+  std::optional<uint32_t> settled_at;
 };
 
 /// The mean is of the first `count` samples. A few would say little of the noise, so that takes
 /// more.
-PixelEstimate estimate(const cpu::Probe& probe, uint32_t pixel, uint32_t count) {
+PixelEstimate estimate(const cpu::Probe& probe, const kernel::FilmRules& rules, uint32_t pixel,
+                       uint32_t count) {
   kernel::FilmPixel sum{};
+  kernel::Spread spread{};
   kernel::Tally tally;
-  Vec3d squares{};
   PixelEstimate result{};
   for (uint32_t sample = 0; sample < max(count, 64U); ++sample) {
-    const kernel::SampleResult traced = probe.trace(pixel, sample);
-    sum.add(traced, tally);
-    if (is_finite(traced.radiance))
-      squares += to_double(traced.radiance) * to_double(traced.radiance);
-    if (sample + 1 == count) result.mean = to_double(sum.mean());
+    rules.add(probe.trace(pixel, sample), sample, sum, spread, tally);
+    if (sample < count) result.mean = to_double(sum.mean());
+    if (spread.is_settled != 0) {
+      result.settled_at = min(sample + 1, count);
+      break;
+    }
   }
-  const Vec3d mean = to_double(sum.mean());
-  result.variance = max(squares / max(1.0 * sum.count, 1.0) - mean * mean, Vec3d{});
+  result.variance = spread.variance(sum) * sum.count;
   return result;
 }
 
@@ -98,8 +100,9 @@ Agreement compare_with_cpu(const Renderer& renderer, const Image& picture) {
                                  kernel::hash(i) % (area / agreement.pixels));
   };
   std::vector<PixelEstimate> estimates(agreement.pixels);
-  tbb::parallel_for(0U, agreement.pixels,
-                    [&](uint32_t i) { estimates[i] = estimate(probe, pixel_at(i), host_samples); });
+  tbb::parallel_for(0U, agreement.pixels, [&](uint32_t i) {
+    estimates[i] = estimate(probe, baked.frame().rules, pixel_at(i), host_samples);
+  });
 
   double usual = 1e-30;
   for (const PixelEstimate& each : estimates) usual += average(each.mean) / agreement.pixels;
@@ -107,11 +110,12 @@ Agreement compare_with_cpu(const Renderer& renderer, const Image& picture) {
   double difference = 0;
   double squared_differences = 0;
   for (uint32_t i = 0; i < agreement.pixels; ++i) {
-    const auto& [mean, variance] = estimates[i];
+    const auto& [mean, variance, settled_at] = estimates[i];
     const Vec3d found = to_double(picture.pixels()[pixel_at(i)]);
     const Vec3d apart = found - mean;
     const double noise =
-        std::sqrt(max_component(variance) * (1.0 / host_samples + 1.0 / device_samples));
+        std::sqrt(max_component(variance) * (1.0 / settled_at.value_or(host_samples) +
+                                             1.0 / settled_at.value_or(device_samples)));
     const double allowed = deviations * noise + rounding * (max_component(mean) + usual);
     if (!(max_component(abs(apart)) <= allowed)) ++agreement.outliers;
     // A few pixels of a lamp must not make up the mean, and with it the tolerance.

@@ -6,6 +6,13 @@
 
 namespace lambent {
 
+uint32_t extra_bytes_per_pixel(const Settings& settings) {
+  constexpr uint32_t unsettled_lists = 2 * sizeof(uint32_t);
+  return (settings.measures_noise() ? sizeof(kernel::Spread) : 0) +
+         (settings.noise_threshold > 0 ? unsettled_lists : 0) +
+         (settings.denoise || !settings.aov.empty() ? sizeof(kernel::SurveyPixel) : 0);
+}
+
 MemoryPlan plan_memory(Size size, const DeviceMemory& memory, uint32_t batch_capacity,
                        std::optional<uint64_t> limit) {
   constexpr uint64_t item_bytes = sizeof(kernel::SampleResult);
@@ -29,11 +36,17 @@ MemoryPlan plan_memory(Size size, const DeviceMemory& memory, uint32_t batch_cap
   return {static_cast<uint32_t>(min<uint64_t>(rows, size.height)), static_cast<uint32_t>(items)};
 }
 
-void check_host_memory(Size size, const DeviceMemory& memory, const MemoryPlan& plan) {
-  constexpr uint64_t picture_and_file = 2 * sizeof(Rgb) + sizeof(float);
+void check_host_memory(Size size, const DeviceMemory& memory, const MemoryPlan& plan,
+                       const Settings& settings) {
+  // A denoiser has two guides, and its own copies of those, of the picture and of the result.
+  uint64_t picture_and_file = (settings.denoise ? 8 : 2) * sizeof(Rgb) + sizeof(float);
+  for (const Aov aov : settings.aov.members()) {
+    picture_and_file += 2 * sizeof(float) * channels_of(aov).size();
+  }
+  const uint64_t film_bytes = sizeof(kernel::FilmPixel) + extra_bytes_per_pixel(settings);
   const uint64_t film_pixels = (plan.band_rows < size.height ? size.area() : 0) +
                                (memory.for_frames ? 0 : uint64_t{plan.band_rows} * size.width);
-  const uint64_t needed = size.area() * picture_and_file + film_pixels * sizeof(kernel::FilmPixel);
+  const uint64_t needed = size.area() * picture_and_file + film_pixels * film_bytes;
   // Asking takes longer than starting a small frame.
   if (needed < 1 << 28) return;
   if (const uint64_t available = available_host_memory(); needed > available) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lambent/device/device.hpp"
+#include "lambent/scene/settings.hpp"
 
 namespace lambent {
 
@@ -13,12 +14,16 @@ struct MemoryPlan {
 /// Each launch that sets up or reads a band must be short, so no band has more pixels than this.
 inline constexpr uint64_t most_pixels_in_a_band = 1 << 26;
 
+/// What the settings add to `DeviceMemory::bytes_per_pixel`.
+uint32_t extra_bytes_per_pixel(const Settings& settings);
+
 /// `limit` covers the scene too. Throws SystemError, with the bytes needed and free, if not even
 /// one row fits the device.
 MemoryPlan plan_memory(Size size, const DeviceMemory& memory, uint32_t batch_capacity,
                        std::optional<uint64_t> limit);
 
 /// Throws likewise if the host cannot hold the film and the picture that comes of it.
-void check_host_memory(Size size, const DeviceMemory& memory, const MemoryPlan& plan);
+void check_host_memory(Size size, const DeviceMemory& memory, const MemoryPlan& plan,
+                       const Settings& settings = {});
 
 }  // namespace lambent

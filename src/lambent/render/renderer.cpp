@@ -1,15 +1,14 @@
 #include "lambent/render/renderer.hpp"
 
-#include <algorithm>
-
 #include "lambent/base/stopwatch.hpp"
+#include "lambent/render/denoise/denoiser.hpp"
 #include "lambent/render/memory_plan.hpp"
 
 namespace lambent {
 
 Goal goal_of(const Settings& settings) {
   const uint32_t otherwise = settings.time ? most_samples_per_pixel : default_samples_per_pixel;
-  return {settings.spp.value_or(otherwise), settings.time};
+  return {settings.spp.value_or(otherwise), settings.time, settings.noise_threshold > 0};
 }
 
 Renderer::Renderer(std::unique_ptr<Device> device, double batch_seconds)
@@ -24,6 +23,7 @@ void Renderer::set_scene(const Scene& scene, Changes changes,
                          std::shared_ptr<bake::Geometry> shapes) {
   unbaked_ = film_ ? changes | unbaked_ : Changes::all();
   changes = baked_.check(scene, unbaked_, shapes != nullptr);
+  prepare_denoiser(scene.settings);
 
   // If anything below throws, the parts no longer belong together.
   film_.reset();
@@ -31,19 +31,30 @@ void Renderer::set_scene(const Scene& scene, Changes changes,
   changes = baked_.update(scene, changes, std::move(shapes));
   statistics_ = {.device = device_->name(),
                  .size = baked_.frame().size(),
-                 .build_seconds = stopwatch.seconds()};
+                 .build_seconds = stopwatch.seconds(),
+                 .denoiser = scene.settings.denoise ? denoiser_->device_name() : ""};
   baked_.for_each_part(changes, [&](const auto& part) { device_->upload(part); });
-  goal_ = goal_of(scene.settings);
+  camera_ = scene.cameras[0];
+  settings_ = scene.settings;
+  goal_ = goal_of(settings_);
   begin_frame();
   statistics_.init_seconds = stopwatch.seconds() - statistics_.build_seconds;
   unbaked_ = {};
 }
 
+void Renderer::prepare_denoiser(const Settings& settings) {
+  if (settings.denoise && !denoiser_) denoiser_ = std::make_shared<Denoiser>(device_->gpu());
+}
+
 void Renderer::begin_frame() {
   const Size size = statistics_.size;
-  const DeviceMemory memory = device_->memory();
+  DeviceMemory memory = device_->memory();
+  memory.bytes_per_pixel += extra_bytes_per_pixel(settings_);
   const MemoryPlan plan = plan_memory(size, memory, device_->batch_capacity(), memory_limit_);
-  check_host_memory(size, memory, plan);
+  check_host_memory(size, memory, plan, settings_);
+  skipped_samples_ = 0;
+  samples_before_pass_ = UINT64_MAX;
+  has_settled_ = false;
   schedule_ = {baked_.frame().pixel_count, plan.batch_capacity, batch_seconds_,
                plan.band_rows * size.width};
   film_ = std::make_unique<Film>(*device_, baked_.frame(), plan.band_rows,
@@ -58,7 +69,12 @@ void Renderer::reserve_batches() {
 }
 
 void Renderer::set_goal(const Settings& settings) {
-  goal_ = goal_of(settings);
+  prepare_denoiser(settings);
+  settings_.spp = settings.spp;
+  settings_.time = settings.time;
+  settings_.denoise = settings.denoise;
+  settings_.display = settings.display;
+  goal_ = goal_of(settings_);
   reserve_batches();
 }
 
@@ -66,49 +82,42 @@ void Renderer::count(const kernel::Tally& tally, double seconds) {
   statistics_.render_seconds += seconds;
   statistics_.rays += tally.rays;
   statistics_.nonfinite_samples += tally.nonfinite_samples;
-  statistics_.samples = schedule_.total_samples();
+  skipped_samples_ += tally.skipped_samples;
+  statistics_.samples = schedule_.total_samples() - skipped_samples_;
   statistics_.samples_per_pixel = schedule_.samples_per_pixel();
+}
+
+// So that how many samples a picture is said to have does not depend on the length of its passes.
+void Renderer::skip_to_goal() {
+  const uint32_t reached = schedule_.samples_per_pixel();
+  if (goal_.seconds || reached >= goal_.samples_per_pixel) return;
+  schedule_.go_to({goal_.samples_per_pixel});
+  count({.skipped_samples = (goal_.samples_per_pixel - reached) * statistics_.size.area()}, 0);
 }
 
 bool Renderer::render(const Progress& progress) {
   Film& target = film();
   bool go_on = true;
   while (const auto batch = schedule_.next(goal_, statistics_.render_seconds)) {
+    if (has_settled_) break;
     if (!go_on) return false;
+    if (is_between_passes()) samples_before_pass_ = statistics_.samples;
     const Stopwatch stopwatch;
     const kernel::Tally tally = target.render(*batch);
     schedule_.finish(*batch, stopwatch.seconds());
     count(tally, stopwatch.seconds());
+    has_settled_ = is_between_passes() && statistics_.samples == samples_before_pass_;
     go_on = !progress || progress(share_done());
   }
+  if (has_settled_) skip_to_goal();
   return true;
 }
 
 double Renderer::share_done() const {
   const double wanted = static_cast<double>(statistics_.size.area()) * goal_.samples_per_pixel;
   const double of_time = goal_.seconds ? statistics_.render_seconds / *goal_.seconds : 0;
-  return min(max(static_cast<double>(statistics_.samples) / wanted, of_time), 1.0);
+  return min(max(static_cast<double>(schedule_.total_samples()) / wanted, of_time), 1.0);
 }
-
-template <class Pixel>
-Raster<Pixel> Renderer::develop(Pixel (kernel::FilmPixel::*read)() const) const {
-  Film& source = film();
-  Raster<Pixel> raster(statistics_.size);
-  const size_t count = raster.pixels().size();
-  std::vector<kernel::FilmPixel> piece(min<size_t>(count, 1 << 18));
-  for (uint32_t first = 0; first < count; first += piece.size()) {
-    piece.resize(min(piece.size(), count - first));
-    source.read(first, piece);
-    std::ranges::transform(piece, raster.pixels().begin() + first, read);
-  }
-  return raster;
-}
-
-Image Renderer::image() const { return develop(&kernel::FilmPixel::mean); }
-
-Alpha Renderer::alpha() const { return develop(&kernel::FilmPixel::coverage); }
-
-std::unique_ptr<Snapshot> Renderer::snapshot() const { return film().snapshot(); }
 
 std::optional<Pick> Renderer::pick(Vec2 point) const {
   if (!film_) return std::nullopt;

@@ -7,7 +7,9 @@
 #include "lambent/device/devices.hpp"
 #include "lambent/render/baked_scene.hpp"
 #include "lambent/render/film.hpp"
+#include "lambent/render/layers.hpp"
 #include "lambent/render/schedule.hpp"
+#include "lambent/scene/picture.hpp"
 #include "lambent/scene/scene.hpp"
 
 namespace lambent {
@@ -24,8 +26,11 @@ struct Statistics {
   double init_seconds = 0;    ///< Uploading, allocating and `render_init`.
   double render_seconds = 0;  ///< All batches.
   uint64_t device_bytes = 0;
-  uint32_t parts = 1;  ///< The bands of rows that the device takes in turn.
+  uint32_t parts = 1;    ///< The bands of rows that the device takes in turn.
+  std::string denoiser;  ///< Its device, if there is one.
 };
+
+class Denoiser;
 
 Goal goal_of(const Settings& settings);
 
@@ -50,12 +55,24 @@ class Renderer {
   /// changes too. Given `shapes`, it takes them as the scene's and does not bake its own.
   void set_scene(const Scene& scene, Changes changes = Changes::all(),
                  std::shared_ptr<bake::Geometry> shapes = nullptr);
-  /// Takes when to stop from `settings`, and keeps the samples so far.
+  /// Takes from `settings` when to stop, whether to denoise and the display, and keeps the samples
+  /// so far.
   void set_goal(const Settings& settings);
 
   /// Adds samples until the scene's settings are met, or `progress` says to stop. Returns whether
   /// they were met; if not, another call goes on to the same bits as an unbroken run.
   bool render(const Progress& progress = {});
+
+  bool is_between_passes() const { return schedule_.position().next_pixel == 0; }
+
+  /// The picture so far, as the settings ask for it: with alpha and layers, and denoised.
+  Picture picture() const;
+  /// The two steps of that. `go_on` is asked now and then; if it says no, so does the result, and
+  /// the picture stays as it was.
+  Picture noisy_picture() const;
+  bool denoise(Picture& picture, const std::function<bool()>& go_on = {}) const;
+  /// The layers that the settings ask for, without a copy to the host.
+  std::vector<DeviceLayer> device_layers() const;
 
   /// The mean of each pixel's samples so far.
   Image image() const;
@@ -78,8 +95,10 @@ class Renderer {
   void reserve_batches();
   void count(const kernel::Tally& tally, double seconds);
   double share_done() const;
-  template <class Pixel>
-  Raster<Pixel> develop(Pixel (kernel::FilmPixel::*read)() const) const;
+  void skip_to_goal();
+  void prepare_denoiser(const Settings& settings);
+  Picture plain_picture(bool with_alpha) const;
+  SurveyPlanes survey(kernel::Survey kind) const;
 
   BakedScene baked_;
   Changes unbaked_;  ///< Of scenes that were refused.
@@ -87,8 +106,14 @@ class Renderer {
   double batch_seconds_;
   std::optional<uint64_t> memory_limit_;
   std::unique_ptr<Film> film_;  ///< Null while there is no scene.
+  std::shared_ptr<Denoiser> denoiser_;
+  Camera camera_;
+  Settings settings_;
   Goal goal_{};
   Schedule schedule_;
+  uint64_t skipped_samples_ = 0;
+  uint64_t samples_before_pass_ = UINT64_MAX;  ///< If it is known. A pass with no more is the last.
+  bool has_settled_ = false;
   Statistics statistics_;
 };
 

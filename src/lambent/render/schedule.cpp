@@ -26,7 +26,13 @@ uint32_t Schedule::largest_batch(const Goal& goal) const {
 uint32_t Schedule::next_pass(const Goal& goal, double seconds) const {
   const uint32_t done = position_.samples;
   if (done >= goal.samples_per_pixel) return 0;
-  const uint32_t samples = even_part(goal.samples_per_pixel - done, longest_pass(budget_, done));
+  uint32_t samples = even_part(goal.samples_per_pixel - done, longest_pass(budget_, done));
+  if (goal.pixels_settle) {
+    // What a pixel is given after it has settled is wasted, so passes are short and end where it
+    // can.
+    constexpr uint32_t step = kernel::FilmRules::settling_step;
+    samples = min(samples, max(done / 8 / step, 1U) * step - done % step);
+  }
   if (!goal.seconds) return samples;
   if (done == 0) return 1;
   // Passes grow no faster than what is known about their speed.

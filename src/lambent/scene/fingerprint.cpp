@@ -139,24 +139,34 @@ Fingerprint fingerprint_of(const Scene& scene) {
   const auto& [materials, meshes, instances, spheres, cameras, environment, settings, point_lights,
                distant_lights, animation_seconds] = scene;
   const auto& [given_size, spp, time, max_depth, seed, sampler, filter, clay, display,
-               light_picking, transparent] = settings;
+               light_picking, transparent, shadow_catcher, ground_height, clamp_level,
+               noise_threshold, denoise, aov] = settings;
   const Size size = frame_size(scene);
   const auto name = [](const auto& names, auto value) {
     return std::string(names.at(static_cast<size_t>(value)));
   };
-  return {{"shapes", SceneDigest::of(meshes, instances, spheres)},
-          {"materials", SceneDigest::of(materials)},
-          {"lights", SceneDigest::of(point_lights, distant_lights)},
-          {"environment", SceneDigest::of(environment.value_or(Environment{}))},
-          {"camera", SceneDigest::of(cameras.at(0))},
-          {"size", fmt::format("{}x{}", size.width, size.height)},
-          {"max_depth", std::to_string(max_depth)},
-          {"seed", std::to_string(seed)},
-          {"sampler", name(sampler_names, sampler)},
-          {"filter", name(filter_names, filter)},
-          {"light_picking", name(light_picking_names, light_picking)},
-          {"clay", fmt::format("{}", clay)},
-          {"transparent", fmt::format("{}", transparent)}};
+  Fingerprint parts{{"shapes", SceneDigest::of(meshes, instances, spheres)},
+                    {"materials", SceneDigest::of(materials)},
+                    {"lights", SceneDigest::of(point_lights, distant_lights)},
+                    {"environment", SceneDigest::of(environment.value_or(Environment{}))},
+                    {"camera", SceneDigest::of(cameras.at(0))},
+                    {"size", fmt::format("{}x{}", size.width, size.height)},
+                    {"max_depth", std::to_string(max_depth)},
+                    {"seed", std::to_string(seed)},
+                    {"sampler", name(sampler_names, sampler)},
+                    {"filter", name(filter_names, filter)},
+                    {"light_picking", name(light_picking_names, light_picking)},
+                    {"clay", fmt::format("{}", clay)},
+                    {"transparent", fmt::format("{}", transparent)}};
+  if (shadow_catcher) parts["shadow_catcher"] = "true";
+  if (shadow_catcher && ground_height) parts["ground_height"] = fmt::format("{}", *ground_height);
+  if (clamp_level > 0) parts["clamp"] = fmt::format("{}", clamp_level);
+  if (noise_threshold > 0) {
+    parts["noise_threshold"] = fmt::format("{}", noise_threshold);
+  } else if (aov.has(Aov::variance)) {
+    parts["aov variance"] = "true";  // No other layer needs more of the film than its sums.
+  }
+  return parts;
 }
 
 }  // namespace lambent

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "lambent/image/aov.hpp"
 #include "lambent/image/tone_map.hpp"
 #include "lambent/kernel/options.hpp"
 
@@ -32,6 +33,15 @@ struct Settings {
   Display display;
   LightPicking light_picking = LightPicking::automatic;
   bool transparent = false;
+  bool shadow_catcher = false;
+  std::optional<double> ground_height;
+  double clamp = 0;
+  double noise_threshold = 0;
+  bool denoise = false;
+  AovSet aov;
+
+  /// Whether the film must keep the squares of the samples too.
+  bool measures_noise() const { return noise_threshold > 0 || aov.has(Aov::variance); }
 
   friend bool operator==(const Settings&, const Settings&) = default;
 };
@@ -48,9 +58,9 @@ inline constexpr std::array<std::string_view, 2> sampler_names{"sobol", "random"
 inline constexpr std::array<std::string_view, 3> filter_names{"box", "tent", "gaussian"};
 inline constexpr std::array<std::string_view, 3> light_picking_names{"auto", "tree", "power"};
 
-/// Calls `visit(name, help, field, domain)` for each setting. The domain of an enumeration is the
-/// array of its names, in order; that of any other field is a Range. On the command line a name's
-/// underscores are hyphens.
+/// Calls `visit(name, help, field, domain)` for each setting. The domain of an enumeration, or of
+/// a set of its values, is the array of its names, in order; that of any other field is a Range. On
+/// the command line a name's underscores are hyphens.
 template <class SettingsType, class Visitor>
 void for_each_setting(SettingsType& settings, Visitor&& visit) {
   visit("size", "Width and height in pixels (default: 1024 on the longer side)", settings.size,
@@ -74,6 +84,17 @@ void for_each_setting(SettingsType& settings, Visitor&& visit) {
         exposure_range);
   visit("tonemap", "How PNG and PPM output fits light into a display's range",
         settings.display.tone_map, tone_map_names);
+  visit("denoise", "Remove the noise with Open Image Denoise", settings.denoise,
+        Range<bool>{false, true});
+  visit("noise_threshold", "Stop each pixel at this relative error, such as 0.02; 0 never does",
+        settings.noise_threshold, Range<double>{0, 1});
+  visit("clamp", "Dim samples that are brighter than this, against fireflies; 0 never does",
+        settings.clamp, Range<double>{0, 1e30});
+  visit("shadow_catcher", "Show the shadows that fall on an unseen level ground",
+        settings.shadow_catcher, Range<bool>{false, true});
+  visit("ground_height", "Where that ground is (default: at the scene's lowest point)",
+        settings.ground_height, Range<double>{-1e30, 1e30});
+  visit("aov", "Layers to write besides the colour", settings.aov, aov_names);
 }
 
 }  // namespace lambent

@@ -45,6 +45,7 @@ template <class Enum, size_t N>
 bool within(Enum value, const std::array<std::string_view, N>& /*names*/) {
   return static_cast<size_t>(value) < N;
 }
+bool within(AovSet /*set*/, const decltype(aov_names)& /*names*/) { return true; }
 template <class T, class Domain>
 bool within(const std::optional<T>& value, const Domain& domain) {
   return !value || within(*value, domain);

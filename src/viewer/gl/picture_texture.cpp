@@ -77,13 +77,16 @@ void PictureTexture::make_room(const Snapshot& snapshot) {
   capacity_ = {};
   allocate_texture(linear_, GL_RGBA32F, wanted);
   capacity_ = wanted;
-  if (may_use_interop_) link_ = GlLink::open(linear_, snapshot);
-  may_use_interop_ = link_ != nullptr;
 }
 
 void PictureTexture::upload(const Snapshot& snapshot) {
   make_room(snapshot);
-  if (link_) {
+  // Layers and denoised pictures come from the host, between those that the GPU holds.
+  if (may_use_interop_ && !link_ && snapshot.address().gpu) {
+    link_ = GlLink::open(linear_, snapshot);
+    may_use_interop_ = link_ != nullptr;
+  }
+  if (link_ && snapshot.address().gpu) {
     try {
       return link_->copy(snapshot);
     } catch (const SystemError&) {

@@ -6,8 +6,8 @@
 
 #include "cli/render_options.hpp"
 #include "lambent/io/file.hpp"
-#include "lambent/io/image/image_file.hpp"
 #include "lambent/io/output_file.hpp"
+#include "lambent/io/picture_file.hpp"
 #include "lambent/scene/validate.hpp"
 #include "viewer/model/command_text.hpp"
 #include "viewer/model/navigation.hpp"
@@ -17,19 +17,30 @@ namespace {
 
 constexpr double seconds_between_looks_at_files = 0.3;
 
-/// Returns what to tell the user.
-std::string write_picture(const PictureOrder& order, const LiveFrame& frame,
-                          const Settings& settings, double load_seconds) {
+Picture picture_of(const LiveFrame& frame, const Staging& staging) {
+  if (frame.picture) return *frame.picture;
   const Size size = frame.pixels->size();
   std::vector<Vec4> pixels(size.area());
   frame.pixels->read(0, 1, pixels);
-  Image image(size);
-  Alpha alpha(settings.transparent ? size : Size{});
-  std::ranges::transform(pixels, image.pixels().begin(), &Vec4::xyz);
-  if (settings.transparent) std::ranges::transform(pixels, alpha.pixels().begin(), &Vec4::w);
+  Picture picture{.color = Image(size), .camera = staging.camera, .settings = staging.settings};
+  picture.settings.spp = frame.statistics.samples_per_pixel;
+  picture.settings.time.reset();
+  std::ranges::transform(pixels, picture.color.pixels().begin(), &Vec4::xyz);
+  if (staging.settings.transparent) {
+    picture.alpha = Alpha(size);
+    std::ranges::transform(pixels, picture.alpha.pixels().begin(), &Vec4::w);
+  }
+  return picture;
+}
 
+/// Returns what to tell the user.
+std::string write_frame(const PictureOrder& order, const LiveFrame& frame, const Staging& staging,
+                        double load_seconds) {
+  Picture picture = picture_of(frame, staging);
+  picture.settings.display = staging.settings.display;
   if (order.stats) write_file(*order.stats, cli::stats_json(frame.statistics, load_seconds));
-  for (const auto& file : order.files) write_image(file, image, settings.display, alpha);
+  for (const auto& file : order.files) write_picture(file, picture);
+  const Size size = picture.color.size();
   return fmt::format("saved {}: {}x{} at {} spp", order.files[0].string(), size.width, size.height,
                      frame.statistics.samples_per_pixel);
 }
@@ -207,8 +218,8 @@ void Session::save_scene(const std::filesystem::path& path) {
 void Session::order_picture(PictureOrder order) {
   const Settings settings = staging().settings;
   for (const std::filesystem::path& file : order.files) {
-    refuse_overwriting(file, inputs_);
-    check_image_output(file, *settings.size, settings.transparent);
+    for (const auto& each : files_of_picture(file, settings.aov)) refuse_overwriting(each, inputs_);
+    check_picture_output(file, *settings.size, settings);
   }
   if (order.stats) refuse_overwriting(*order.stats, inputs_);
   order_ = std::move(order);
@@ -220,8 +231,17 @@ void Session::fill_order() {
   // A reload brings the time of the animation that was asked for.
   if (loader_.is_busy() && !loader_.is_opening()) return;
   if (!(is_hurried_ ? status_.frame->is_exact : status_.frame->is_finished)) return;
-  writing_ = std::async(std::launch::async, write_picture, *std::exchange(order_, {}),
-                        *status_.frame, shown_.settings, file_->load_seconds);
+  writing_ = std::async(std::launch::async, write_frame, *std::exchange(order_, {}), *status_.frame,
+                        shown_, file_->load_seconds);
+}
+
+std::optional<Aov> Session::shown_layer() const {
+  return layer_ && document_.staging().settings.aov.has(*layer_) ? layer_ : std::nullopt;
+}
+
+void Session::show_layer(std::optional<Aov> layer) {
+  layer_ = layer;
+  if (layer) document_.staging().settings.aov.set(*layer, true);
 }
 
 std::optional<std::string> Session::render_command() const {

@@ -46,6 +46,10 @@ class Session {
   void select(std::optional<Part> part);
   std::optional<Part> object_at(const Pick& pick) const;
 
+  /// In place of the colour. Showing a layer adds it to those of the settings.
+  std::optional<Aov> shown_layer() const;
+  void show_layer(std::optional<Aov> layer);
+
   /// Each throws, and changes nothing, if the file cannot be written or the scene is made from it.
   /// A scene is not saved if it would not load.
   void save_scene(const std::filesystem::path& path);
@@ -83,6 +87,7 @@ class Session {
   bool is_time_chosen_ = false;  ///< If not, it follows the file's.
   Document document_;
   std::optional<Part> selection_;
+  std::optional<Aov> layer_;
   Size room_{1, 1};
 
   Staging shown_;

@@ -1,4 +1,5 @@
 // Controls for the settings, made from `for_each_setting`.
+#include "lambent/io/mesh/words.hpp"
 #include "viewer/ui/panels.hpp"
 
 namespace lambent::viewer {
@@ -16,6 +17,7 @@ struct SettingRow {
   std::string label;
   std::string_view help;
   Size shown_size;
+  const char* format;  ///< Of a number with a fraction.
 
   void operator()(bool& field, Range<bool> /*range*/) const { flag_row(label, field, help); }
 
@@ -38,6 +40,14 @@ struct SettingRow {
   template <Number T>
   void operator()(std::optional<T>& field, Range<T> range) const {
     T value = field.value_or(0);
+    if (range.low < 0) {
+      if (bool is_given = field.has_value();
+          flag_row("Set " + in_lower_case(label), is_given, help)) {
+        field = is_given ? std::optional(value) : std::nullopt;
+      }
+      if (field) (*this)(*field, range);
+      return;
+    }
     if (drag(row(label, help).c_str(), value, {0, range.high}, field ? nullptr : "No limit")) {
       field = value < range.low ? std::nullopt : std::optional(value);
     }
@@ -53,19 +63,49 @@ struct SettingRow {
     }
   }
 
+  void operator()(AovSet& field, const decltype(aov_names)& names) const {
+    const std::string summary =
+        field.empty() ? "None" : std::to_string(field.members().size()) + " chosen";
+    if (!ImGui::BeginCombo(row(label, help).c_str(), summary.c_str(), ImGuiComboFlags_HeightLarge))
+      return;
+    for (size_t i = 0; i < names.size(); ++i) {
+      const auto aov = static_cast<Aov>(i);
+      if (bool is_chosen = field.has(aov); ImGui::Checkbox(caption(names[i]).c_str(), &is_chosen)) {
+        field.set(aov, is_chosen);
+      }
+    }
+    ImGui::EndCombo();
+  }
+
   template <class T>
-  static bool drag(const char* id, T& value, Range<T> range, const char* instead) {
-    const float speed = max(0.1f, static_cast<float>(value) / 100);
-    const char* format = std::is_integral_v<T> ? nullptr : "%.3g s";
+  bool drag(const char* id, T& value, Range<T> range, const char* instead) const {
+    const float slowest = range.high <= 1 ? 0.0005f : 0.1f;
+    const float speed = max(slowest, std::abs(static_cast<float>(value)) / 100);
+    const char* plain = std::is_integral_v<T> ? nullptr : format;
     // Without a place for the number in its format, the field could not be typed into.
     const std::string worded =
         instead == nullptr ? ""
                            : instead + std::string("##") + (std::is_integral_v<T> ? "%u" : "%g");
     return ImGui::DragScalar(id, data_type<T>, &value, speed, &range.low, &range.high,
-                             instead == nullptr ? format : worded.c_str(),
+                             instead == nullptr ? plain : worded.c_str(),
                              ImGuiSliderFlags_AlwaysClamp);
   }
 };
+
+std::string label_of(std::string_view setting) {
+  if (setting == "spp") return "Samples";
+  return setting == "aov" ? "Layers" : caption(setting);
+}
+
+void draw_shown_layer(Session& session) {
+  std::vector<std::string_view> names{"color"};
+  names.insert(names.end(), aov_names.begin(), aov_names.end());
+  const std::optional<Aov> layer = session.shown_layer();
+  if (size_t index = layer ? static_cast<size_t>(*layer) + 1 : 0;
+      choice_row("Show", index, names, "What the window shows")) {
+    session.show_layer(index == 0 ? std::nullopt : std::optional(static_cast<Aov>(index - 1)));
+  }
+}
 
 }  // namespace
 
@@ -75,10 +115,11 @@ void draw_render_panel(Session& session) {
   const Settings before = settings;
   for_each_setting(
       settings, [&](std::string_view name, std::string_view help, auto& field, const auto& domain) {
-        SettingRow{name == "spp" ? "Samples" : caption(name),
-                   help.substr(0, help.find(" (default")), shown_size}(field, domain);
+        SettingRow{label_of(name), help.substr(0, help.find(" (default")), shown_size,
+                   name == "time" ? "%.3g s" : "%.4g"}(field, domain);
       });
   if (!settings.spp && !settings.time) settings.spp = before.spp ? 1 : default_samples_per_pixel;
+  draw_shown_layer(session);
 }
 
 }  // namespace lambent::viewer

@@ -61,10 +61,10 @@ void draw_status_bar(Session& session, const Viewport& viewport) {
   }
 
   const std::optional<Viewport::Probe> probe = viewport.probe();
-  const std::string right =
-      probe ? fmt::format("{}, {}     R {:.4f}   G {:.4f}   B {:.4f}", probe->x, probe->y,
-                          probe->value.x, probe->value.y, probe->value.z)
-            : "F1 lists the keys";
+  std::string right = probe ? fmt::format("{}, {}  ", probe->x, probe->y) : "F1 lists the keys";
+  for (size_t i = 0; probe && i < probe->channels.size(); ++i) {
+    right += fmt::format("   {} {:.4f}", probe->channels[i], probe->values.at(i));
+  }
   ImGui::SetCursorPos({ImGui::GetWindowContentRegionMax().x - ImGui::CalcTextSize(right.c_str()).x,
                        ImGui::GetStyle().WindowPadding.y});
   (probe ? text : dim_text)(right);

@@ -112,8 +112,13 @@ Area Viewport::place_picture(Area area) const {
 
 void Viewport::show_picture(Area picture) {
   if (!session_.status().frame) return;
-  const std::shared_ptr<const Snapshot>& snapshot = session_.status().frame->pixels;
-  texture_.update(snapshot, session_.document().staging().settings, in_pixels(picture.size));
+  const LiveFrame& frame = *session_.status().frame;
+  const bool shows_layer = layer_view_.update(frame, session_.shown_layer());
+  const std::shared_ptr<const Snapshot>& snapshot =
+      shows_layer ? layer_view_.colors() : frame.pixels;
+  texture_.update(snapshot,
+                  shows_layer ? LayerView::look() : session_.document().staging().settings,
+                  in_pixels(picture.size));
   ImGui::GetWindowDrawList()->AddImage(reinterpret_cast<ImTextureID>(uintptr_t{texture_.texture()}),
                                        picture.corner, picture.far_corner());
 
@@ -127,7 +132,16 @@ void Viewport::show_picture(Area picture) {
   const Size size = snapshot->size();
   Probe probe{index(offset.x, picture.size.x, size.width),
               index(offset.y, picture.size.y, size.height)};
-  snapshot->read(uint64_t{probe.y} * size.width + probe.x, 1, {&probe.value, 1});
+  if (shows_layer) {
+    probe.channels = channels_of(layer_view_.layer().aov);
+    for (size_t i = 0; i < probe.channels.size(); ++i) {
+      probe.values.at(i) = layer_view_.layer().at(probe.x, probe.y, i);
+    }
+  } else {
+    Vec4 color{};
+    snapshot->read(uint64_t{probe.y} * size.width + probe.x, 1, {&color, 1});
+    probe.values = {color.x, color.y, color.z};
+  }
   probe_ = probe;
 }
 

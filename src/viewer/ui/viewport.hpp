@@ -3,6 +3,7 @@
 
 #include "viewer/gl/picture_texture.hpp"
 #include "viewer/gl/window.hpp"
+#include "viewer/model/layer_view.hpp"
 #include "viewer/model/session.hpp"
 #include "viewer/ui/widgets.hpp"
 
@@ -10,10 +11,11 @@ namespace lambent::viewer {
 
 class Viewport {
  public:
-  /// A pixel's linear value.
+  /// A pixel's linear colour, or its values in the layer that is shown.
   struct Probe {
     uint32_t x, y;
-    Vec4 value;
+    std::string_view channels = "RGB";
+    std::array<float, 3> values{};
   };
 
   Viewport(Window& window, Session& session, bool may_use_interop)
@@ -55,6 +57,7 @@ class Viewport {
   Window& window_;
   Session& session_;
   PictureTexture texture_;
+  LayerView layer_view_;
   Size room_;
   std::optional<Probe> probe_;
   bool is_dragging_ = false;

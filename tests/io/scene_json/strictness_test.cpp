@@ -187,7 +187,9 @@ TEST(SceneSchema, HasTheReadersNames) {
   expect_names(definitions.at("texture_filter"), texture_filter_names);
 }
 
-void expect_domain(const JsonValue& setting, Words names) { expect_names(setting, names); }
+void expect_domain(const JsonValue& setting, Words names) {
+  expect_names(setting.find("items").value_or(setting), names);
+}
 
 void expect_domain(const JsonValue& setting, Range<bool> /*range*/) {
   EXPECT_EQ(setting.at("type").string(), "boolean") << setting.path();

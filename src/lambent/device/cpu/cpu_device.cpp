@@ -8,9 +8,10 @@
 
 #include <algorithm>
 
+#include "lambent/device/cpu/finishing.hpp"
 #include "lambent/device/cpu/host_scene.hpp"
-#include "lambent/device/cpu/trace.hpp"
 #include "lambent/device/host_snapshot.hpp"
+#include "lambent/kernel/items.hpp"
 
 namespace lambent::cpu {
 namespace {
@@ -29,7 +30,8 @@ class CpuDevice final : public Device {
   }
   uint32_t batch_capacity() const override { return min(threads_, 256U) * items_per_thread; }
   uint64_t bytes_in_use() const override {
-    return scene_.bytes() + std::span(film_).size_bytes() + std::span(results_).size_bytes();
+    return scene_.bytes() + std::span(film_).size_bytes() + std::span(results_).size_bytes() +
+           std::span(spreads_).size_bytes();
   }
   DeviceMemory memory() const override {
     return {scene_.bytes(), std::nullopt, sizeof(kernel::FilmPixel)};
@@ -45,19 +47,19 @@ class CpuDevice final : public Device {
     // A small frame does not keep the memory of a large one.
     if (frame.pixel_count < film_.capacity() / 64) film_ = decltype(film_)();
     film_.assign(frame.pixel_count, {});
+    spreads_ = std::vector<kernel::Spread>(frame.rules.keeps_spread ? frame.pixel_count : 0);
     reserve(batch_items);
   }
   void reserve(uint32_t batch_items) override { results_.resize(batch_items); }
 
   kernel::Tally render(const kernel::Batch& batch) override {
-    try {
-      return arena_.execute([&] {
-        trace(batch);
-        return accumulate(batch);
-      });
-    } catch (const kernel::BoundsFault& fault) {
-      throw_bounds_fault(fault, frame_);
-    }
+    return in_arena([&] {
+      const kernel::Items items = unsettled(batch);
+      trace(items);
+      kernel::Tally tally = accumulate(items);
+      tally.skipped_samples += batch.item_count() - items.count();
+      return tally;
+    });
   }
 
   void read_film(uint32_t first, std::span<kernel::FilmPixel> pixels) const override {
@@ -70,24 +72,60 @@ class CpuDevice final : public Device {
     return std::make_unique<HostSnapshot>(frame_.size(), film_);
   }
 
+  void read_spreads(uint32_t first, std::span<kernel::Spread> spreads) const override {
+    std::ranges::copy(std::span(spreads_).subspan(first, spreads.size()), spreads.begin());
+  }
+  void write_spreads(uint32_t first, std::span<const kernel::Spread> spreads) override {
+    std::ranges::copy(spreads, spreads_.begin() + first);
+  }
+  SurveyPlanes survey(const SurveyRequest& request) const override {
+    return in_arena([&] {
+      return survey_film(job_for(scene_, frame_), request, frame_.size(), bake::host_view(film_),
+                         bake::host_view(spreads_));
+    });
+  }
+
  private:
-  void trace(const kernel::Batch& batch) {
+  template <class Work>
+  std::invoke_result_t<Work> in_arena(const Work& work) const {
+    try {
+      return arena_.execute(work);
+    } catch (const kernel::BoundsFault& fault) {
+      throw_bounds_fault(fault, frame_);
+    }
+  }
+
+  // Here results are found by rank alone, so there is no way back from a pixel to its rank.
+  kernel::Items unsettled(const kernel::Batch& batch) {
+    if (!frame_.rules.settles()) return {batch};
+    unsettled_.clear();
+    for (uint32_t i = 0; i < batch.pixel_count; ++i) {
+      if (spreads_[batch.first_pixel + i].is_settled == 0)
+        unsettled_.push_back(batch.first_pixel + i);
+    }
+    return {{0, bake::next_index(unsettled_), batch.first_sample, batch.sample_count},
+            bake::host_view(unsettled_)};
+  }
+
+  void trace(const kernel::Items& items) {
     const Job job = job_for(scene_, frame_);
-    tbb::parallel_for(Range(0, batch.item_count(), 64), [&](const Range& items) {
-      for (uint32_t item = items.begin(); item < items.end(); ++item) {
+    tbb::parallel_for(Range(0, items.count(), 64), [&](const Range& range) {
+      for (uint32_t item = range.begin(); item < range.end(); ++item) {
         results_[item] =
-            trace_sample(job, frame_.variant, batch.pixel_of(item), batch.sample_of(item));
+            trace_sample(job, frame_.variant, items.pixel_of(item), items.sample_of(item));
       }
     });
   }
 
-  kernel::Tally accumulate(const kernel::Batch& batch) {
+  kernel::Tally accumulate(const kernel::Items& items) {
     const kernel::Span<kernel::FilmPixel> film{film_.data(), frame_.pixel_count};
+    const kernel::Span<kernel::Spread> spreads{spreads_.data(), bake::next_index(spreads_)};
+    const uint32_t first = items.batch.first_pixel;
     return tbb::parallel_reduce(
-        Range(batch.first_pixel, batch.first_pixel + batch.pixel_count), kernel::Tally{},
-        [&](const Range& pixels, kernel::Tally tally) {
-          for (uint32_t pixel = pixels.begin(); pixel < pixels.end(); ++pixel) {
-            tally += batch.accumulate(pixel, bake::host_view(results_), film);
+        Range(first, first + items.batch.pixel_count), kernel::Tally{},
+        [&](const Range& ranks, kernel::Tally tally) {
+          for (uint32_t rank = ranks.begin(); rank < ranks.end(); ++rank) {
+            tally += items.accumulate(rank, bake::host_view(results_), frame_.rules, film, spreads);
           }
           return tally;
         },
@@ -95,10 +133,12 @@ class CpuDevice final : public Device {
   }
 
   uint32_t threads_;
-  tbb::task_arena arena_;
+  mutable tbb::task_arena arena_;
   HostScene scene_;
   FrameRequest frame_{};
   std::vector<kernel::FilmPixel> film_;
+  std::vector<kernel::Spread> spreads_;
+  std::vector<uint32_t> unsettled_;
   std::vector<kernel::SampleResult> results_;
 };
 

@@ -1,5 +1,6 @@
 #include "lambent/device/cpu/trace.hpp"
 
+#include "lambent/device/cpu/finishing.hpp"
 #include "lambent/kernel/integrator.hpp"
 
 namespace lambent::cpu {
@@ -38,7 +39,8 @@ kernel::SampleResult trace_sample(const Job& job, size_t variant, uint32_t pixel
                                   const RayObserver* observe) {
   static constexpr auto functions =
       kernel::for_each_variant([]<kernel::Features F>() { return &trace<F>; });
-  return functions[variant](job, pixel, sample, observe);
+  const kernel::SampleResult result = functions[variant](job, pixel, sample, observe);
+  return job.frame.catches_shadows ? catch_shadow(job, result, pixel, sample) : result;
 }
 
 }  // namespace lambent::cpu

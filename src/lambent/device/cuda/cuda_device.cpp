@@ -54,10 +54,21 @@ void CudaDevice::begin_frame(const FrameRequest& frame, uint32_t batch_items) {
   // What shrinks goes first, so that the new frame never has to fit beside the old.
   if (batch_items < results_.size()) results_ = {};
   if (frame.pixel_count != film_.size()) film_ = {};
+  const uint32_t spread_count = frame.rules.keeps_spread ? frame.pixel_count : 0;
+  const uint32_t list_size = frame.rules.settles() ? frame.pixel_count : 0;
+  if (spread_count != spreads_.size()) spreads_ = {};
+  if (list_size != ranks_.size()) {
+    ranks_ = {};
+    unsettled_ = {};
+  }
   states_.resize(frame.pixel_count);
   film_.resize(frame.pixel_count);
   results_.resize(batch_items);
+  spreads_.resize(spread_count);
+  unsettled_.resize(list_size);
+  ranks_.resize(list_size);
   film_.zero();
+  spreads_.zero();
   launch_render_init(states_.span(), frame.seed, frame.first_subsequence());
   check(cudaDeviceSynchronize(), "running render_init");
 }
@@ -67,24 +78,51 @@ void CudaDevice::reserve(uint32_t batch_items) {
   results_.resize(batch_items);
 }
 
-kernel::Tally CudaDevice::render(const kernel::Batch& batch) {
-  gpu_.select();
-  const Job job(scene_.view(), frame_, states_.view(), sobol_.view());
-  counters_.zero();
+template <class Start>
+void CudaDevice::run_kernels(std::string_view operation, const Start& start) const {
   try {
-    launch_megakernel(frame_.variant, blocks_, job, batch,
-                      kernel::named(results_.span(), "results"), counters_.span());
-    launch_accumulate(batch, kernel::named(results_.view(), "results"),
-                      kernel::named(film_.span(), "the film"), counters_.span());
-    check(cudaDeviceSynchronize(), "rendering");
+    start();
+    check(cudaDeviceSynchronize(), operation);
   } catch (const SystemError&) {
     if (kernel::is_checked && bounds_fault_record().array.text[0] != 0)
       throw_bounds_fault(bounds_fault_record(), frame_);
     throw;
   }
+}
+
+BatchCounters CudaDevice::read_counters() const {
   BatchCounters counters{};
   counters_.download({&counters, 1});
-  return counters.tally;
+  return counters;
+}
+
+Items CudaDevice::unsettled(const kernel::Batch& batch) {
+  if (!frame_.rules.settles()) return Items(batch);
+  run_kernels("finding the pixels that have not settled", [&] {
+    launch_list_unsettled(batch, spreads_.view(), unsettled_.span(), ranks_.span(),
+                          counters_.span());
+  });
+  return {{0, read_counters().unsettled_pixels, batch.first_sample, batch.sample_count},
+          unsettled_.view(),
+          ranks_.view()};
+}
+
+kernel::Tally CudaDevice::render(const kernel::Batch& batch) {
+  gpu_.select();
+  counters_.zero();
+  const Items items = unsettled(batch);
+  if (items.count() == 0) return {.skipped_samples = batch.item_count()};
+  run_kernels("rendering", [&] {
+    const auto results = kernel::named(results_.span(), "results");
+    launch_megakernel(frame_.variant, blocks_, job(), items, results, counters_.span());
+    if (frame_.setup.catches_shadows) launch_catch_shadows(job(), items, results);
+    launch_accumulate(items, kernel::named(results_.view(), "results"), frame_.rules,
+                      kernel::named(film_.span(), "the film"),
+                      kernel::named(spreads_.span(), "spreads"), counters_.span());
+  });
+  kernel::Tally tally = read_counters().tally;
+  tally.skipped_samples += batch.item_count() - items.count();
+  return tally;
 }
 
 void CudaDevice::read_film(uint32_t first, std::span<kernel::FilmPixel> pixels) const {
@@ -103,6 +141,35 @@ std::unique_ptr<Snapshot> CudaDevice::snapshot() const {
   launch_develop(film_.view(), pixels.span());
   check(cudaDeviceSynchronize(), "developing the film");
   return std::make_unique<CudaSnapshot>(frame_.size(), gpu_.index, std::move(pixels));
+}
+
+void CudaDevice::read_spreads(uint32_t first, std::span<kernel::Spread> spreads) const {
+  gpu_.select();
+  spreads_.download(spreads, first);
+}
+
+void CudaDevice::write_spreads(uint32_t first, std::span<const kernel::Spread> spreads) {
+  gpu_.select();
+  spreads_.upload(spreads, first);
+}
+
+SurveyPlanes CudaDevice::survey(const SurveyRequest& request) const {
+  gpu_.select();
+  const Buffer<uint32_t> object_ids(request.object_ids);
+  const SurveySetup setup{
+      request.kind, request.origin, kernel::named(object_ids.view(), "object ids"),
+      kernel::named(film_.view(), "the film"), kernel::named(spreads_.view(), "spreads")};
+  std::array planes{Buffer<Vec4>(film_.size()), Buffer<Vec4>(film_.size())};
+  // No launch has more samples than a batch.
+  const uint32_t step = batch_capacity() / kernel::most_surveyed_samples;
+  run_kernels("making layers", [&] {
+    for (uint32_t first = 0; first < film_.size(); first += step) {
+      launch_survey(job(), setup, first, min(step, film_.size() - first), planes[0].span(),
+                    planes[1].span());
+    }
+  });
+  return {std::make_unique<CudaSnapshot>(frame_.size(), gpu_.index, std::move(planes[0])),
+          std::make_unique<CudaSnapshot>(frame_.size(), gpu_.index, std::move(planes[1]))};
 }
 
 std::unique_ptr<Device> open_device(int index) { return std::make_unique<CudaDevice>(index); }

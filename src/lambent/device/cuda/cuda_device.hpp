@@ -27,6 +27,11 @@ class CudaDevice final : public Device {
   void write_film(uint32_t first, std::span<const kernel::FilmPixel> pixels) override;
   std::unique_ptr<Snapshot> snapshot() const override;
 
+  std::optional<int> gpu() const override { return gpu_.index; }
+  void read_spreads(uint32_t first, std::span<kernel::Spread> spreads) const override;
+  void write_spreads(uint32_t first, std::span<const kernel::Spread> spreads) override;
+  SurveyPlanes survey(const SurveyRequest& request) const override;
+
   /// What `render_init` built for the present frame.
   Buffer<RandomState>& random_states() { return states_; }
 
@@ -47,7 +52,16 @@ class CudaDevice final : public Device {
     scene_.set(part);
   }
 
-  uint64_t frame_bytes() const { return states_.bytes() + film_.bytes() + results_.bytes(); }
+  uint64_t frame_bytes() const {
+    return states_.bytes() + film_.bytes() + results_.bytes() + spreads_.bytes() +
+           unsettled_.bytes() + ranks_.bytes();
+  }
+  Job job() const { return {scene_.view(), frame_, states_.view(), sobol_.view()}; }
+  Items unsettled(const kernel::Batch& batch);
+  BatchCounters read_counters() const;
+  /// Calls `start`, and waits for the kernels that it starts.
+  template <class Start>
+  void run_kernels(std::string_view operation, const Start& start) const;
 
   Gpu gpu_;
   DeviceScene scene_;
@@ -55,6 +69,8 @@ class CudaDevice final : public Device {
   Buffer<BatchCounters> counters_{1};
   Buffer<RandomState> states_;
   Buffer<kernel::FilmPixel> film_;
+  Buffer<kernel::Spread> spreads_;
+  Buffer<uint32_t> unsettled_, ranks_;
   Buffer<kernel::SampleResult> results_;
   FrameRequest frame_{};
   uint32_t blocks_ = 0;

@@ -15,6 +15,7 @@ class CudaSnapshot final : public Snapshot {
     select_gpu();
     pixels_.download_every(first, stride, pixels, stream_);
   }
+  Address address() const override { return {pixels_.view().data, gpu_}; }
 
   void select_gpu() const { check(cudaSetDevice(gpu_), "selecting the GPU"); }
   const Buffer<Vec4>& pixels() const { return pixels_; }

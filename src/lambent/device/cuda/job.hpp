@@ -3,6 +3,7 @@
 #include "lambent/device/cuda/curand_streams.hpp"
 #include "lambent/device/cuda/device_span.hpp"
 #include "lambent/device/device.hpp"
+#include "lambent/kernel/items.hpp"
 
 namespace lambent::cuda {
 
@@ -23,6 +24,23 @@ struct Job : kernel::Job<CurandStreams> {
             scene,
             request.setup,
             {request.sampler, {kernel::named(states, "random states")}, sobol}} {}
+};
+
+/// Likewise.
+struct Items : kernel::Items {
+  explicit Items(const kernel::Batch& whole) : kernel::Items{whole} {}
+  Items(const kernel::Batch& of_ranks, DeviceView<uint32_t> by_rank, DeviceView<uint32_t> by_pixel)
+      : kernel::Items{of_ranks, kernel::named(by_rank, "unsettled pixels"),
+                      kernel::named(by_pixel, "ranks")} {}
+};
+
+/// A `kernel::SurveySetup` in device memory.
+struct SurveySetup {
+  kernel::Survey kind;
+  Vec3d origin;
+  DeviceView<uint32_t> object_ids;
+  DeviceView<kernel::FilmPixel> film;
+  DeviceView<kernel::Spread> spreads;
 };
 
 }  // namespace lambent::cuda

@@ -26,11 +26,11 @@ uint32_t prepare_megakernel(size_t variant) {
   return blocks;
 }
 
-void launch_megakernel(size_t variant, uint32_t blocks, const Job& job, const kernel::Batch& batch,
+void launch_megakernel(size_t variant, uint32_t blocks, const Job& job, const Items& items,
                        DeviceSpan<kernel::SampleResult> results,
                        DeviceSpan<BatchCounters> counters) {
   launch("starting the megakernel", megakernel_for(variant), {blocks, megakernel_block_size}, job,
-         batch, results, counters);
+         items, results, counters);
 }
 
 }  // namespace lambent::cuda

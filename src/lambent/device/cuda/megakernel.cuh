@@ -24,13 +24,13 @@ struct Tuning {
 
 template <kernel::Features F, class Tune = Tuning<F>>
 __global__ void __launch_bounds__(megakernel_block_size, Tune::blocks_per_multiprocessor)
-    megakernel(const __grid_constant__ Job job, kernel::Batch batch,
+    megakernel(const __grid_constant__ Job job, const __grid_constant__ Items items,
                DeviceSpan<kernel::SampleResult> results, DeviceSpan<BatchCounters> counters) {
   using kernel::no_index;
   using Pool = PathPool<kernel::Path<F>, Tune::paths_per_warp>;
   __shared__ typename Pool::Storage storage[megakernel_block_size / warp_size];
   Pool pool(storage[threadIdx.x / warp_size]);
-  ItemQueue items(counters[0].next_item, batch.item_count());
+  ItemQueue queue(counters[0].next_item, items.count());
   const kernel::Integrator<F, CurandStreams> integrator(job);
 
   // Each lane shades one waiting path, and puts a new one in the place of one that has finished.
@@ -42,12 +42,12 @@ __global__ void __launch_bounds__(megakernel_block_size, Tune::blocks_per_multip
       if (path.has_hit) integrator.shade(path);
       vacant = !path.has_ray();
       if (vacant && path.rays > 0) {
-        results[batch.item_of(path.sample.pixel, path.sample.index)] = path.result();
+        results[items.item_of(path.sample.pixel, path.sample.index)] = path.result();
       }
     }
-    const uint32_t item = items.take(vacant);
+    const uint32_t item = queue.take(vacant);
     if (item != no_index) {
-      integrator.start(pool[slot], batch.pixel_of(item), batch.sample_of(item));
+      integrator.start(pool[slot], items.pixel_of(item), items.sample_of(item));
     } else if (vacant) {
       slot = no_index;
     }

@@ -43,10 +43,10 @@ std::string_view Buffers::load_file(const std::string& name) {
   const std::filesystem::path identity = identity_of(path);
   auto file = files_.find(identity);
   if (file == files_.end()) {
-    file = files_.emplace(identity, FileBytes(path)).first;
-    stored_bytes_ += file->second.view().size();
+    file = files_.emplace(identity, read_once(document_.options(), path)).first;
+    stored_bytes_ += file->second->view().size();
   }
-  return file->second.view();
+  return file->second->view();
 }
 
 std::string_view Buffers::read_buffer(const JsonValue& buffer, bool is_first) {

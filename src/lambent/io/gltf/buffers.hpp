@@ -4,8 +4,8 @@
 #include <deque>
 #include <map>
 
-#include "lambent/io/file_bytes.hpp"
 #include "lambent/io/gltf/document.hpp"
+#include "lambent/io/load_cache.hpp"
 
 namespace lambent::gltf {
 
@@ -32,7 +32,7 @@ class Buffers {
   BufferView read_view(const JsonValue& view);
 
   Document& document_;
-  std::map<std::filesystem::path, FileBytes> files_;
+  std::map<std::filesystem::path, std::shared_ptr<const FileBytes>> files_;
   std::deque<std::string> decoded_;
   Collection<std::string_view> buffers_;
   Collection<BufferView> views_;

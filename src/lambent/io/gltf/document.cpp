@@ -5,6 +5,7 @@
 #include "lambent/base/names.hpp"
 
 #include "lambent/io/asset_path.hpp"
+#include "lambent/io/load_cache.hpp"
 
 namespace lambent::gltf {
 namespace {
@@ -24,7 +25,7 @@ void check_version(const JsonValue& asset) {
 
 Document::Document(std::filesystem::path path, const Container& container, LoadOptions options)
     : path_(std::move(path)),
-      root_(JsonValue::parse(container.json)),
+      root_(*load_once(options, path_, [&] { return JsonValue::parse(container.json); })),
       binary_chunk_(container.binary),
       options_(std::move(options)) {
   check_version(root_.at("asset"));

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "lambent/io/file_bytes.hpp"
 #include "lambent/io/gltf/cameras.hpp"
 #include "lambent/io/gltf/census.hpp"
 #include "lambent/io/gltf/extensions.hpp"
@@ -10,6 +9,7 @@
 #include "lambent/io/gltf/lights.hpp"
 #include "lambent/io/gltf/material_table.hpp"
 #include "lambent/io/gltf/primitives.hpp"
+#include "lambent/io/load_cache.hpp"
 
 namespace lambent {
 namespace gltf {
@@ -161,9 +161,9 @@ class SceneBuilder {
 template <class Result>
 Result read(const std::filesystem::path& path, const LoadOptions& options,
             Result (SceneBuilder::*step)() &&) {
-  const FileBytes bytes(path);
+  const auto bytes = read_once(options, path);
   try {
-    Document document(path, split_container(bytes.view()), options);
+    Document document(path, split_container(bytes->view()), options);
     check_extensions(document);
     return (SceneBuilder(document).*step)();
   } catch (const InputError& error) {

@@ -55,8 +55,9 @@ std::shared_ptr<const Bitmap> Images::enqueue(const JsonValue& image, const Json
   std::shared_ptr<Bitmap>& bitmap = bitmaps_[{bytes->data(), bytes->size()}];
   if (!bitmap) {
     image.blame([&] { limits::texels.check(texels_ += count_texels(*bytes)); });
-    bitmap = std::make_shared<Bitmap>();
-    requests_.push_back({image, material, *bytes, bitmap});
+    bitmap = *load_once(document_.options(), document_.path().string() + '#' + image.path(),
+                        [] { return std::make_shared<Bitmap>(); });
+    if (bitmap->pixels().empty()) requests_.push_back({image, material, *bytes, bitmap});
   }
   return bitmap;
 }

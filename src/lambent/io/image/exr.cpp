@@ -5,13 +5,10 @@
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
-#include <ImfOutputFile.h>
 #include <ImfRgbaFile.h>
 #include <ImfStdIO.h>
-#include <ImfThreading.h>
 #include <ImfVersion.h>
 #include <ImfXdr.h>
-#include <tbb/global_control.h>
 
 #include <algorithm>
 #include <array>
@@ -20,6 +17,7 @@
 #include "lambent/base/error.hpp"
 #include "lambent/base/names.hpp"
 #include "lambent/io/image/byte_reader.hpp"
+#include "lambent/io/image/exr_threads.hpp"
 #include "lambent/io/image/limits.hpp"
 
 namespace lambent {
@@ -27,13 +25,6 @@ namespace {
 
 // DWA keeps one half for a flat block of 8x8 pixels, and then deflates those.
 constexpr Packing tightest_exr_packing{.pixels = 64 * best_deflate_ratio, .bytes = 2};
-
-// OpenEXR has a pool of its own, which starts with no threads.
-void use_allowed_threads() {
-  using Control = tbb::global_control;
-  const size_t count = Control::active_value(Control::max_allowed_parallelism);
-  Imf::setGlobalThreadCount(count > 1 ? static_cast<int>(count) : 0);
-}
 
 // Maps the named channels to x, y and z of `image`, whose top left pixel is `origin` in the file.
 Imf::FrameBuffer frame_buffer(const Image& image, const Imath::V2i& origin,
@@ -168,7 +159,7 @@ bool is_exr(std::string_view bytes) {
 }
 
 Image decode_exr(std::string_view bytes) {
-  use_allowed_threads();
+  use_allowed_exr_threads();
   Imf::StdISStream stream;
   stream.str(std::string(bytes));
   try {
@@ -178,26 +169,6 @@ Image decode_exr(std::string_view bytes) {
     throw InputError("the image is truncated, damaged or of an unsupported kind: " +
                      in_quotes(reason_in(error.what(), stream)));
   }
-}
-
-std::string encode_exr(const Image& image, const Alpha& alpha) {
-  use_allowed_threads();
-  Imf::Header header(static_cast<int>(image.width()), static_cast<int>(image.height()));
-  header.compression() = Imf::ZIP_COMPRESSION;
-  for (const char* name : rgb_channels) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-  Imf::FrameBuffer pixels = frame_buffer(image, {0, 0}, rgb_channels);
-  if (!alpha.pixels().empty()) {
-    header.channels().insert("A", Imf::Channel(Imf::FLOAT));
-    pixels.insert("A", Imf::Slice::Make(Imf::FLOAT, alpha.pixels().data(), header.dataWindow()));
-  }
-  Imf::StdOSStream stream;
-  {
-    // Its destructor writes the table of rows.
-    Imf::OutputFile file(stream, header);
-    file.setFrameBuffer(pixels);
-    file.writePixels(static_cast<int>(image.height()));
-  }
-  return stream.str();
 }
 
 }  // namespace lambent

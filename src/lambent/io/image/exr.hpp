@@ -1,17 +1,34 @@
 // OpenEXR.
 #pragma once
 
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
-#include "lambent/image/image.hpp"
+#include "lambent/base/transform.hpp"
+#include "lambent/image/aov.hpp"
 
 namespace lambent {
 
 bool is_exr(std::string_view bytes);
 /// The data window of the first part, from its RGB or its luminance channels.
 Image decode_exr(std::string_view bytes);
+
+struct ExrCamera {
+  Transform to_world;
+  double width, height;  ///< Of the picture at unit distance, or at any if it is orthographic.
+  bool is_orthographic;
+};
+
+/// What goes into the header.
+struct ExrNotes {
+  std::optional<ExrCamera> camera;
+  std::map<std::string, std::string> texts;
+};
+
 /// Lossless: 32-bit floats, because halves end below the brightness of a sun.
-std::string encode_exr(const Image& image, const Alpha& alpha = {});
+std::string encode_exr(const Image& image, const Alpha& alpha = {},
+                       std::span<const AovImage> layers = {}, const ExrNotes& notes = {});
 
 }  // namespace lambent

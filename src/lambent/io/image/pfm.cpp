@@ -19,6 +19,17 @@ float read_float(ByteReader& reader, std::endian order) {
   return std::bit_cast<float>(bytes);
 }
 
+std::string pfm_file(std::string_view kind, Size size, std::span<const std::byte> pixels) {
+  std::string bytes = fmt::format("{}\n{} {}\n{}\n", kind, size.width, size.height,
+                                  std::endian::native == std::endian::little ? "-1.0" : "1.0");
+  bytes.reserve(bytes.size() + pixels.size());
+  const size_t row_bytes = pixels.size() / size.height;
+  for (size_t y = size.height; y-- > 0;) {
+    bytes.append(reinterpret_cast<const char*>(&pixels[y * row_bytes]), row_bytes);
+  }
+  return bytes;
+}
+
 }  // namespace
 
 bool is_pfm(std::string_view bytes) { return bytes.starts_with("PF") || bytes.starts_with("Pf"); }
@@ -46,13 +57,12 @@ Image decode_pfm(std::string_view bytes) {
 }
 
 std::string encode_pfm(const Image& image) {
-  std::string bytes = fmt::format("PF\n{} {}\n{}\n", image.width(), image.height(),
-                                  std::endian::native == std::endian::little ? "-1.0" : "1.0");
-  bytes.reserve(bytes.size() + image.pixels().size_bytes());
-  for (uint32_t y = image.height(); y-- > 0;) {
-    bytes.append(reinterpret_cast<const char*>(&image.at(0, y)), image.width() * sizeof(Rgb));
-  }
-  return bytes;
+  return pfm_file("PF", image.size(), std::as_bytes(image.pixels()));
+}
+
+std::string encode_pfm(const AovImage& layer) {
+  if (layer.channel_count() > 1) return encode_pfm(layer.as_image());
+  return pfm_file("Pf", layer.size, std::as_bytes(std::span(layer.values)));
 }
 
 }  // namespace lambent

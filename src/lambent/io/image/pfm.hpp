@@ -4,12 +4,14 @@
 #include <string>
 #include <string_view>
 
-#include "lambent/image/image.hpp"
+#include "lambent/image/aov.hpp"
 
 namespace lambent {
 
 bool is_pfm(std::string_view bytes);
 Image decode_pfm(std::string_view bytes);
 std::string encode_pfm(const Image& image);
+/// Grey if it has one channel.
+std::string encode_pfm(const AovImage& layer);
 
 }  // namespace lambent

@@ -38,4 +38,11 @@ std::string encode_ppm(const Bitmap& bitmap) {
   return fmt::format("P6\n{} {}\n255\n", bitmap.width(), bitmap.height()) + packed_rgb(bitmap);
 }
 
+std::string encode_ppm(const Codes& codes) {
+  return fmt::format("{}\n# offset {}\n# scale {}\n{} {}\n65535\n",
+                     codes.channels == 1 ? "P5" : "P6", codes.offset, codes.scale, codes.size.width,
+                     codes.size.height) +
+         codes.bytes;
+}
+
 }  // namespace lambent

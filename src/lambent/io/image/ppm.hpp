@@ -4,12 +4,14 @@
 #include <string>
 #include <string_view>
 
-#include "lambent/image/image.hpp"
+#include "lambent/io/image/codes.hpp"
 
 namespace lambent {
 
 bool is_ppm(std::string_view bytes);
 Bitmap decode_ppm(std::string_view bytes);
 std::string encode_ppm(const Bitmap& bitmap);
+/// The offset and the scale go in comments.
+std::string encode_ppm(const Codes& codes);
 
 }  // namespace lambent

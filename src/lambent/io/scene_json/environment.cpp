@@ -1,6 +1,7 @@
 #include "lambent/io/scene_json/environment.hpp"
 
 #include "lambent/io/environment_map.hpp"
+#include "lambent/io/load_cache.hpp"
 #include "lambent/io/scene_json/values.hpp"
 #include "lambent/io/scene_json/vocabulary.hpp"
 
@@ -20,7 +21,9 @@ Gradient read_gradient(const JsonValue& object) {
 
 EnvironmentMap read_map(const JsonValue& object, const NamedFiles& files) {
   object.allow_only(map_keys);
-  return files.load(object.at("file"), load_environment_map);
+  return files.load(object.at("file"), [&](const std::filesystem::path& path) {
+    return *load_once(files.options, path, [&] { return load_environment_map(path); });
+  });
 }
 
 Sky read_sky(const JsonValue& object) {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "lambent/io/file.hpp"
-#include "lambent/io/file_bytes.hpp"
+#include "lambent/io/load_cache.hpp"
 #include "lambent/io/scene_json/camera.hpp"
 #include "lambent/io/scene_json/edits.hpp"
 #include "lambent/io/scene_json/environment.hpp"
@@ -31,10 +31,10 @@ void check_version(const JsonValue& value) {
 
 /// Returns `read(root)`, and puts the file's name before any error.
 template <class Read>
-auto in_file(const std::filesystem::path& path, const Read& read) {
-  const FileBytes text(path);
+auto in_file(const std::filesystem::path& path, const LoadOptions& options, const Read& read) {
+  const auto text = read_once(options, path);
   try {
-    const JsonValue root = JsonValue::parse_with_unique_keys(text.view());
+    const JsonValue root = JsonValue::parse_with_unique_keys(text->view());
     // First, because a newer file's unknown keys are not mistakes.
     check_version(root.at("version"));
     root.allow_only(scene_keys);
@@ -92,7 +92,7 @@ LoadOptions with_choices(const JsonValue& base, LoadOptions options) {
 
 Scene load_base(const SceneSource& base, const ModelReader& models) {
   if (extension_of(base.file) != ".json") return models.load(base.file, base.options);
-  return in_file(base.file, [&](const JsonValue& root) {
+  return in_file(base.file, base.options, [&](const JsonValue& root) {
     if (const auto own = root.find("base")) own->fail("a base cannot have a base of its own");
     return read_scene(root, {base.file, base.options}, models);
   });
@@ -121,7 +121,7 @@ EditedScene read_edited_scene(const JsonValue& root, const NamedFiles& files,
 EditedScene load_scene_json(const std::filesystem::path& path, const LoadOptions& options,
                             const ModelLoader& load_model, const ModelMeasurer& measure_model) {
   const ModelReader models{load_model, measure_model};
-  return scene_json::in_file(path, [&](const JsonValue& root) -> EditedScene {
+  return scene_json::in_file(path, options, [&](const JsonValue& root) -> EditedScene {
     if (root.find("base")) return scene_json::read_edited_scene(root, {path, options}, models);
     return {{path, options}, scene_json::read_scene(root, {path, options}, models)};
   });

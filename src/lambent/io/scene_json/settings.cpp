@@ -31,6 +31,12 @@ void assign(Enum& field, const JsonValue& value, std::span<const std::string_vie
   field = read_enum<Enum>(value, "name", names);
 }
 
+void assign(AovSet& field, const JsonValue& value, std::span<const std::string_view> names) {
+  field = {};
+  for (const JsonValue& name : value.elements())
+    field.set(read_enum<Aov>(name, "layer", names), true);
+}
+
 template <class T, class Domain>
 void assign(std::optional<T>& field, const JsonValue& value, const Domain& domain) {
   assign(field.emplace(), value, domain);

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "lambent/io/file_bytes.hpp"
 #include "lambent/io/image/image_file.hpp"
 #include "lambent/io/limits.hpp"
+#include "lambent/io/load_cache.hpp"
 
 namespace lambent::scene_json {
 namespace {
@@ -12,7 +12,8 @@ namespace {
 class TexelCounter {
  public:
   explicit TexelCounter(const NamedFiles& files)
-      : files_{files.scene_file, {.asset_root = files.options.asset_root}} {}
+      : files_{files.scene_file,
+               {.asset_root = files.options.asset_root, .cache = files.options.cache}} {}
 
   void add_images_in(const JsonValue& value) {
     if (!value.is_object()) return;
@@ -29,7 +30,9 @@ class TexelCounter {
   void add_image(const JsonValue& name) {
     try {
       texels_ += files_.load(name, [&](const std::filesystem::path& path) {
-        return counted_.insert(identity_of(path)).second ? count_texels(FileBytes(path).view()) : 0;
+        return counted_.insert(identity_of(path)).second
+                   ? count_texels(read_once(files_.options, path)->view())
+                   : 0;
       });
     } catch (const InputError&) {
       return;

@@ -1,7 +1,7 @@
 #include "lambent/io/scene_json/textures.hpp"
 
-#include "lambent/io/file_bytes.hpp"
 #include "lambent/io/image/image_file.hpp"
+#include "lambent/io/load_cache.hpp"
 #include "lambent/io/scene_json/values.hpp"
 #include "lambent/io/scene_json/vocabulary.hpp"
 
@@ -126,7 +126,7 @@ std::shared_ptr<const Bitmap> TextureReader::bitmap(const std::filesystem::path&
   if (failures_.contains(identity)) throw InputError(failures_[identity]);
   std::shared_ptr<const Bitmap>& known = bitmaps_[identity];
   try {
-    if (!known) known = std::make_shared<const Bitmap>(read_bitmap(path));
+    if (!known) known = load_once(files_.options, identity, [&] { return read_bitmap(path); });
   } catch (const InputError& error) {
     failures_[identity] = error.what();
     throw;

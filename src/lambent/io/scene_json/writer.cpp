@@ -1,4 +1,6 @@
 // Writes the kind of scene file that has a base.
+#include "lambent/io/scene_json/writer.hpp"
+
 #include <nlohmann/json.hpp>
 
 #include "lambent/io/edited_scene.hpp"
@@ -41,6 +43,10 @@ OrderedJson json_of(const T& value) {
     return {value.x, value.y, value.z};
   } else if constexpr (std::is_same_v<T, Size>) {
     return {value.width, value.height};
+  } else if constexpr (std::is_same_v<T, AovSet>) {
+    OrderedJson names = OrderedJson::array();
+    for (const Aov aov : value.members()) names.push_back(name_of(aov));
+    return names;
   } else {
     return value;
   }
@@ -171,6 +177,12 @@ std::string laid_out(const OrderedJson& value, const std::string& indent = "\n")
 }
 
 }  // namespace
+
+std::string scene_json::camera_text(const Camera& camera) { return camera_json(camera).dump(); }
+
+std::string scene_json::settings_text(const Settings& settings) {
+  return settings_json(settings).dump();
+}
 
 void save_edited_scene(const fs::path& path, const SceneSource& base, const Staging& staging) {
   OrderedJson root = remarks_in(path);

@@ -38,6 +38,8 @@ struct Draw {
 /// Draws are numbered by what they are for, so that the samples of a pixel line up.
 namespace draw_for {
 inline constexpr uint32_t camera = 0;
+inline constexpr uint32_t ground = (1U << 14) - 3;
+inline constexpr uint32_t ground_light = (1U << 14) - 2;
 inline constexpr uint32_t wavelength = (1U << 14) - 1;
 /// Numbered by rays, since one bounce can cross many media.
 LAMBENT_PORTABLE uint32_t free_flight(uint32_t ray) { return (1U << 14) + ray; }

@@ -10,6 +10,7 @@ bool have_same_samples(Staging a, const Staging& b) {
   a.settings.spp = b.settings.spp;
   a.settings.time = b.settings.time;
   a.settings.display = b.settings.display;
+  a.settings.denoise = b.settings.denoise;
   return a == b;
 }
 
@@ -111,7 +112,11 @@ void LiveRenderer::take(Requests& requests) {
 void LiveRenderer::advance() {
   if (scene_->tend()) refinement_.restart(*scene_, staging_.settings, false);
   std::optional<LiveFrame> frame;
-  if (!refinement_.is_done()) frame = refinement_.step(*scene_);
+  const auto is_undisturbed = [&] {
+    const std::lock_guard lock(mutex_);
+    return !stopping_ && requests_.empty();
+  };
+  if (!refinement_.is_done()) frame = refinement_.step(*scene_, is_undisturbed);
   // No other thread writes the status.
   if (!frame && status_.is_baking == scene_->is_baking()) return;
   if (frame) {

@@ -1,5 +1,7 @@
 #include "lambent/render/live/refinement.hpp"
 
+#include "lambent/device/host_snapshot.hpp"
+
 namespace lambent {
 namespace {
 
@@ -9,6 +11,7 @@ constexpr double seconds_per_preview = 0.025;
 /// Finer previews are shown on the way only if the first whole sample takes longer than this.
 constexpr double seconds_worth_a_level = 0.2;
 constexpr double seconds_between_frames = 0.04;
+constexpr double seconds_between_denoised_frames = 0.25;
 
 }  // namespace
 
@@ -51,16 +54,43 @@ bool Refinement::extend(const Settings& settings) {
   return true;
 }
 
-std::optional<LiveFrame> Refinement::step(LiveScene& scene) {
+// Layers and denoising get at most a fifth of the time.
+bool Refinement::is_frame_due() const {
+  const double pause =
+      max(settings_.denoise ? seconds_between_denoised_frames : seconds_between_frames,
+          4 * seconds_to_make_frame_);
+  return renderer_.is_between_passes() && (shown_samples_ == 0 || since_shown_.seconds() > pause);
+}
+
+std::optional<LiveFrame> Refinement::make_frame(bool is_met,
+                                                const std::function<bool()>& is_wanted) {
+  const Stopwatch stopwatch;
+  LiveFrame frame{renderer_.snapshot(), renderer_.statistics()};
+  if (coarseness_ == 1) convergence_.observe(*frame.pixels, frame.statistics.samples_per_pixel);
+  // A change is shown at once, with its noise.
+  const bool denoises = settings_.denoise && coarseness_ == 1 && (is_met || shown_samples_ > 0);
+  seconds_to_make_frame_ = 0;
+  if (!denoises && settings_.aov.empty()) return frame;
+
+  Picture picture = renderer_.noisy_picture();
+  if (denoises) {
+    if (!renderer_.denoise(picture, is_wanted)) return std::nullopt;
+    frame.pixels = std::make_shared<HostSnapshot>(picture.color, picture.alpha);
+  }
+  frame.picture = std::make_shared<Picture>(std::move(picture));
+  seconds_to_make_frame_ = stopwatch.seconds();
+  return frame;
+}
+
+std::optional<LiveFrame> Refinement::step(LiveScene& scene,
+                                          const std::function<bool()>& is_wanted) {
   const bool is_met = renderer_.render([](double /*share_done*/) { return false; });
-  const Statistics statistics = renderer_.statistics();
+  const Statistics& statistics = renderer_.statistics();
   samples_per_second_ = static_cast<double>(statistics.samples) / statistics.render_seconds;
+  std::optional<LiveFrame> frame =
+      is_met || is_frame_due() ? make_frame(is_met, is_wanted) : std::nullopt;
+  if (!frame) return std::nullopt;
 
-  const bool is_between_passes = statistics.samples % statistics.size.area() == 0;
-  const bool is_due = shown_samples_ == 0 || since_shown_.seconds() > seconds_between_frames;
-  if (!is_met && !(is_between_passes && is_due)) return std::nullopt;
-
-  LiveFrame frame{renderer_.snapshot(), statistics};
   shown_samples_ = statistics.samples_per_pixel;
   since_shown_ = {};
   owes_preview_ = false;
@@ -69,10 +99,10 @@ std::optional<LiveFrame> Refinement::step(LiveScene& scene) {
                 seconds_for_a_sample() > seconds_worth_a_level ? max(coarseness_ / 2, 1U) : 1);
     return frame;
   }
-  convergence_.observe(*frame.pixels, shown_samples_);
-  frame.noise = convergence_.levels();
-  frame.is_exact = scene.is_final();
-  frame.is_finished = is_met && frame.is_exact;
+  frame->noise = convergence_.levels();
+  const bool is_denoised = frame->picture && frame->picture->settings.denoise;
+  frame->is_exact = scene.is_final() && is_denoised == settings_.denoise;
+  frame->is_finished = is_met && frame->is_exact;
   is_done_ = is_met;
   return frame;
 }

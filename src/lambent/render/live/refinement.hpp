@@ -15,6 +15,8 @@ struct LiveFrame {
   bool is_exact = false;
   bool is_finished = false;  ///< It is exact, and the settings are met.
   uint64_t revision = 0;     ///< Of the request that it shows.
+  /// If the settings have layers or denoising. The first frames are not denoised, or exact.
+  std::shared_ptr<const Picture> picture;
 };
 
 /// Renders one sample at a resolution that can be had at once, then at finer ones, and then adds
@@ -29,7 +31,8 @@ class Refinement {
   bool extend(const Settings& settings);
 
   /// Renders one batch. Returns a frame if there is a new one that is worth showing.
-  std::optional<LiveFrame> step(LiveScene& scene);
+  /// Denoising is put off if `is_wanted` says no.
+  std::optional<LiveFrame> step(LiveScene& scene, const std::function<bool()>& is_wanted = {});
   bool is_done() const { return is_done_; }
   /// Whether a coarse first frame is on its way.
   bool owes_preview() const { return owes_preview_; }
@@ -38,6 +41,8 @@ class Refinement {
 
  private:
   double seconds_for_a_sample() const;
+  bool is_frame_due() const;
+  std::optional<LiveFrame> make_frame(bool is_met, const std::function<bool()>& is_wanted);
   void begin_level(LiveScene& scene, uint32_t coarseness);
 
   Renderer renderer_;
@@ -48,6 +53,7 @@ class Refinement {
   bool owes_preview_ = false;
   uint32_t shown_samples_ = 0;
   Stopwatch since_shown_;
+  double seconds_to_make_frame_ = 0;
   Convergence convergence_;
 };
 

@@ -1,0 +1,58 @@
+# What `cmake --install`, CPack and the wheel get. All of it can be moved: the shared libraries that
+# it needs go to lib/lambent, and are found from where each file is.
+
+# lambent_install(TARGET DESTINATION folder RPATH folder... [EXPORT name])
+function(lambent_install target)
+  cmake_parse_arguments(the "" "DESTINATION" "RPATH" ${ARGN})
+  list(TRANSFORM the_RPATH PREPEND "$ORIGIN/")
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH "${the_RPATH}")
+  # Unlike a RUNPATH, an RPATH also serves the libraries that those libraries need.
+  target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
+  install(TARGETS ${target} ${the_UNPARSED_ARGUMENTS} DESTINATION ${the_DESTINATION})
+endfunction()
+
+# lambent_bundle(TARGET FOLDER NOTICES_FOLDER RUNTIME_FOLDER), where an empty last leaves out C++'s own.
+function(lambent_bundle target folder notices runtime)
+  install(CODE "
+    set(program [[$<TARGET_FILE:${target}>]])
+    set(folder [[${folder}]])
+    set(notices [[${notices}]])
+    set(runtime [[${runtime}]])
+    include([[${PROJECT_SOURCE_DIR}/cmake/Bundle.cmake]])")
+endfunction()
+
+if(SKBUILD)
+  lambent_install(_native DESTINATION lambent RPATH lib)
+  lambent_install(lambent DESTINATION lambent/bin RPATH ../lib)
+  lambent_bundle(lambent lambent/lib lambent/licenses "")
+  return()
+endif()
+
+# The C++ runtime is only for the program that runs on bare nodes. A desktop's graphics driver, and
+# a program that links the library, want their system's own.
+lambent_install(lambent DESTINATION bin RPATH ../lib/lambent ../lib/lambent/runtime)
+lambent_bundle(lambent lib/lambent share/doc/lambent/licenses lib/lambent/runtime)
+if(LAMBENT_HAS_VIEWER)
+  lambent_install(lambent-viewer DESTINATION bin RPATH ../lib/lambent)
+  lambent_bundle(lambent-viewer lib/lambent share/doc/lambent/licenses "")
+endif()
+
+lambent_install(lambent_library EXPORT lambent DESTINATION lib RPATH lambent)
+install(DIRECTORY src/lambent DESTINATION include FILES_MATCHING PATTERN *.hpp
+  REGEX "src/lambent/(device|io|render)/(cpu|cuda|denoise|gltf|image|json|live|mesh|obj|ply|scene_json)$"
+  EXCLUDE)
+install(EXPORT lambent NAMESPACE lambent:: FILE lambentConfig.cmake DESTINATION lib/cmake/lambent)
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(lambentConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/lambentConfigVersion.cmake DESTINATION lib/cmake/lambent)
+
+install(DIRECTORY scenes assets examples DESTINATION share/lambent PATTERN __pycache__ EXCLUDE)
+install(PROGRAMS scripts/install_denoiser DESTINATION share/lambent)
+install(FILES README.md LICENSE DESTINATION share/doc/lambent)
+install(DIRECTORY docs DESTINATION share/doc/lambent)
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME lambent-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_SOURCE_GENERATOR "")
+include(CPack)

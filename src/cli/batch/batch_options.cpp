@@ -1,0 +1,137 @@
+#include "cli/batch/batch_options.hpp"
+
+#include <algorithm>
+
+#include "cli/arguments.hpp"
+#include "cli/output.hpp"
+#include "cli/settings_text.hpp"
+#include "lambent/base/digest.hpp"
+#include "lambent/io/image/png.hpp"
+
+namespace lambent::cli {
+namespace {
+
+constexpr Size usual_batch_size{512, 512};
+constexpr std::array<std::string_view, 4> format_names{"png", "exr", "pfm", "ppm"};
+
+/// Those of `render` that are about one picture or one camera.
+constexpr auto options_left_out = std::to_array<std::string_view>(
+    {"file", "-o,--output", "--stats", "--camera", "--look-from", "--look-at", "--up", "--fov",
+     "--orthographic-height", "--aperture", "--focus-distance"});
+
+/// These may change between runs, since they change no picture that has been made.
+constexpr auto options_outside_recipe =
+    std::to_array<std::string_view>({"inputs", "--out", "--format", "--device", "--threads",
+                                     "--memory-limit", "--asset-root", "--allow-missing-textures"});
+
+bool is_among(std::span<const std::string_view> names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+}  // namespace
+
+std::vector<Option> BatchOptions::declare_own() {
+  using Text = const std::string&;
+  return {
+      {.names = "inputs",
+       .value_name = "INPUT",
+       .help = "Models, folders of them, or lists with one on each line: .txt, .lst or -",
+       .take = [this](Text text) { inputs.emplace_back(text); },
+       .may_repeat = true},
+      {"--out", "DIR", "The folder for all that is written", [this](Text text) { out = text; }},
+      {"--format", "png|exr|pfm|ppm", "Of the pictures; may be repeated (default: png)",
+       [this](Text text) {
+         find_name("format", text, format_names);
+         if (std::ranges::count(extensions, "." + text) == 0) extensions.push_back("." + text);
+       }},
+      {"--normalize", "", "Fit each model into the unit cube about the origin",
+       [this](Text text) { normalizes = parse_flag(text); }},
+      {"--views", "N", "Pictures of each model (default: 8)",
+       [this](Text text) {
+         views.count = parse_number(text, Range<uint32_t>{1, most_views});
+       }},
+      {"--layout", "orbit|sphere", "Where the cameras are (default: orbit)",
+       [this](Text text) {
+         views.layout = static_cast<ViewLayout>(find_name("layout", text, view_layout_names));
+       }},
+      {"--elevation", "DEGREES", "Of the orbit (default: 20)",
+       [this](Text text) {
+         views.elevation = parse_number(text, Range<double>{-90, 90});
+       }},
+      {"--distance", "X", "From the cameras to the model's middle (default: so that all is seen)",
+       [this](Text text) {
+         views.distance = parse_number(text, Range<double>{1e-30, 1e30});
+       }},
+      {"--fov", "DEGREES", "The vertical field of view (default: 40)",
+       [this](Text text) {
+         views.fov = parse_number(text, Range<double>{0.0001, 179.9});
+       }},
+      {"--transforms", "FILE", "Take the cameras from a NeRF-style transforms.json",
+       [this](Text text) { transforms_ = text; }},
+      {"--transforms-up", "y|z", "Which way is up in that file; Blender's is z (default: y)",
+       [this](Text text) {
+         if (!transforms_) throw InputError("there is no --transforms");
+         z_is_up_ = find_name("axis", text, std::array<std::string_view, 2>{"y", "z"}) == 1;
+       }}};
+}
+
+std::vector<Option> BatchOptions::declare() {
+  std::vector<Option> options = declare_own();
+  for (Option& option : render.declare()) {
+    if (!is_among(options_left_out, option.names)) options.push_back(std::move(option));
+  }
+  options.push_back(render.declare_memory_limit());
+  for (Option& option : options) {
+    if (is_among(options_outside_recipe, option.names)) continue;
+    option.take = [this, name = option.names, take = option.take](const std::string& text) {
+      take(text);
+      recipe[name] = text;
+    };
+  }
+  return options;
+}
+
+void BatchOptions::read_given_cameras(std::optional<Size> given_size) {
+  for (const char* option : {"--layout", "--elevation", "--distance", "--fov"}) {
+    if (recipe.contains(option))
+      throw InputError(std::string(option) + " cannot go with --transforms");
+  }
+  GivenViews given = read_transforms(*transforms_, given_size, usual_batch_size, z_is_up_, warn);
+  if (!recipe.contains("--views")) views.count = static_cast<uint32_t>(given.cameras.size());
+  if (views.count > given.cameras.size()) {
+    throw InputError(
+        fmt::format("--views: {} has only {} frames", transforms_->string(), given.cameras.size()));
+  }
+  given.cameras.resize(views.count);
+  given_cameras = std::move(given.cameras);
+  size = given.size;
+
+  Digest digest;
+  for (const Camera& camera : given_cameras) {
+    const std::array numbers{camera.look_from, camera.look_at, camera.up, Vec3d::all(camera.fov)};
+    digest.add(std::as_bytes(std::span(numbers)));
+  }
+  recipe["--transforms"] = fmt::format("cameras {:016x}", digest.value());
+}
+
+void BatchOptions::settle() {
+  if (out.empty()) throw InputError("--out is required; see --help");
+  if (extensions.empty()) extensions = {".png"};
+  if (views.layout != ViewLayout::orbit && recipe.contains("--elevation")) {
+    throw InputError("--elevation is of an orbit, and cannot go with --layout sphere");
+  }
+  const Settings given = render.scene.settings_for({});
+  size = given.size.value_or(usual_batch_size);
+  layers = given.aov;
+  if (transforms_) read_given_cameras(given.size);
+  if (std::ranges::count(extensions, ".png") > 0) check_png_size(size, given.transparent);
+
+  // However they were spelt.
+  for (const auto& [name, text] : texts_of(given)) {
+    if (recipe.contains(option_for(name))) recipe[option_for(name)] = text;
+  }
+  recipe["--size"] = fmt::format("{}x{}", size.width, size.height);
+  recipe["--views"] = std::to_string(views.count);
+}
+
+}  // namespace lambent::cli

@@ -1,0 +1,38 @@
+// The options of `batch`.
+#pragma once
+
+#include "cli/batch/ledger.hpp"
+#include "cli/batch/transforms.hpp"
+#include "cli/batch/views.hpp"
+#include "cli/render_options.hpp"
+
+namespace lambent::cli {
+
+class BatchOptions {
+ public:
+  /// They write to this object, which must stay where it is.
+  std::vector<Option> declare();
+  /// Call it when all are taken. Throws InputError if they do not fit together.
+  void settle();
+
+  RenderOptions render;
+  std::vector<std::filesystem::path> inputs;
+  std::filesystem::path out;
+  std::vector<std::string> extensions;
+  bool normalizes = false;
+  ViewPlan views;
+  std::vector<Camera> given_cameras;  ///< In place of those of `views`.
+  // The same for every model, whatever its file says.
+  Size size;
+  AovSet layers;
+  Recipe recipe;
+
+ private:
+  std::vector<Option> declare_own();
+  void read_given_cameras(std::optional<Size> given_size);
+
+  std::optional<std::filesystem::path> transforms_;
+  bool z_is_up_ = false;
+};
+
+}  // namespace lambent::cli

@@ -1,0 +1,136 @@
+#include "cli/batch/ledger.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "cli/output.hpp"
+#include "lambent/base/names.hpp"
+#include "lambent/io/file.hpp"
+#include "lambent/io/json/json_value.hpp"
+#include "lambent/io/output_file.hpp"
+
+namespace lambent::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int ledger_version = 1;
+
+/// On a file system without locks, work goes on all the same.
+class FolderLock {
+ public:
+  explicit FolderLock(const fs::path& folder)
+      : descriptor_(open((folder / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+    flock(descriptor_, LOCK_EX);
+  }
+  ~FolderLock() { close(descriptor_); }
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+
+ private:
+  int descriptor_;
+};
+
+struct ManifestLine {
+  std::string text;
+  bool is_done;
+};
+
+/// The last for each folder. One that a crash has cut short is left out.
+std::map<std::string, ManifestLine> read_manifest(const fs::path& path) {
+  std::map<std::string, ManifestLine> lines;
+  std::ifstream stream(path);
+  for (std::string text; std::getline(stream, text);) {
+    const auto line = nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false);
+    if (!line.contains("folder") || !line["folder"].is_string()) continue;
+    lines[line["folder"]] = {text, line.contains("status") && line["status"] == "ok"};
+  }
+  return lines;
+}
+
+Recipe parse_recipe(const std::string& text) {
+  const JsonValue root = JsonValue::parse(text);
+  if (root.at("version").integer() != ledger_version) throw InputError("it is of a later Lambent");
+  Recipe recipe;
+  for (const auto& [name, value] : root.at("options").members()) recipe[name] = value.string();
+  return recipe;
+}
+
+void check_same_recipe(const Recipe& found, const Recipe& wanted) {
+  const auto words = [](const Recipe& recipe, const std::string& name) {
+    return recipe.contains(name) ? name + " " + in_quotes(recipe.at(name)) : "no " + name;
+  };
+  for (const Recipe* recipe : {&found, &wanted}) {
+    for (const auto& [name, value] : *recipe) {
+      if (found.contains(name) && wanted.contains(name) && found.at(name) == wanted.at(name))
+        continue;
+      throw InputError(fmt::format("its pictures were made with {}, and this run has {}",
+                                   words(found, name), words(wanted, name)));
+    }
+  }
+}
+
+}  // namespace
+
+Ledger::Ledger(fs::path folder, const Recipe& recipe) : folder_(std::move(folder)) {
+  if (std::error_code error; !fs::create_directories(folder_, error) && error) {
+    throw InputError(fmt::format("cannot make {}: {}", folder_.string(), error.message()));
+  }
+  check_writable(manifest());
+  tidy();
+  const FolderLock lock(folder_);
+  for (const auto& [name, line] : read_manifest(manifest())) {
+    if (line.is_done) done_.insert(name);
+  }
+  adopt(recipe);
+}
+
+void Ledger::adopt(const Recipe& recipe) const {
+  const fs::path path = folder_ / "batch.json";
+  const std::string text = json_text({{"version", ledger_version}, {"options", recipe}});
+  const bool has_pictures =
+      std::any_of(fs::directory_iterator(folder_), fs::directory_iterator(),
+                  [](const fs::directory_entry& entry) { return entry.is_directory(); });
+  if (!fs::exists(path)) return write_file(path, text);
+  try {
+    const Recipe found = parse_recipe(read_file(path));
+    // A run that made nothing does not bind the next.
+    if (!has_pictures) return write_file(path, text);
+    check_same_recipe(found, parse_recipe(text));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}; choose another --out, or remove that folder",
+                                 path.string(), error.what()));
+  }
+}
+
+void Ledger::record(const ModelReport& report) const {
+  nlohmann::ordered_json line{{"model", report.model.file.string()},
+                              {"folder", report.model.folder},
+                              {"status", report.error ? "failed" : "ok"}};
+  if (report.error) line["error"] = *report.error;
+  if (!report.warnings.empty()) line["warnings"] = report.warnings;
+  const FolderLock lock(folder_);
+  std::ofstream stream(manifest(), std::ios::app);
+  stream << line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n'
+         << std::flush;
+  if (!stream) {
+    throw SystemError(
+        fmt::format("cannot write {}: {}", manifest().string(), std::strerror(errno)));
+  }
+}
+
+void Ledger::tidy() const {
+  const FolderLock lock(folder_);
+  std::string text;
+  for (const auto& [name, line] : read_manifest(manifest())) text += line.text + '\n';
+  if (!fs::exists(manifest()) || read_file(manifest()) != text) write_file(manifest(), text);
+}
+
+}  // namespace lambent::cli

@@ -1,0 +1,44 @@
+// What a batch's folder records of the work in it.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "cli/batch/inputs.hpp"
+
+namespace lambent::cli {
+
+/// The options that shape a batch's pictures, by name.
+using Recipe = std::map<std::string, std::string>;
+
+struct ModelReport {
+  BatchModel model;
+  std::optional<std::string> error;
+  std::vector<std::string> warnings;
+};
+
+/// `batch.json` has the recipe, and `manifest.jsonl` a line for each model. Several processes may
+/// share them.
+class Ledger {
+ public:
+  /// Makes the folder. Throws InputError if it holds pictures of another recipe.
+  Ledger(std::filesystem::path folder, const Recipe& recipe);
+
+  /// As the manifest was at the start.
+  bool lists_as_done(const BatchModel& model) const { return done_.contains(model.folder); }
+  /// Adds a line at once, so that it outlasts a crash.
+  void record(const ModelReport& report) const;
+  /// Keeps only the last line of each model.
+  void tidy() const;
+
+  std::filesystem::path manifest() const { return folder_ / "manifest.jsonl"; }
+
+ private:
+  void adopt(const Recipe& recipe) const;
+
+  std::filesystem::path folder_;
+  std::set<std::string> done_;
+};
+
+}  // namespace lambent::cli

@@ -1,0 +1,123 @@
+#include "cli/batch/model_job.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lambent/io/load_scene.hpp"
+#include "lambent/io/output_file.hpp"
+#include "lambent/scene/validate.hpp"
+
+namespace lambent::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* transforms_name = "transforms.json";
+constexpr const char* ids_name = "ids.json";
+constexpr size_t most_warnings_of_a_model = 100;
+
+}  // namespace
+
+ModelJob::ModelJob(const BatchOptions& options, BatchModel model)
+    : options_(&options), report_{std::move(model)}, folder_(options.out / report_.model.folder) {
+  // A file that does not exist has the earliest time there is.
+  std::error_code is_missing;
+  const fs::file_time_type changed = fs::last_write_time(report_.model.file, is_missing);
+  const bool is_from_the_future = changed > fs::file_time_type::clock::now();
+  const auto is_fresh = [&](const fs::path& file) {
+    const fs::file_time_type written = fs::last_write_time(file, is_missing);
+    return !is_missing && (written >= changed || is_from_the_future);
+  };
+  for (uint32_t view = 0; view < options.views.count; ++view) {
+    if (!std::ranges::all_of(files_of(view), is_fresh)) missing_views_.push_back(view);
+  }
+  has_records_ = is_fresh(folder_ / transforms_name) &&
+                 (!options.layers.has_ids() || is_fresh(folder_ / ids_name));
+}
+
+fs::path ModelJob::picture_name(uint32_t view, const std::string& extension) const {
+  const size_t digits = max<size_t>(std::to_string(options_->views.count - 1).size(), 3);
+  return fmt::format("{:0{}}{}", view, digits, extension);
+}
+
+std::vector<fs::path> ModelJob::files_of(uint32_t view) const {
+  std::vector<fs::path> files;
+  for (const std::string& extension : options_->extensions) {
+    const std::vector<fs::path> more = files_of_picture(folder_ / picture_name(view, extension),
+                                                        options_->layers, {.shares_names = true});
+    files.insert(files.end(), more.begin(), more.end());
+  }
+  return files;
+}
+
+void ModelJob::load() {
+  LoadOptions load = options_->render.scene.load_options();
+  load.warn = [&](const std::string& warning) {
+    if (report_.warnings.size() < most_warnings_of_a_model) report_.warnings.push_back(warning);
+  };
+  scene_ = load_scene(report_.model.file, load);
+  validate_shapes(scene_);
+  if (options_->normalizes) views_.normalization = normalize_to_unit_cube(scene_);
+  options_->render.scene.apply(scene_);
+  views_.size = scene_.settings.size.emplace(options_->size);
+  views_.layers = scene_.settings.aov = options_->layers;
+  views_.bounds = tight_bounds(scene_);
+
+  // Normalized models all have the same cameras.
+  const WorldBounds unit_cube{Vec3d::all(-0.5), Vec3d::all(0.5)};
+  views_.cameras = options_->given_cameras;
+  if (views_.cameras.empty()) {
+    views_.cameras = place_cameras(options_->views,
+                                   options_->normalizes ? unit_cube : views_.bounds, views_.size);
+  }
+  views_.deepest =
+      farthest_distance(views_.cameras, options_->normalizes ? unit_cube : views_.bounds);
+  for (uint32_t view = 0; view < views_.cameras.size(); ++view) {
+    views_.pictures.push_back(picture_name(view, options_->extensions[0]));
+  }
+  shapes_ = std::make_shared<bake::Geometry>(bake::bake_geometry(scene_));
+}
+
+void ModelJob::prepare() {
+  try {
+    load();
+  } catch (const std::exception& error) {
+    report_.error = message_of(error);
+    scene_ = {};
+  }
+}
+
+const Scene& ModelJob::scene_from(uint32_t view) {
+  scene_.cameras = {views_.cameras.at(view)};
+  return scene_;
+}
+
+void ModelJob::begin_writing() const {
+  std::error_code error;
+  if (fs::create_directory(folder_, error)) return;
+  if (error)
+    throw SystemError(fmt::format("cannot make {}: {}", folder_.string(), error.message()));
+  fs::remove(folder_ / transforms_name, error);
+  remove_abandoned_writes_in(folder_);
+}
+
+std::function<void()> ModelJob::writing_of(uint32_t view, Picture picture) const {
+  std::vector<fs::path> paths;
+  for (const std::string& extension : options_->extensions) {
+    paths.push_back(folder_ / picture_name(view, extension));
+  }
+  return [paths, picture = std::move(picture), series = PictureSeries{views_.deepest, true}] {
+    for (const fs::path& path : paths) write_picture(path, picture, series);
+  };
+}
+
+std::function<void()> ModelJob::writing_of_records(const IdNames* names) const {
+  return [folder = folder_, ids = names != nullptr ? names_text(*names) + "\n" : "",
+          transforms = transforms_text(views_)] {
+    if (!ids.empty()) write_file(folder / ids_name, ids);
+    write_file(folder / transforms_name, transforms);
+  };
+}
+
+}  // namespace lambent::cli

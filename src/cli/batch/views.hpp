@@ -1,0 +1,30 @@
+// Placing cameras around a model.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "lambent/image/image.hpp"
+#include "lambent/scene/camera.hpp"
+
+namespace lambent::cli {
+
+enum class ViewLayout : uint8_t { orbit, sphere };
+inline constexpr std::array<std::string_view, 2> view_layout_names{"orbit", "sphere"};
+
+struct ViewPlan {
+  uint32_t count = 8;
+  ViewLayout layout = ViewLayout::orbit;
+  double elevation = 20;  ///< Of an orbit, in degrees.
+  double fov = Camera{}.fov;
+  std::optional<double> distance;  ///< By default, the least from which all views hold the bounds.
+};
+
+/// They look at the middle of `bounds`.
+std::vector<Camera> place_cameras(const ViewPlan& plan, const WorldBounds& bounds, Size size);
+
+/// No point of `bounds` is further from any of the cameras.
+double farthest_distance(const std::vector<Camera>& cameras, const WorldBounds& bounds);
+
+}  // namespace lambent::cli

@@ -1,0 +1,32 @@
+#include "lambent/device/cpu/finishing.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include "lambent/device/host_snapshot.hpp"
+#include "lambent/kernel/shadow_catcher.hpp"
+#include "lambent/kernel/surveyor.hpp"
+
+namespace lambent::cpu {
+
+kernel::SampleResult catch_shadow(const Job& job, kernel::SampleResult result, uint32_t pixel,
+                                  uint32_t sample) {
+  return kernel::ShadowCatcher<PhiloxStreams>(job).apply(result, pixel, sample);
+}
+
+SurveyPlanes survey_film(const Job& job, const SurveyRequest& request, Size size,
+                         kernel::View<kernel::FilmPixel> film,
+                         kernel::View<kernel::Spread> spreads) {
+  const kernel::View<uint32_t> ids{request.object_ids.data(),
+                                   static_cast<uint32_t>(request.object_ids.size())};
+  const kernel::SurveySetup setup{request.kind, request.origin, ids, film, spreads};
+  const kernel::Surveyor<PhiloxStreams> surveyor(job, setup);
+  std::array planes{Raster<Vec4>(size), Raster<Vec4>(size)};
+  tbb::parallel_for(0U, film.size, [&](uint32_t pixel) {
+    const kernel::SurveyPixel found = surveyor.survey(pixel);
+    for (size_t i = 0; i < planes.size(); ++i) planes[i].pixels()[pixel] = found[i];
+  });
+  return {std::make_unique<HostSnapshot>(std::move(planes[0])),
+          std::make_unique<HostSnapshot>(std::move(planes[1]))};
+}
+
+}  // namespace lambent::cpu

@@ -1,0 +1,42 @@
+// What one load has read and decoded, kept for the next.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <typeindex>
+
+#include "lambent/io/file_bytes.hpp"
+#include "lambent/io/load_options.hpp"
+
+namespace lambent {
+
+/// With one in its options, posing a scene at another time reads no file and decodes no image
+/// again. It does not see changes to files, and serves one load at a time.
+class LoadCache {
+ public:
+  /// Null until something is put there.
+  template <class T>
+  std::shared_ptr<const void>& slot(const std::string& key) {
+    return slots_[{typeid(T), key}];
+  }
+
+ private:
+  std::map<std::pair<std::type_index, std::string>, std::shared_ptr<const void>> slots_;
+};
+
+/// The result of `make`, or what that gave for the same key in an earlier load.
+template <class Make, class T = std::invoke_result_t<Make>>
+std::shared_ptr<const T> load_once(const LoadOptions& options, const std::string& key,
+                                   const Make& make) {
+  if (!options.cache) return std::make_shared<const T>(make());
+  std::shared_ptr<const void>& slot = options.cache->slot<T>(key);
+  if (!slot) slot = std::make_shared<const T>(make());
+  return std::static_pointer_cast<const T>(slot);
+}
+
+inline std::shared_ptr<const FileBytes> read_once(const LoadOptions& options,
+                                                  const std::filesystem::path& path) {
+  return load_once(options, path, [&] { return FileBytes(path); });
+}
+
+}  // namespace lambent

@@ -1,0 +1,36 @@
+// A picture with its layers, in files. docs/layers.md gives their layout.
+#pragma once
+
+#include <filesystem>
+
+#include "lambent/scene/picture.hpp"
+
+namespace lambent {
+
+/// For pictures that belong together.
+struct PictureSeries {
+  /// No depth is greater, so that in PNG and PPM they all have one scale.
+  std::optional<double> deepest;
+  bool shares_names = false;  ///< The caller writes `names_text` once for all.
+};
+
+/// The file that holds a layer of the picture at `path`: that one if it is EXR, else STEM.NAME.EXT.
+std::filesystem::path file_of_layer(const std::filesystem::path& path, Aov aov);
+
+/// All that `write_picture` writes, with `path` first.
+std::vector<std::filesystem::path> files_of_picture(const std::filesystem::path& path,
+                                                    AovSet layers,
+                                                    const PictureSeries& series = {});
+
+/// Throws InputError unless they can all be written. Call it before rendering.
+void check_picture_output(const std::filesystem::path& path, Size size, const Settings& settings);
+
+/// The extension picks the format: `.png`, `.ppm`, `.exr` or `.pfm`. Each file replaces an earlier
+/// one only when it is whole. Throws SystemError if writing fails.
+void write_picture(const std::filesystem::path& path, const Picture& picture,
+                   const PictureSeries& series = {});
+
+/// As JSON.
+std::string names_text(const IdNames& names);
+
+}  // namespace lambent

@@ -1,0 +1,127 @@
+// Layers are traced after the picture and apart from it, so they cost the megakernel nothing.
+#pragma once
+
+#include "lambent/kernel/integrator.hpp"
+#include "lambent/kernel/single_ray.hpp"
+#include "lambent/kernel/survey.hpp"
+
+namespace lambent::kernel {
+
+/// What a survey reads besides the job.
+struct SurveySetup {
+  Survey kind;
+  Vec3d origin;               ///< Of the kernel's world, in the scene's.
+  View<uint32_t> object_ids;  ///< By `SurfacePoint::object`. May be empty.
+  View<FilmPixel> film;
+  View<Spread> spreads;  ///< May be empty.
+};
+
+template <RandomStreams Streams>
+class Surveyor {
+ public:
+  LAMBENT_PORTABLE Surveyor(const Job<Streams>& job, const SurveySetup& setup)
+      : job_(job), setup_(setup) {}
+
+  LAMBENT_PORTABLE SurveyPixel survey(uint32_t pixel) const {
+    take_in_hand({pixel, 0});
+    if (setup_.kind == Survey::centre) return at_centre(pixel);
+    const FilmPixel sums = setup_.film[pixel];
+    if (setup_.kind == Survey::noise) {
+      const Vec3d variance =
+          setup_.spreads.empty() ? Vec3d{} : setup_.spreads[pixel].variance(sums);
+      return {with(to_float(variance), 0), Vec4{static_cast<float>(sums.count)}};
+    }
+    const uint32_t samples = min(sums.count, most_surveyed_samples);
+    Vec3d albedo{};
+    Vec3d normal{};
+    for (uint32_t sample = 0; sample < samples; ++sample) {
+      const Look seen = look(pixel, sample);
+      if (!is_finite(seen.albedo + seen.normal)) continue;
+      albedo += to_double(min(seen.albedo, Rgb::all(1)));
+      normal += to_double(seen.normal);
+    }
+    const double divisor = max(samples, 1U);
+    return {with(to_float(albedo / divisor), 0), with(to_float(normal / divisor), 0)};
+  }
+
+ private:
+  static constexpr Features features = any_surface;
+  static constexpr uint32_t most_mirrors = 8;
+  /// A lobe with a higher density shows a picture of what lies beyond it.
+  static constexpr float sharp_pdf = 100;
+
+  struct Look {
+    Rgb albedo{};
+    Vec3 normal{};
+  };
+
+  static LAMBENT_PORTABLE Vec4 with(Vec3 v, float w) { return {v.x, v.y, v.z, w}; }
+
+  LAMBENT_PORTABLE SurveyPixel at_centre(uint32_t pixel) const {
+    FrameSetup pinhole = job_.frame;
+    pinhole.camera.filter = PixelFilter::box;
+    pinhole.camera.lens_radius = 0;
+    constexpr uint32_t half = 1U << 31;
+    const Ray ray = pinhole.camera_ray(pixel, Draw{{half, half, half, half}});
+    const auto is_mostly_there = [&](const Hit& hit, PrimitiveTag tag) {
+      return coverage_at<features>(job_, ray, hit, tag) >= 0.5f;
+    };
+    const Hit hit =
+        trace_single_ray(job_.geometry, ray, infinity, RayKind::camera, is_mostly_there);
+    if (!hit.found()) return {};
+
+    const SurfacePoint point = locate<features>(job_.geometry, ray, hit);
+    const float depth = dot(pinhole.camera.position - point.position, pinhole.camera.frame.z);
+    const uint32_t object = setup_.object_ids.empty() ? 0 : setup_.object_ids[point.object];
+    return {with(to_float(to_double(point.position) + setup_.origin), depth),
+            Vec4{point.attributes.uv.x, point.attributes.uv.y, static_cast<float>(object),
+                 static_cast<float>(point.material + 1)}};
+  }
+
+  /// After the normal map, and on the side that the ray comes from.
+  LAMBENT_PORTABLE Vec3 normal_at(const SurfacePoint& point, const Material& material,
+                                  Vec3 view) const {
+    // Without glossy materials, a vertex does not bend its normal to keep reflections above it.
+    constexpr Features matte = feature::triangles | feature::textures | feature::surface_detail;
+    const auto read = job_.appearance.template reader<matte>(point.attributes);
+    return Vertex::at(point, material, read, view).frame.z;
+  }
+
+  // Backgrounds and lamps have detail that a denoiser should keep, so guides show them too.
+  LAMBENT_PORTABLE Look look(uint32_t pixel, uint32_t sample) const {
+    const Integrator<features, Streams> integrator(job_);
+    const bool is_guide = setup_.kind == Survey::guides;
+    PlainPath path{};
+    integrator.start(path, pixel, sample);
+    const auto is_there = [&](const Hit& hit, PrimitiveTag tag) {
+      return is_present<features>(job_, path, hit, tag);
+    };
+    for (Look seen;;) {
+      ++path.rays;
+      const Hit hit =
+          trace_single_ray(job_.geometry, path.ray, infinity, path.next_kind(), is_there);
+      if (!hit.found()) {
+        if (!is_guide || (path.depth == 0 && job_.frame.transparent)) return seen;
+        const EnvironmentValue sky =
+            job_.lights.template background<feature::all>(path.ray.direction);
+        return {path.throughput * min(sky.radiance, Rgb::all(1)), seen.normal};
+      }
+      const SurfacePoint point = locate<features>(job_.geometry, path.ray, hit);
+      const Material& material = job_.appearance.materials[point.material];
+      const auto read = job_.appearance.template reader<features>(point.attributes);
+      seen = {material.color_at(read), normal_at(point, material, -path.ray.direction)};
+      if (!is_guide) return seen;
+
+      const Rgb emitted = material.emitted(read, dot(path.ray.direction, point.normal) < 0);
+      seen.albedo = path.throughput * max(seen.albedo, min(emitted, Rgb::all(1)));
+      integrator.end_ray(path, hit);
+      integrator.shade(path);
+      if (!path.continues || path.pdf < sharp_pdf || path.depth > most_mirrors) return seen;
+    }
+  }
+
+  const Job<Streams>& job_;
+  const SurveySetup& setup_;
+};
+
+}  // namespace lambent::kernel

@@ -1,0 +1,8 @@
+// The library's public interface. docs/library.md lists what of it is promised to stay.
+#pragma once
+
+#include "lambent/io/load_scene.hpp"
+#include "lambent/io/picture_file.hpp"
+#include "lambent/render/renderer.hpp"
+#include "lambent/scene/defaults.hpp"
+#include "lambent/scene/extent.hpp"

@@ -1,0 +1,69 @@
+#include "lambent/render/denoise/oidn.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "lambent/base/error.hpp"
+#include "lambent/base/installation.hpp"
+
+namespace lambent::oidn {
+namespace {
+
+constexpr const char* library_name = "libOpenImageDenoise.so.2";
+
+// A bare name is left to the system's search.
+std::filesystem::path find_library() {
+  if (const char* folder = std::getenv("LAMBENT_OIDN"); folder != nullptr && *folder != 0) {
+    return std::filesystem::path(folder) / "lib" / library_name;
+  }
+  const std::optional<std::filesystem::path> own = find_installed("oidn");
+  return own ? *own / "lib" / library_name : library_name;
+}
+
+Functions load() {
+  const std::filesystem::path path = find_library();
+  const auto fail = [] {
+    throw SystemError(fmt::format(
+        "denoising needs Open Image Denoise 2, which cannot be loaded ({}). Run `scripts/setup "
+        "denoiser`, or install it and set LAMBENT_OIDN to its folder",
+        dlerror()));
+  };
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) fail();
+  const auto bind = [&]<class Function>(Function& function, const char* name) {
+    function = reinterpret_cast<Function>(dlsym(library, name));
+    if (function == nullptr) fail();
+  };
+  Functions found{};
+  bind(found.new_device, "oidnNewDevice");
+  bind(found.new_cuda_device, "oidnNewCUDADevice");
+  bind(found.set_device_int, "oidnSetDeviceInt");
+  bind(found.set_device_bool, "oidnSetDeviceBool");
+  bind(found.commit_device, "oidnCommitDevice");
+  bind(found.get_device_error, "oidnGetDeviceError");
+  bind(found.release_device, "oidnReleaseDevice");
+  bind(found.new_buffer, "oidnNewBuffer");
+  bind(found.write_buffer, "oidnWriteBuffer");
+  bind(found.read_buffer, "oidnReadBuffer");
+  bind(found.release_buffer, "oidnReleaseBuffer");
+  bind(found.new_filter, "oidnNewFilter");
+  bind(found.set_filter_image, "oidnSetFilterImage");
+  bind(found.set_filter_bool, "oidnSetFilterBool");
+  bind(found.set_filter_monitor, "oidnSetFilterProgressMonitorFunction");
+  bind(found.commit_filter, "oidnCommitFilter");
+  bind(found.execute_filter, "oidnExecuteFilter");
+  bind(found.release_filter, "oidnReleaseFilter");
+  return found;
+}
+
+}  // namespace
+
+const Functions& functions() {
+  static const Functions loaded = load();
+  return loaded;
+}
+
+}  // namespace lambent::oidn

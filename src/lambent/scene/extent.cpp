@@ -1,0 +1,87 @@
+#include "lambent/scene/extent.hpp"
+
+namespace lambent {
+namespace {
+
+constexpr uint64_t most_corners_to_place = 1 << 27;
+
+WorldBounds bounds_of_faces(const Mesh& mesh, const Transform& transform) {
+  WorldBounds bounds;
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const uint32_t vertex : triangle) {
+      bounds.extend(transform.point(to_double(mesh.positions[vertex])));
+    }
+  }
+  return bounds;
+}
+
+bool keeps_boxes_upright(const Transform& transform) {
+  const auto is_along_an_axis = [](Vec3d v) {
+    return v.x * v.y == 0 && v.y * v.z == 0 && v.z * v.x == 0;
+  };
+  return is_along_an_axis(transform.x_axis) && is_along_an_axis(transform.y_axis) &&
+         is_along_an_axis(transform.z_axis);
+}
+
+}  // namespace
+
+WorldBounds tight_bounds(const Scene& scene) {
+  WorldBounds bounds;
+  for (const Sphere& sphere : scene.spheres) bounds.extend(sphere.bounds());
+  std::vector<std::optional<WorldBounds>> of_mesh(scene.meshes.size());
+  uint64_t corners = 0;
+  for (const Instance& instance : scene.instances) {
+    const Mesh& mesh = scene.meshes[instance.mesh];
+    if (mesh.triangles.empty()) continue;
+    std::optional<WorldBounds>& local = of_mesh[instance.mesh];
+    if (!local) local = bounds_of_faces(mesh, {});
+    const WorldBounds loose = instance.transform.bounds(*local);
+    if (min(loose.low, bounds.low) == bounds.low && max(loose.high, bounds.high) == bounds.high) {
+      continue;
+    }
+    if (keeps_boxes_upright(instance.transform) || corners > most_corners_to_place) {
+      bounds.extend(loose);
+    } else {
+      bounds.extend(bounds_of_faces(mesh, instance.transform));
+      corners += 3 * mesh.triangles.size();
+    }
+  }
+  return bounds;
+}
+
+Normalization normalize_to_unit_cube(Scene& scene) {
+  const WorldBounds bounds = tight_bounds(scene);
+  if (bounds.empty()) return {};
+  const double side = max_component(bounds.size());
+  const double scale = side > 0 ? 1 / side : 1;
+  const Vec3d offset = bounds.centre() * -scale;
+  const Transform move = Transform::translation(offset) * Transform::scaling(Vec3d::all(scale));
+
+  for (Instance& instance : scene.instances) instance.transform = move * instance.transform;
+  for (Sphere& sphere : scene.spheres) {
+    sphere.centre = move.point(sphere.centre);
+    sphere.radius = static_cast<float>(sphere.radius * scale);
+  }
+  for (PointLight& light : scene.point_lights) {
+    light.position = move.point(light.position);
+    light.intensity = to_float(to_double(light.intensity) * square(scale));
+  }
+  for (Material& material : scene.materials) {
+    for (Rgb* coefficient : {&material.interior.absorption, &material.interior.scattering}) {
+      *coefficient = to_float(to_double(*coefficient) / scale);
+    }
+  }
+  for (Camera& camera : scene.cameras) {
+    camera.look_from = move.point(camera.look_from);
+    camera.look_at = move.point(camera.look_at);
+    camera.aperture *= scale;
+    if (camera.focus_distance) *camera.focus_distance *= scale;
+    if (camera.orthographic_height) *camera.orthographic_height *= scale;
+  }
+  if (std::optional<double>& height = scene.settings.ground_height) {
+    height = *height * scale + offset.y;
+  }
+  return {scale, offset};
+}
+
+}  // namespace lambent

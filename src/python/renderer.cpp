@@ -1,0 +1,152 @@
+// A renderer that follows the edits to a scene.
+#include "cli/arguments.hpp"
+#include "cli/render_options.hpp"
+#include "cli/settings_text.hpp"
+#include "python/bindings.hpp"
+
+namespace lambent::python {
+namespace {
+
+/// By name, as they are typed on a command line.
+using GivenSettings = std::map<std::string, std::string>;
+
+template <class Work>
+auto blaming(const std::string& argument, const Work& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError(argument + ": " + error.what());
+  }
+}
+
+Settings with_given(Settings settings, const GivenSettings& given) {
+  std::vector<std::string_view> names;
+  for_each_setting(settings,
+                   [&](std::string_view name, const auto&... /*rest*/) { names.push_back(name); });
+  if (given.contains("spp") || given.contains("time")) {
+    settings.spp.reset();
+    settings.time.reset();
+  }
+  for (const auto& entry : given) {
+    find_name("setting", entry.first, names);
+    blaming(entry.first, [&] { cli::set_setting(settings, entry.first, entry.second); });
+  }
+  return settings;
+}
+
+/// Gives a scene a view for as long as it lives, since a copy of the meshes would be slow.
+class LentView {
+ public:
+  LentView(Scene& scene, const GivenSettings& given, const std::optional<Camera>& camera)
+      : scene_(scene),
+        own_{.cameras = scene.cameras,
+             .environment = scene.environment,
+             .settings = scene.settings} {
+    scene.settings = with_given(scene.settings, given);
+    if (!is_finished(scene) && !scene.environment) scene.environment = Environment{Studio{}};
+    if (camera) scene.cameras = {*camera};
+    complete(scene);
+  }
+  ~LentView() {
+    scene_.cameras.swap(own_.cameras);
+    scene_.environment.swap(own_.environment);
+    scene_.settings = own_.settings;
+  }
+  LentView(const LentView&) = delete;
+  LentView& operator=(const LentView&) = delete;
+
+ private:
+  Scene& scene_;
+  Scene own_;
+};
+
+class SceneRenderer {
+ public:
+  SceneRenderer(std::shared_ptr<SharedScene> scene, const std::string& device,
+                const std::optional<std::string>& threads,
+                const std::optional<std::string>& memory_limit, const GivenSettings& given)
+      : shared_(std::move(scene)) {
+    with_given({}, given);
+    DeviceChoice choice = blaming("device", [&] { return DeviceChoice::parse(device); });
+    if (threads) {
+      choice.threads =
+          blaming("threads", [&] { return cli::parse_number(*threads, cli::thread_range); });
+    }
+    renderer_.emplace(run_interruptibly([&](const auto& /*go_on*/) {
+      return open_device(choice, [&](const std::string& text) { note_ = text; });
+    }));
+    if (memory_limit) {
+      renderer_->set_memory_limit(
+          blaming("memory_limit", [&] { return cli::parse_bytes(*memory_limit); }));
+    }
+  }
+
+  const std::string& note() const { return note_; }
+
+  /// Returns the picture, and its statistics as JSON.
+  std::pair<std::shared_ptr<Picture>, std::string> render(const GivenSettings& given,
+                                                          const std::optional<Camera>& camera) {
+    return run_interruptibly([&](const auto& go_on) {
+      const std::lock_guard lock(mutex_);
+      begin(given, camera);
+      const auto picture = std::make_shared<Picture>();
+      if (finish(go_on)) {
+        *picture = renderer_->noisy_picture();
+        renderer_->denoise(*picture, go_on);
+      }
+      return std::pair{picture, cli::stats_json(renderer_->statistics(), 0)};
+    });
+  }
+
+  nb::dict render_on_device(const GivenSettings& given, const std::optional<Camera>& camera) {
+    std::shared_ptr<const Snapshot> color;
+    std::vector<DeviceLayer> layers;
+    const bool has_alpha = run_interruptibly([&](const auto& go_on) {
+      const std::lock_guard lock(mutex_);
+      const Settings settings = begin(given, camera);
+      if (settings.denoise) throw InputError("a denoised picture is on the host; use render()");
+      if (!finish(go_on)) return false;
+      color = renderer_->snapshot();
+      layers = renderer_->device_layers();
+      return settings.transparent;
+    });
+    return device_arrays(color, has_alpha, layers);
+  }
+
+ private:
+  Settings begin(const GivenSettings& given, const std::optional<Camera>& camera) {
+    const std::lock_guard lock(shared_->mutex);
+    Scene& scene = shared_->scene;
+    const LentView view(scene, given, camera);
+    Changes changes = shared_->revisions.since(std::exchange(baked_, shared_->revisions));
+    changes.environment = std::exchange(environment_, scene.environment) != scene.environment;
+    renderer_->set_scene(scene, changes);
+    return scene.settings;
+  }
+
+  bool finish(const std::function<bool()>& go_on) {
+    return go_on() && renderer_->render([&](double /*share_done*/) { return go_on(); }) && go_on();
+  }
+
+  std::shared_ptr<SharedScene> shared_;
+  std::string note_;
+  std::mutex mutex_;
+  std::optional<Renderer> renderer_;
+  SharedScene::Revisions baked_;
+  std::optional<Environment> environment_;
+};
+
+}  // namespace
+
+void bind_renderer(nb::module_& module) {
+  using Maybe = std::optional<std::string>;
+  const auto maybe = nb::arg().none();
+  nb::class_<SceneRenderer>(module, "Renderer")
+      .def(nb::init<std::shared_ptr<SharedScene>, std::string, Maybe, Maybe, GivenSettings>(),
+           nb::arg(), nb::arg(), maybe, maybe, nb::arg())
+      .def("note", &SceneRenderer::note)
+      .def("render", &SceneRenderer::render, nb::arg(), maybe)
+      .def("render_on_device", &SceneRenderer::render_on_device, nb::arg(), maybe);
+}
+
+}  // namespace lambent::python
