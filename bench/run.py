@@ -4,12 +4,18 @@
 import argparse
 import json
 import os
+import re
 import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+
+from batches import report_batches
+from denoising import report_denoising
+from tables import median_and_spread, print_table
 
 ROOT = Path(__file__).resolve().parent.parent
 CLAY = ("--clay", "--max-depth", "8", "--spp", "32")
@@ -70,21 +76,6 @@ def render(program: Path, case: Case, options: list[str]) -> tuple[str, Run]:
     }
 
 
-def median_and_spread(values: list[float]) -> str:
-    """The spread is half the range, as a share of the median."""
-    median = statistics.median(values)
-    if median == 0:
-        return f"0 (most {max(values):g})" if any(values) else "0"
-    digits = f"{median:.0f}" if median >= 100 else f"{median:.3g}"
-    return f"{digits} ±{(max(values) - min(values)) / 2 / median:.0%}"
-
-
-def print_table(rows: list[list[str]]) -> None:
-    widths = [max(len(cell) for cell in column) for column in zip(*rows, strict=True)]
-    for row in [rows[0], ["-" * width for width in widths], *rows[1:]]:
-        print("|", " | ".join(c.ljust(w) for c, w in zip(row, widths, strict=True)), "|")
-
-
 def report(results: dict[Case, list[Run]]) -> None:
     columns = list(next(iter(results.values()))[0])
     rows = [["scene", *columns, "against baseline"]]
@@ -112,7 +103,6 @@ def report_latency(program: Path, scene: Path, options: list[str]) -> None:
         if not needed.is_file():
             print(f"Skipping latency: there is no {needed}", file=sys.stderr)
             return
-    print(flush=True)
     settings = ("--size", "1920x1080", "--spp", "1", "--max-depth", "4")
     subprocess.run([timer, scene, *settings, *options], check=True)
 
@@ -125,7 +115,7 @@ def main() -> None:
     parser.add_argument("--program", type=Path, default=ROOT / "build/lambent")
     parser.add_argument("--data", type=Path, default=data, help="the folder that holds bench/")
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--only", default="", help="the cases whose name contains this")
+    parser.add_argument("--only", default="", help="the cases and sections whose names match this")
     arguments, options = parser.parse_known_args()
     if not arguments.program.is_file():
         parser.error(f"{arguments.program} is missing; scripts/run builds it")
@@ -133,7 +123,7 @@ def main() -> None:
     results: dict[Case, list[Run]] = {}
     device = ""
     for case in all_cases(arguments.data):
-        if arguments.only not in case.name:
+        if not re.search(arguments.only, case.name):
             continue
         if not case.scene.is_file():
             print(f"Skipping {case.name}: there is no {case.scene}", file=sys.stderr)
@@ -141,14 +131,26 @@ def main() -> None:
         for _ in range(arguments.runs):
             device, run = render(arguments.program, case, options)
             results.setdefault(case, []).append(run)
-    has_latency = arguments.only in "latency"
-    if not results and not has_latency:
-        parser.error("there is nothing to run")
     if results:
         print(f"{device}; median and half range of {arguments.runs} runs\n")
         report(results)
-    if has_latency:
-        report_latency(arguments.program, arguments.data / "bench/bathroom.glb", options)
+
+    program, rooms = arguments.program, sorted(arguments.data.glob("bench/*.glb"))
+    sections: dict[str, Callable[[], None]] = {
+        "latency": lambda: report_latency(program, arguments.data / "bench/bathroom.glb", options),
+        "denoising": lambda: report_denoising(program, rooms, options),
+        "batches": lambda: report_batches(
+            program, arguments.data / "gltf", arguments.runs, options
+        ),
+    }
+    chosen = [
+        section for name, section in sections.items() if re.search(arguments.only, name) and rooms
+    ]
+    if not results and not chosen:
+        parser.error("there is nothing to run")
+    for section in chosen:
+        print(flush=True)
+        section()
 
 
 if __name__ == "__main__":
