@@ -78,6 +78,9 @@ std::vector<Option> BatchOptions::declare_own() {
 std::vector<Option> BatchOptions::declare() {
   std::vector<Option> options = declare_own();
   for (Option& option : render.declare()) {
+    if (option.names == "--size") {
+      option.help = "Width and height in pixels (default: those of --transforms, or 512x512)";
+    }
     if (!is_among(options_left_out, option.names)) options.push_back(std::move(option));
   }
   options.push_back(render.declare_memory_limit());

@@ -27,10 +27,13 @@ bool looks_like_a_model(const fs::path& path) {
           extension == ".ply");
 }
 
+std::string as_utf8(const std::string& text) { return nlohmann::json::parse(json_text(text)); }
+
 std::string folder_for(const fs::path& file) {
   constexpr size_t longest_stem = 100;
-  // The manifest must be able to name it, so it is made UTF-8.
-  std::string stem = nlohmann::json::parse(json_text(file.stem().string().substr(0, longest_stem)));
+  // The manifest must be able to name it, so it is made UTF-8. That can triple its length, and the
+  // cut can split a letter.
+  std::string stem = as_utf8(as_utf8(file.stem()).substr(0, longest_stem));
   std::ranges::replace_if(
       stem, [](unsigned char letter) { return std::iscntrl(letter); }, '_');
   if (stem.starts_with('.')) stem[0] = '_';

@@ -86,6 +86,7 @@ Ledger::Ledger(fs::path folder, const Recipe& recipe) : folder_(std::move(folder
   check_writable(manifest());
   tidy();
   const FolderLock lock(folder_);
+  remove_abandoned_writes_in(folder_);
   for (const auto& [name, line] : read_manifest(manifest())) {
     if (line.is_done) done_.insert(name);
   }
@@ -129,7 +130,12 @@ void Ledger::record(const ModelReport& report) const {
 void Ledger::tidy() const {
   const FolderLock lock(folder_);
   std::string text;
-  for (const auto& [name, line] : read_manifest(manifest())) text += line.text + '\n';
+  for (const auto& [name, line] : read_manifest(manifest())) {
+    std::error_code error;
+    const bool is_undone =
+        line.is_done && !fs::exists(folder_ / name / transforms_name, error) && !error;
+    if (!is_undone) text += line.text + '\n';
+  }
   if (!fs::exists(manifest()) || read_file(manifest()) != text) write_file(manifest(), text);
 }
 

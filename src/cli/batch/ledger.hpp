@@ -9,6 +9,9 @@
 
 namespace lambent::cli {
 
+/// In a model's folder, it is the sign that the model is complete.
+inline constexpr const char* transforms_name = "transforms.json";
+
 /// The options that shape a batch's pictures, by name.
 using Recipe = std::map<std::string, std::string>;
 
@@ -29,7 +32,7 @@ class Ledger {
   bool lists_as_done(const BatchModel& model) const { return done_.contains(model.folder); }
   /// Adds a line at once, so that it outlasts a crash.
   void record(const ModelReport& report) const;
-  /// Keeps only the last line of each model.
+  /// Keeps only the last line of each model, and none that calls an incomplete model done.
   void tidy() const;
 
   std::filesystem::path manifest() const { return folder_ / "manifest.jsonl"; }

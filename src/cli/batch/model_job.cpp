@@ -13,7 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* transforms_name = "transforms.json";
 constexpr const char* ids_name = "ids.json";
 constexpr size_t most_warnings_of_a_model = 100;
 
@@ -52,6 +51,11 @@ std::vector<fs::path> ModelJob::files_of(uint32_t view) const {
 }
 
 void ModelJob::load() {
+  // A misspelt folder would otherwise be blamed for its extension.
+  if (std::error_code error;
+      fs::status(report_.model.file, error).type() == fs::file_type::not_found) {
+    throw InputError(report_.model.file.string() + ": there is no such file or folder");
+  }
   LoadOptions load = options_->render.scene.load_options();
   load.warn = [&](const std::string& warning) {
     if (report_.warnings.size() < most_warnings_of_a_model) report_.warnings.push_back(warning);
@@ -74,6 +78,8 @@ void ModelJob::load() {
   views_.deepest =
       farthest_distance(views_.cameras, options_->normalizes ? unit_cube : views_.bounds);
   for (uint32_t view = 0; view < views_.cameras.size(); ++view) {
+    // Here a bad camera costs only this model.
+    validate_view(scene_from(view));
     views_.pictures.push_back(picture_name(view, options_->extensions[0]));
   }
   shapes_ = std::make_shared<bake::Geometry>(bake::bake_geometry(scene_));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <numbers>
 
@@ -15,6 +16,10 @@ namespace lambent::cli {
 namespace {
 
 using OrderedJson = nlohmann::ordered_json;
+
+/// As COLMAP and Nerfstudio name them.
+constexpr auto perspective_models = std::to_array<std::string_view>(
+    {"SIMPLE_PINHOLE", "PINHOLE", "SIMPLE_RADIAL", "RADIAL", "OPENCV", "FULL_OPENCV"});
 
 /// A frame's intrinsics come before the file's.
 struct Intrinsics {
@@ -30,9 +35,16 @@ struct Intrinsics {
   std::optional<double> span(const std::string& axis) const {
     const std::optional<double> focal_length = find("fl_" + axis);
     const std::optional<double> pixels = find(axis == "x" ? "w" : "h");
-    if (focal_length && pixels) return *pixels / *focal_length;
+    const bool has_own_angle = frame.find("camera_angle_" + axis) && !frame.find("fl_" + axis);
+    if (focal_length && pixels && !has_own_angle) return *pixels / *focal_length;
     const std::optional<double> angle = find("camera_angle_" + axis, 1e-6, std::numbers::pi - 1e-3);
     return angle ? std::optional(2 * std::tan(*angle / 2)) : std::nullopt;
+  }
+
+  bool is_perspective() const {
+    std::optional<JsonValue> model = frame.find("camera_model");
+    if (!model) model = root.find("camera_model");
+    return !model || std::ranges::count(perspective_models, model->string()) > 0;
   }
 
   bool is_plain() const {
@@ -45,15 +57,20 @@ struct Intrinsics {
     const std::optional<double> focal_length = find("fl_x");
     return !is_off_centre("cx", "w") && !is_off_centre("cy", "h") &&
            !(focal_length && is_off("fl_y", *focal_length, 1e-5 * *focal_length)) &&
-           !is_off("k1", 0, 0) && !is_off("k2", 0, 0) && !is_off("p1", 0, 0) && !is_off("p2", 0, 0);
+           !is_off("k1", 0, 0) && !is_off("k2", 0, 0) && !is_off("k3", 0, 0) &&
+           !is_off("p1", 0, 0) && !is_off("p2", 0, 0);
   }
 };
 
 Camera read_pose(const JsonValue& matrix, bool z_is_up) {
   if (matrix.size() != 3 && matrix.size() != 4) matrix.fail("expected 4 rows of 4 numbers");
   const std::array rows{matrix[0].numbers<4>(), matrix[1].numbers<4>(), matrix[2].numbers<4>()};
-  if (matrix.size() == 4 && matrix[3].numbers<4>() != std::array{0.0, 0.0, 0.0, 1.0}) {
-    matrix.fail("the last row must be 0, 0, 0, 1; perhaps the matrix is transposed");
+  if (matrix.size() == 4) {
+    // A matrix that was inverted in single precision is a little off.
+    const auto [x, y, z, w] = matrix[3].numbers<4>();
+    if (length(Vec3d{x, y, z}) + std::abs(w - 1) > 1e-5) {
+      matrix.fail("the last row must be 0, 0, 0, 1; perhaps the matrix is transposed");
+    }
   }
   const auto column = [&](size_t i) {
     return z_is_up ? Vec3d{rows[0][i], rows[2][i], -rows[1][i]}
@@ -83,6 +100,7 @@ GivenViews read_views(const JsonValue& root, std::optional<Size> size, Size usua
   bool is_plain = true;
   for (const JsonValue& frame : frames.elements()) {
     const Intrinsics intrinsics{frame, root};
+    if (!intrinsics.is_perspective()) frame.fail("its camera_model must be PINHOLE or OPENCV");
     const std::optional<double> across = intrinsics.span("x");
     const std::optional<double> height =
         across ? *across * views.size.height / views.size.width : intrinsics.span("y");

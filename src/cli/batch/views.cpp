@@ -5,14 +5,21 @@
 namespace lambent::cli {
 namespace {
 
+struct Bearing {
+  Vec3d back, up;
+};
+
 // On the sphere, a Fibonacci lattice: equal bands of height, and the golden angle between them.
-Vec3d direction_of_view(const ViewPlan& plan, uint32_t index) {
+Bearing bearing_of_view(const ViewPlan& plan, uint32_t index) {
   const bool is_orbit = plan.layout == ViewLayout::orbit;
   const double height =
       is_orbit ? std::sin(radians(plan.elevation)) : 1 - (2.0 * index + 1) / plan.count;
   const double turns = is_orbit ? 1.0 * index / plan.count : index * (2 - std::numbers::phi);
   const double across = std::sqrt(1 - height * height);
-  return {across * std::sin(radians(360 * turns)), height, across * std::cos(radians(360 * turns))};
+  const Vec3d outward{std::sin(radians(360 * turns)), 0, std::cos(radians(360 * turns))};
+  // At a pole, the views of an orbit differ only in their roll.
+  const Vec3d up = across > 0 ? Vec3d{0, 1, 0} : outward * -height;
+  return {outward * across + Vec3d{0, height, 0}, up};
 }
 
 }  // namespace
@@ -25,9 +32,9 @@ std::vector<Camera> place_cameras(const ViewPlan& plan, const WorldBounds& bound
       plan.distance.value_or((diagonal > 0 ? diagonal / 2 : 1) / std::sin(std::atan(slope)));
   std::vector<Camera> cameras(plan.count);
   for (uint32_t i = 0; i < plan.count; ++i) {
-    cameras[i] = {.look_from = middle + direction_of_view(plan, i) * distance,
-                  .look_at = middle,
-                  .fov = plan.fov};
+    const auto [back, up] = bearing_of_view(plan, i);
+    cameras[i] = {
+        .look_from = middle + back * distance, .look_at = middle, .up = up, .fov = plan.fov};
   }
   return cameras;
 }

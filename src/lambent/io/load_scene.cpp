@@ -30,10 +30,14 @@ Scene load_still(const std::filesystem::path& path, const LoadOptions& options) 
   return *load_once(options, path, [&] { return Load(path, options); });
 }
 
+SceneSize measure_ply_once(const std::filesystem::path& path, const LoadOptions& options) {
+  return *load_once(options, path, [&] { return measure_ply(path, options); });
+}
+
 constexpr std::array model_formats{Format{".gltf", load_gltf, measure_gltf},
                                    Format{".glb", load_gltf, measure_gltf},
                                    Format{".obj", load_still<load_obj>, no_stated_size},
-                                   Format{".ply", load_still<load_ply>, measure_ply}};
+                                   Format{".ply", load_still<load_ply>, measure_ply_once}};
 
 /// `also` lists the other extensions that the caller takes.
 const Format& format_of(std::string_view what, std::string also,

@@ -1,0 +1,162 @@
+"""Which models `batch` takes, what it writes, and what it does with bad ones."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+from data_sets import CORNERS, QUICK, BatchCase, contents, write_model, write_text
+from support import main
+
+TINY = ("--size", "8x6", "--views", 2)
+
+
+class Batch(BatchCase):
+    def statuses(self, out="out"):
+        lines = self.manifest(out)
+        return {str(Path(x["model"]).relative_to(self.folder)): x["status"] for x in lines}
+
+    def test_writes_pictures_layers_and_records(self):
+        write_model(self.folder / "a.obj")
+        options = ("--aov", "depth", "--aov", "object_id", "--format", "png", "--format", "exr")
+        self.assertEqual(self.batch("a.obj", *TINY, *options).stdout, "")
+        ends = ("png", "exr", "depth.png", "object_id.png")
+        pictures = {f"00{view}.{end}" for view in (0, 1) for end in ends}
+        files = contents(self.folder_of("a.obj"))
+        self.assertEqual(set(files), pictures | {"transforms.json", "ids.json"})
+        self.assertEqual(len(json.loads(files["ids.json"])["object_id"]), 2)
+        frame = self.transforms_of("a.obj")["frames"][1]
+        self.assertEqual(frame["file_path"], "001.png")
+        self.assertEqual(frame["object_id_file_path"], "001.object_id.png")
+
+    def test_models_of_the_same_name_do_not_collide(self):
+        names = ("set/x/model.obj", "set/y/model.obj", "set/y/model.OBJ")
+        for i, name in enumerate(names):
+            write_model(self.folder / name, CORNERS * [1, 1 + i, 1])
+        self.batch("set", *TINY)
+        self.assertEqual(len({(self.folder_of(x) / "000.png").read_bytes() for x in names}), 3)
+        # So that a data set can be made in parts.
+        self.batch(names[1], *TINY, out="part")
+        self.assertEqual(self.folder_of(names[1], "part").name, self.folder_of(names[1]).name)
+
+    def test_a_folder_gives_each_of_its_models_once(self):
+        write_model(self.folder / "set/deep/er/a.obj")
+        for name in ("._a.obj", "notes.txt", "meta.json", "folder.obj/a.mtl"):
+            write_text(self.folder / "set" / name, "not a model")
+        (self.folder / "set/loop").symlink_to(".")
+        outcome = self.batch("set", "./set/loop/deep/../deep/er/a.obj", "set/deep/", *TINY)
+        self.assertEqual(self.statuses(), {"set/deep/er/a.obj": "ok"})
+        self.assertIn("of 1 models", outcome.stderr)
+
+    def test_lists_as_people_save_them(self):
+        names = ("lists/a.obj", "lists/b é.obj", "lists/#c.obj", "more/d.obj")
+        for name in names:
+            write_model(self.folder / name)
+        text = '\ufeff# chairs\r\n a.obj\t\r\n\r\n"b é.obj"\r\n#c.obj\r\na.obj\r\n../more'
+        (self.folder / "lists/all.TXT").write_bytes(text.encode())
+        self.batch("lists/all.TXT", *TINY)
+        self.assertEqual(self.statuses(), dict.fromkeys(names, "ok"))
+        self.batch("-", *TINY, out="piped", input="\n".join(names))
+        self.assertEqual(contents(self.folder / "piped"), contents(self.folder / "out"))
+        (self.folder / "wide.txt").write_bytes(text.encode("utf-16"))
+        self.assertIn("UTF-8", self.batch("wide.txt", status=2).stderr)
+
+    def test_awkward_names_stay_text(self):
+        names = ["007", "1e5", "null", 'a"b\\c', "two\nlines", "{}", "-x", "..", "椅" * 80]
+        legacy = ("стул" * 60).encode("cp1251")
+        for name in [*names, os.fsdecode(legacy)]:
+            write_model(self.folder / "set" / f"{name}.obj")
+        self.batch("set", *TINY)
+        self.assertEqual(list(self.statuses().values()), ["ok"] * (len(names) + 1))
+        self.assertLess({f"set/{name}.obj" for name in names}, set(self.statuses()))
+        for line in self.manifest():
+            self.assertTrue((self.folder / "out" / line["folder"] / "001.png").exists())
+            self.assertFalse(line["folder"].startswith("."))
+
+    def test_bad_models_are_recorded_and_change_nothing_for_the_rest(self):
+        bad = {"cut.glb": "glTF\2\0\0", "empty.obj": "", "text.ply": "ply\n", "a.fbx": "?"}
+        for name, text in bad.items():
+            write_text(self.folder / name, text)
+        write_model(self.folder / "a.obj")
+        write_model(self.folder / "b.obj", CORNERS * [2, 1, 1])
+        outcome = self.batch("misspelt", "a.obj", *bad, "b.obj", *TINY, status=2)
+        failed = dict.fromkeys([*bad, "misspelt"], "failed")
+        self.assertEqual(self.statuses(), {"a.obj": "ok", "b.obj": "ok", **failed})
+        self.assertIn("misspelt: there is no such file or folder", outcome.stderr)
+        for line in self.manifest():
+            self.assertEqual((self.folder / "out" / line["folder"]).exists(), "error" not in line)
+            self.assertIn(line.get("error", line["model"]), outcome.stderr)
+        self.batch("b.obj", *TINY, out="alone")
+        alone = contents(self.folder_of("b.obj", "alone"))
+        self.assertEqual(contents(self.folder_of("b.obj")), alone)
+
+        write_model(self.folder / "empty.obj")
+        self.batch("a.obj", "empty.obj", *TINY)
+        self.assertEqual(self.statuses()["empty.obj"], "ok")
+        self.assertEqual(len(self.manifest()), 7)
+
+    def test_a_model_that_one_camera_cannot_face_fails_alone(self):
+        # So far along X, the second camera's step from the middle rounds to nothing.
+        write_model(self.folder / "far.obj", CORNERS * [0, 1, 1] + [1e9, 0, 0])
+        write_model(self.folder / "a.obj", CORNERS - (CORNERS.min(0) + CORNERS.max(0)) / 2)
+        options = ("--size", "4x4", "--views", 4, "--elevation", 0, "--distance", 1e-9)
+        self.batch("far.obj", "a.obj", *options, status=2)
+        self.assertEqual(self.statuses(), {"far.obj": "failed", "a.obj": "ok"})
+
+    def test_warnings_stay_in_the_manifest(self):
+        model = write_model(self.folder / "a.obj")
+        model.write_text("mtllib lost.mtl\n" + model.read_text())
+        for _ in range(2):
+            self.batch("a.obj", *TINY)
+            self.assertIn("lost.mtl", self.manifest()[0]["warnings"][0])
+
+    def test_one_scenes_light_and_settings_do_not_reach_the_next(self):
+        scene = {
+            "version": 1,
+            "environment": {"type": "gradient", "bottom": 1, "top": [0.5, 0.7, 1]},
+            "render": {"clay": True, "transparent": True},
+            "shapes": [{"type": "sphere", "center": [0, 0, 0], "radius": 1}],
+        }
+        write_text(self.folder / "own.json", json.dumps(scene))
+        write_model(self.folder / "a.obj")
+        write_model(self.folder / "b.obj")
+        self.run_lambent("batch", "a.obj", "own.json", "b.obj", "--out", "out", *TINY, *QUICK[:4])
+        self.assertEqual(contents(self.folder_of("a.obj")), contents(self.folder_of("b.obj")))
+
+    def test_mistakes_are_found_before_anything_is_written(self):
+        write_model(self.folder / "a.obj")
+        (self.folder / "empty").mkdir()
+        for arguments, words in [
+            (("a.obj", "--views", 0), "--views"),
+            (("a.obj", "--format", "jpg"), "--format"),
+            (("a.obj", "--aov", "dept"), "depth"),
+            (("a.obj", "--layout", "sphere", "--elevation", 5), "--elevation"),
+            (("a.obj", "--transforms-up", "z"), "no --transforms"),
+            (("a.obj", "--look-from", "1,2,3"), "--look-from"),
+            (("lost.txt",), "lost.txt"),
+            (("empty",), "no models"),
+        ]:
+            with self.subTest(words):
+                self.assertIn(words, self.batch(*arguments, status=2).stderr)
+                self.assertFalse((self.folder / "out").exists())
+        self.assertIn("--out", self.run_lambent("batch", "a.obj", *QUICK, status=2).stderr)
+        self.assertIn("cannot make", self.batch("a.obj", out="a.obj/out", status=2).stderr)
+
+    def test_memory_is_flat(self):
+        def peak_kilobytes(models):
+            for i in range(models):
+                write_model(self.folder / f"set{models}/{i}.obj")
+            options = ("--size", "128x128", "--views", 1, "--format", "pfm", "--threads", 2)
+            arguments = (f"set{models}", "--out", "out", *QUICK, *options, "--aov", "position")
+            process = self.start("batch", *arguments, stderr=subprocess.DEVNULL)
+            _, status, usage = os.wait4(process.pid, 0)
+            self.assertEqual(status, 0)
+            return usage.ru_maxrss
+
+        # Each picture has 400 kB. A child's peak starts from its parent's size, so a leak must
+        # pass that too.
+        self.assertLess(peak_kilobytes(150) - peak_kilobytes(10), 15_000)
+
+
+if __name__ == "__main__":
+    main()
