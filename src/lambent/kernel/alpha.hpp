@@ -5,18 +5,27 @@
 
 namespace lambent::kernel {
 
-/// The chance that a ray finds a surface with alpha there.
+struct Coverage {
+  float chance;      ///< That a ray finds a surface with alpha there.
+  uint32_t surface;  ///< The face, or one of the two places where a ray crosses a sphere.
+};
+
 template <Features F>
-LAMBENT_PORTABLE float coverage_at(const SceneView& scene, const Ray& ray, const Hit& hit,
-                                   PrimitiveTag tag) {
+LAMBENT_PORTABLE Coverage coverage_at(const SceneView& scene, const Ray& ray, const Hit& hit,
+                                      PrimitiveTag tag) {
   const Geometry& geometry = scene.geometry;
   const Face face = geometry.faces[tag.id()];
-  const SurfaceAttributes attributes =
-      is_sphere<F>(tag.kind()) ? sphere_attributes<F>(normalize(
-                                     ray.at(hit.distance) - geometry.primitives[hit.primitive].a()))
-                               : triangle_attributes<F>(geometry, face, hit.barycentric);
+  SurfaceAttributes attributes;
+  uint32_t surface = tag.id();
+  if (is_sphere<F>(tag.kind())) {
+    const Vec3 normal = normalize(ray.at(hit.distance) - geometry.primitives[hit.primitive].a());
+    attributes = sphere_attributes<F>(normal);
+    if (dot(normal, ray.direction) > 0) surface += PrimitiveTag::id_limit;
+  } else {
+    attributes = triangle_attributes<F>(geometry, face, hit.barycentric);
+  }
   const Material& material = scene.appearance.materials[geometry.shapes[face.shape].material];
-  return material.coverage(scene.appearance.reader<F>(attributes));
+  return {material.coverage(scene.appearance.reader<F>(attributes)), surface};
 }
 
 /// Whether it is there for the path's present ray. A hash of the ray and the face decides, so the
@@ -24,17 +33,10 @@ LAMBENT_PORTABLE float coverage_at(const SceneView& scene, const Ray& ray, const
 template <Features F>
 LAMBENT_PORTABLE bool is_present(const SceneView& scene, const PlainPath& path, const Hit& hit,
                                  PrimitiveTag tag) {
-  const Ray& ray = path.next_ray();
-  const float coverage = coverage_at<F>(scene, ray, hit, tag);
-  if (coverage <= 0 || coverage >= 1) return coverage > 0;
-  uint32_t surface = tag.id();
-  if (is_sphere<F>(tag.kind())) {
-    const Vec3 centre = scene.geometry.primitives[hit.primitive].a();
-    const Vec3 normal = normalize(ray.at(hit.distance) - centre);
-    if (dot(normal, ray.direction) > 0) surface += PrimitiveTag::id_limit;
-  }
+  const auto [chance, surface] = coverage_at<F>(scene, path.next_ray(), hit, tag);
+  if (chance <= 0 || chance >= 1) return chance > 0;
   const uint32_t ray_key = hash(hash(~path.sample.key, path.sample.index), path.rays);
-  return to_unit_float(hash(hash(ray_key, hit.instance), surface)) < coverage;
+  return to_unit_float(hash(hash(ray_key, hit.instance), surface)) < chance;
 }
 
 }  // namespace lambent::kernel

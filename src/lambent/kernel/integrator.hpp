@@ -142,8 +142,16 @@ class Integrator {
     path.radiance += importance(path) * radiance * weight;
   }
 
+  /// Absorption weighs a ray and does not stop it, so here smoke gets its share of alpha.
+  LAMBENT_PORTABLE void cover_by_absorption(Path& path) const {
+    if constexpr (has_volumes) {
+      const Draw draw = job_.sampler.draw(path.sample, draw_for::free_flight(path.rays));
+      if (draw.choice() >= average(path.throughput)) ++path.depth;
+    }
+  }
+
   LAMBENT_PORTABLE void gather_background(Path& path) const {
-    if (job_.frame.transparent && path.depth == 0) return;
+    if (job_.frame.transparent && path.depth == 0) return cover_by_absorption(path);
     const EnvironmentValue sky = job_.lights.template background<F>(path.ray.direction);
     gather(path, sky.radiance, sky.pdf);
     if constexpr (has(F, feature::punctual_lights)) {

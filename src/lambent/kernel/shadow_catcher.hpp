@@ -52,8 +52,9 @@ class ShadowCatcher {
     LightSample kept{};
 
     LAMBENT_PORTABLE void offer(const LightSample& light, float other_pdf) {
+      if (!(light.pdf > 0 && light.direction.y > 0)) return;
       const float weight = luminance(light.radiance) * light.direction.y / (light.pdf + other_pdf);
-      if (!(light.pdf > 0 && weight > 0)) return;
+      if (!(weight > 0)) return;
       total += weight;
       const float share = weight / total;
       if (u < share) kept = light;

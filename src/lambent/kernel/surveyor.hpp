@@ -64,7 +64,7 @@ class Surveyor {
     constexpr uint32_t half = 1U << 31;
     const Ray ray = pinhole.camera_ray(pixel, Draw{{half, half, half, half}});
     const auto is_mostly_there = [&](const Hit& hit, PrimitiveTag tag) {
-      return coverage_at<features>(job_, ray, hit, tag) >= 0.5f;
+      return coverage_at<features>(job_, ray, hit, tag).chance >= 0.5f;
     };
     const Hit hit =
         trace_single_ray(job_.geometry, ray, infinity, RayKind::camera, is_mostly_there);

@@ -76,8 +76,15 @@ bool Renderer::denoise(Picture& picture, const std::function<bool()>& go_on) con
   const Image normal = read_image_from(*guides[1]);
   guides = {};
 
-  // The shadow on the ground is in the alpha channel alone.
+  // Guides do not show fog, but its light tells it from the ground.
   const std::span<float> alpha = picture.alpha.pixels();
+  std::vector<bool> is_ground(alpha.size());
+  for (size_t i = 0; i < alpha.size(); ++i) {
+    is_ground[i] = albedo.pixels()[i] == Rgb{} && normal.pixels()[i] == Vec3{} &&
+                   picture.color.pixels()[i] == Rgb{};
+  }
+
+  // The shadow on the ground is in the alpha channel alone.
   Image shadow(settings_.shadow_catcher ? picture.alpha.size() : Size{});
   if (!shadow.pixels().empty()) {
     std::ranges::transform(alpha, shadow.pixels().begin(), Rgb::all);
@@ -86,9 +93,8 @@ bool Renderer::denoise(Picture& picture, const std::function<bool()>& go_on) con
   if (!denoiser_->denoise(picture.color, albedo, normal, go_on)) return false;
 
   for (size_t i = 0; i < alpha.size(); ++i) {
-    const bool is_ground = albedo.pixels()[i] == Rgb{} && normal.pixels()[i] == Vec3{};
-    if (alpha[i] == 0 || is_ground) picture.color.pixels()[i] = {};
-    if (is_ground && !shadow.pixels().empty()) {
+    if (alpha[i] == 0 || is_ground[i]) picture.color.pixels()[i] = {};
+    if (is_ground[i] && !shadow.pixels().empty()) {
       alpha[i] = clamp(average(shadow.pixels()[i]), 0.0f, 1.0f);
     }
   }
