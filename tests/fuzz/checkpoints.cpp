@@ -17,9 +17,14 @@ constexpr size_t checksum_bytes = 8;
 
 std::string written_checkpoint(const CheckpointHeader& header) {
   const test::TemporaryDirectory folder;
-  write_checkpoint(folder / "a", header, [](uint32_t, std::span<kernel::FilmPixel> piece) {
-    std::ranges::fill(piece, kernel::FilmPixel{{1, 2, 0.5}, 2, 1});
-  });
+  write_checkpoint(
+      folder / "a", header,
+      [](uint32_t, std::span<kernel::FilmPixel> piece) {
+        std::ranges::fill(piece, kernel::FilmPixel{{1, 2, 0.5}, 2, 1});
+      },
+      [](uint32_t, std::span<kernel::Spread> piece) {
+        std::ranges::fill(piece, kernel::Spread{{1, 3, 0.25}, 1, 0});
+      });
   return read_file(folder / "a");
 }
 
@@ -27,8 +32,9 @@ std::string checkpoint_of(std::string_view bundle) {
   const std::string mark = side_file("film", "");
   const size_t header_bytes = bundle.find(mark);
   if (header_bytes == std::string_view::npos) return std::string(bundle);
-  static const std::string magic_and_version = written_checkpoint({.size = {1, 1}}).substr(0, 12);
-  std::string file = magic_and_version + raw_bytes(std::array{static_cast<uint32_t>(header_bytes)});
+  static const std::string magic = written_checkpoint({.size = {1, 1}}).substr(0, 8);
+  const uint32_t version = bundle.find("skipped_samples") < header_bytes ? 2 : 1;
+  std::string file = magic + raw_bytes(std::array{version, static_cast<uint32_t>(header_bytes)});
   file.append(bundle.substr(0, header_bytes)).append(bundle.substr(header_bytes + mark.size()));
   Digest digest;
   digest.add(std::as_bytes(std::span(file)));
@@ -41,11 +47,13 @@ std::vector<std::string> checkpoint_seeds() {
   CheckpointHeader header{.size = {1, 1}, .made_by = "a test", .scene = {{"camera", "1f"}}};
   header.position.samples = 2;
   std::vector<std::string> seeds;
-  for (const uint32_t width : {1, 3}) {
+  for (const uint32_t width : {1, 2, 3}) {
     header.size.width = width;
+    header.has_spreads = width == 2;
     header.position.next_pixel = header.position.pass_samples = width - 1;
     const std::string file = written_checkpoint(header);
-    const size_t film_bytes = width * sizeof(kernel::FilmPixel);
+    const size_t film_bytes =
+        width * (sizeof(kernel::FilmPixel) + (header.has_spreads ? sizeof(kernel::Spread) : 0));
     const size_t film_start = file.size() - checksum_bytes - film_bytes;
     seeds.push_back(file);
     seeds.push_back(file.substr(preamble_bytes, film_start - preamble_bytes) +
