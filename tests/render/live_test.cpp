@@ -104,6 +104,36 @@ class Live : public OnDevice {
 };
 LAMBENT_TEST_ON_EVERY_DEVICE(Live);
 
+TEST_P(Live, HasTheLayersAndTheAdaptivePictureOfAHeadlessRender) {
+  scene.settings.aov = {Aov::depth, Aov::normal, Aov::object_id, Aov::samples};
+  scene.settings.spp = 64;
+  scene.settings.noise_threshold = 0.1;
+  scene.settings.clamp = 2;
+  scene.settings.shadow_catcher = true;
+  const LiveFrame frame = finished(live->show(staging()));
+  EXPECT_TRUE(same_bits(frame.picture->color, render(scene)));
+  EXPECT_EQ(frame.picture->layers, renderer().picture().layers);
+  EXPECT_LT(frame.statistics.samples, 64 * frame.statistics.size.area());
+}
+
+TEST_P(Live, DenoisesTheSamplesThatItHas) {
+  EXPECT_TRUE(follows());
+  const Image noisy = renderer().image();
+  scene.settings.denoise = true;
+  try {
+    render(scene);
+  } catch (const SystemError& error) {
+    GTEST_SKIP() << error.what();
+  }
+  const int batches = counts.batches;
+  const LiveFrame frame = finished(live->show(staging()));
+  EXPECT_EQ(counts.batches, batches);
+  EXPECT_TRUE(same_bits(image_of(*frame.pixels), renderer().picture().color));
+  EXPECT_FALSE(same_bits(image_of(*frame.pixels), noisy));
+  scene.settings.denoise = false;
+  EXPECT_TRUE(follows());
+}
+
 TEST_P(Live, FollowsAllButMovesWithTheGeometryThatItHas) {
   EXPECT_TRUE(follows());
   edit(PartKind::material, 1, "emission", Vec3d{2, 1, 0});

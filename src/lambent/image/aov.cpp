@@ -37,7 +37,10 @@ Image shown_values(const AovImage& layer) {
   switch (layer.aov) {
     case Aov::normal:
       return map_pixels(image, [](Rgb n) { return n == Rgb{} ? n : (n + Rgb::all(1)) / 2; });
-    case Aov::depth: return stretched(image, 1, 0.15f);
+    case Aov::depth:  // By its inverse, so that a far horizon does not take the whole range.
+      return stretched(
+          map_pixels(image, [](Rgb depth) { return Rgb::all(depth.x > 0 ? 1 / depth.x : 0); }),
+          0.15f, 1);
     case Aov::uv:
       return map_pixels(image, [](Rgb uv) {
         return Rgb{uv.x - std::floor(uv.x), uv.y - std::floor(uv.y), 0};

@@ -47,8 +47,8 @@ class Surveyor {
  private:
   static constexpr Features features = any_surface;
   static constexpr uint32_t most_mirrors = 8;
-  /// A lobe with a higher density shows a picture of what lies beyond it.
-  static constexpr float sharp_pdf = 100;
+  /// A lobe whose density times its cosine is higher shows a picture of what lies beyond it.
+  static constexpr float sharp_pdf = 50;
 
   struct Look {
     Rgb albedo{};
@@ -87,6 +87,18 @@ class Surveyor {
     return Vertex::at(point, material, read, view).frame.z;
   }
 
+  // To follow the few rays that a varnish reflects would put the picture's own noise into its
+  // guides, where a denoiser takes it for detail.
+  static LAMBENT_PORTABLE bool shows_what_lies_beyond(const Material& material,
+                                                      const TextureReader<features>& read) {
+    return material.surface.visit<features>([&]<class Kind>(const Kind& surface) {
+      if constexpr (std::is_same_v<Kind, MetallicRoughness>) {
+        return read(surface.metallic) + read(surface.transmission) >= 0.5f;
+      }
+      return !std::is_same_v<Kind, Diffuse>;
+    });
+  }
+
   // Backgrounds and lamps have detail that a denoiser should keep, so guides show them too.
   LAMBENT_PORTABLE Look look(uint32_t pixel, uint32_t sample) const {
     const Integrator<features, Streams> integrator(job_);
@@ -114,9 +126,11 @@ class Surveyor {
 
       const Rgb emitted = material.emitted(read, dot(path.ray.direction, point.normal) < 0);
       seen.albedo = path.throughput * max(seen.albedo, min(emitted, Rgb::all(1)));
+      if (!shows_what_lies_beyond(material, read)) return seen;
       integrator.end_ray(path, hit);
       integrator.shade(path);
-      if (!path.continues || path.pdf < sharp_pdf || path.depth > most_mirrors) return seen;
+      const bool is_sharp = path.pdf * std::abs(dot(path.ray.direction, seen.normal)) > sharp_pdf;
+      if (!path.continues || !is_sharp || path.depth > most_mirrors) return seen;
     }
   }
 

@@ -13,6 +13,10 @@ COLOR_SWATCH = (1258, 352)
 
 # The render tab.
 EXPOSURE = (1175, 504)
+PANEL_LABELS = (1000, 450)
+# When it is scrolled to its end.
+SHOW = (1170, 558)
+SHOW_NORMAL = (1130, 623)
 
 # The question about unsaved edits.
 CANCEL = (586, 423)

@@ -71,3 +71,23 @@ class HeadlessTest(WindowCase):
         self.run_in_folder("sh", "-c", f"{viewer.clipboard()} {more}", env=environment)
         self.assert_same_pixels("headless.png", "viewer.png")
         self.assert_same_pixels("headless.exr", "viewer.exr")
+
+    def test_a_layer_is_shown_and_saved_as_render_makes_it(self) -> None:
+        options = (*QUICK, "--clamp", "0.5", "--shadow-catcher")
+        viewer = self.view_balls(options)
+        viewer.click(layout.RENDER_TAB)
+        viewer.do("mousemove", *layout.PANEL_LABELS, frames=2)
+        viewer.do("click", "--repeat", 12, 5, frames=3)
+        viewer.click(layout.SHOW)
+        viewer.click(layout.SHOW_NORMAL)
+
+        def shows_a_normal_towards_the_camera() -> bool:
+            shown = zip(self.screen.pixel(PICTURE.middle), (128, 128, 255), strict=True)
+            return all(abs(found - wanted) <= 1 for found, wanted in shown)
+
+        viewer.wait_for("the box's normal", shows_a_normal_towards_the_camera)
+        viewer.save_picture("viewer.png")
+        headless = ("balls.json", *options, "--aov", "normal", "-o", "headless.png", *OPTIONS)
+        self.run_in_folder(PROGRAM, "render", *headless)
+        self.assert_same_pixels("headless.png", "viewer.png")
+        self.assert_same_pixels("headless.normal.png", "viewer.normal.png")
