@@ -16,6 +16,7 @@
 #include <atomic>
 #include <future>
 #include <mutex>
+#include <thread>
 
 #include "lambent/lambent.hpp"
 
@@ -33,6 +34,25 @@ inline nb::str to_text(std::string_view bytes) {
   return nb::steal<nb::str>(
       PyUnicode_DecodeUTF8(bytes.data(), static_cast<Py_ssize_t>(bytes.size()), "replace"));
 }
+
+/// Python before 3.14 ends a daemon thread that asks for the GIL during shutdown by unwinding it,
+/// which from nanobind's guard would abort the process. Here it sleeps, as it does from 3.14 on.
+class WithoutGil {
+ public:
+  WithoutGil() = default;
+  ~WithoutGil() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
+    }
+  }
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
 
 /// A scene that several threads and renderers may use.
 struct SharedScene {
@@ -68,12 +88,15 @@ struct SharedScene {
   /// A renderer holds the mutex for as long as it bakes, and other threads must run meanwhile.
   std::unique_lock<std::mutex> lock_without_gil() {
     while (!mutex.try_lock()) {
-      const nb::gil_scoped_release released;
+      const WithoutGil released;
       const std::lock_guard wait(mutex);
     }
     return {mutex, std::adopt_lock};
   }
 };
+
+/// How often signals are looked for.
+inline constexpr std::chrono::milliseconds signal_interval{20};
 
 /// Runs `work(go_on)` without the GIL, and raises what a signal handler raises meanwhile. It runs
 /// on a thread of its own, which also leaves the caller's current CUDA device as it is.
@@ -83,8 +106,8 @@ auto run_interruptibly(const Work& work) {
   auto result =
       std::async(std::launch::async, [&] { return work([&] { return is_wanted.load(); }); });
   const auto has_ended = [&] {
-    const nb::gil_scoped_release released;
-    return result.wait_for(std::chrono::milliseconds(20)) == std::future_status::ready;
+    const WithoutGil released;
+    return result.wait_for(signal_interval) == std::future_status::ready;
   };
   while (!has_ended()) {
     if (is_wanted && PyErr_CheckSignals() != 0) is_wanted = false;

@@ -34,7 +34,7 @@ nb::dict host_arrays(const std::shared_ptr<Picture>& picture) {
 nb::object display_array(const Picture& picture) {
   const auto bitmap = std::make_shared<Bitmap>();
   {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     *bitmap = to_display(picture.color, picture.alpha, picture.settings.display);
   }
   return pixel_array<nb::numpy>(&bitmap->pixels()[0].r, bitmap->size(),
@@ -80,7 +80,7 @@ void bind_pictures(nb::module_& module) {
       .def(
           "save",
           [](const Picture& self, const std::filesystem::path& path) { write_picture(path, self); },
-          nb::call_guard<nb::gil_scoped_release>());
+          nb::call_guard<WithoutGil>());
 }
 
 }  // namespace lambent::python

@@ -87,7 +87,7 @@ class SceneRenderer {
   std::pair<std::shared_ptr<Picture>, std::string> render(const GivenSettings& given,
                                                           const std::optional<Camera>& camera) {
     return run_interruptibly([&](const auto& go_on) {
-      const std::lock_guard lock(mutex_);
+      const std::unique_lock lock = take_turn(go_on);
       begin(given, camera);
       const auto picture = std::make_shared<Picture>();
       if (finish(go_on)) {
@@ -102,7 +102,7 @@ class SceneRenderer {
     std::shared_ptr<const Snapshot> color;
     std::vector<DeviceLayer> layers;
     const bool has_alpha = run_interruptibly([&](const auto& go_on) {
-      const std::lock_guard lock(mutex_);
+      const std::unique_lock lock = take_turn(go_on);
       const Settings settings = begin(given, camera);
       if (settings.denoise) throw InputError("a denoised picture is on the host; use render()");
       if (!finish(go_on)) return false;
@@ -114,6 +114,14 @@ class SceneRenderer {
   }
 
  private:
+  /// Ctrl-C must not have to wait for another thread's picture.
+  std::unique_lock<std::timed_mutex> take_turn(const std::function<bool()>& go_on) {
+    while (!mutex_.try_lock_for(signal_interval)) {
+      if (!go_on()) throw SystemError("interrupted");
+    }
+    return {mutex_, std::adopt_lock};
+  }
+
   Settings begin(const GivenSettings& given, const std::optional<Camera>& camera) {
     const std::lock_guard lock(shared_->mutex);
     Scene& scene = shared_->scene;
@@ -130,7 +138,7 @@ class SceneRenderer {
 
   std::shared_ptr<SharedScene> shared_;
   std::string note_;
-  std::mutex mutex_;
+  std::timed_mutex mutex_;
   std::optional<Renderer> renderer_;
   SharedScene::Revisions baked_;
   std::optional<Environment> environment_;

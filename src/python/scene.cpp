@@ -6,6 +6,7 @@
 
 #include "cli/scene_options.hpp"
 #include "lambent/base/names.hpp"
+#include "lambent/io/environment_map.hpp"
 #include "lambent/scene/properties.hpp"
 #include "lambent/scene/tangents.hpp"
 #include "python/bindings.hpp"
@@ -97,25 +98,24 @@ Material edited_material(const Material& old, const Values& values,
   material.color.low = {};
   texture.channel = Channel::alpha;
   material.opacity.texture = texture;
+  material.opacity.low = 0;
   return material;
 }
 
 /// With no index, it is a new one. Returns its index.
 size_t set_material(SharedScene& shared, std::optional<size_t> index, const std::string& name,
                     const Values& values, const std::optional<Texels>& texels) {
-  const Material material = edited_material(shared.read([&](const Scene& scene) {
-    return index ? scene.materials.at(*index) : Material{name};
-  }),
-                                            values, texels);
-  const auto lacks_tangents = [&](const Mesh& mesh) {
-    return mesh.material == index && mesh.tangents.empty();
-  };
-  const bool needs_tangents = material.tangent_uv_set() && shared.read([&](const Scene& scene) {
-    return std::ranges::any_of(scene.meshes, lacks_tangents);
-  });
-  return shared.edit({.shapes = needs_tangents, .materials = true}, [&](Scene& scene) {
+  return shared.edit({.materials = true}, [&](Scene& scene) {
+    const Material material =
+        edited_material(index ? scene.materials.at(*index) : Material{name}, values, texels);
     (index ? scene.materials[*index] : scene.materials.emplace_back()) = material;
-    if (needs_tangents) add_missing_tangents(scene);
+    const auto lacks_tangents = [&](const Mesh& mesh) {
+      return mesh.material == index && mesh.tangents.empty();
+    };
+    if (index && material.tangent_uv_set() && std::ranges::any_of(scene.meshes, lacks_tangents)) {
+      ++shared.revisions.shapes;
+      add_missing_tangents(scene);
+    }
     return index.value_or(scene.materials.size() - 1);
   });
 }
@@ -130,15 +130,20 @@ void add_sphere(SharedScene& shared, const std::string& name, const Values& valu
   });
 }
 
-void set_environment(SharedScene& shared, const std::variant<std::string, Radiances>& given,
+/// Text is what `--env` takes. A path is a file, whatever its name.
+void set_environment(SharedScene& shared,
+                     const std::variant<std::string, std::filesystem::path, Radiances>& given,
                      float rotation, float strength) {
   if (!std::isfinite(rotation) || !(strength >= 0 && strength < infinity)) {
     throw InputError("an environment needs a finite rotation, and a finite strength of 0 or more");
   }
   Environment environment{.rotation = rotation, .strength = strength};
   if (const auto* text = std::get_if<std::string>(&given)) {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     environment.source = cli::parse_environment(*text);
+  } else if (const auto* path = std::get_if<std::filesystem::path>(&given)) {
+    const WithoutGil released;
+    environment.source = load_environment_map(*path);
   } else {
     const std::shared_ptr<Image> image = raster_of<Rgb>(std::get<Radiances>(given));
     const auto is_light = [](Rgb texel) { return is_finite(texel) && min_component(texel) >= 0; };
@@ -206,7 +211,8 @@ void bind_lights(nb::class_<SharedScene>& scene_class) {
            })
       .def("add_sun", [](SharedScene& self, const Values& values) {
         const DistantLight light = with_values(DistantLight{}, values);
-        if (light.direction == Vec3d{}) throw InputError("direction: it cannot be zero");
+        if (!is_finite(normalize(light.direction)))
+          throw InputError("direction: it cannot be zero");
         self.edit({.lights = true}, [&](Scene& scene) { scene.distant_lights.push_back(light); });
       });
 }
@@ -220,6 +226,12 @@ void bind_scene(nb::module_& module, nb::class_<SharedScene>& scene_class) {
   module.def("load", load, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(),
              nb::arg().none(), nb::arg(), nb::arg().none());
   scene_class.def(nb::init())
+      .def("copy",
+           [](Self self) {
+             auto copy = std::make_shared<SharedScene>();
+             copy->scene = self.read([](const Scene& scene) { return scene; });
+             return copy;
+           })
       .def("cameras",
            [](Self self) { return self.read([](const Scene& scene) { return scene.cameras; }); })
       .def("set_camera",

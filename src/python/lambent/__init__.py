@@ -32,3 +32,7 @@ __all__ = [
     "load",
     "render",
 ]
+
+# Pickles and tracebacks must not name private modules.
+for _class in (Camera, Error, InputError, LambentWarning, MachineError):
+    _class.__module__ = __name__

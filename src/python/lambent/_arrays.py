@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._errors import InputError
 
+_LARGEST = float(np.finfo(np.float32).max)
+
 
 def numbers(name: str, values: ArrayLike) -> NDArray[Any]:
     try:
@@ -15,8 +17,8 @@ def numbers(name: str, values: ArrayLike) -> NDArray[Any]:
         raise InputError(f"{name}: expected an array of numbers; {error}") from None
     if array.dtype.kind not in "iuf":
         raise InputError(f"{name}: expected numbers, found {array.dtype}")
-    if not np.isfinite(array).all():
-        raise InputError(f"{name}: not all numbers are finite")
+    if not float(np.abs(array).max(initial=0)) <= _LARGEST:
+        raise InputError(f"{name}: not all numbers are finite in single precision")
     return array
 
 
@@ -34,6 +36,13 @@ def _with_alpha(array: NDArray[Any], opaque: float) -> NDArray[Any]:
     if array.shape[-1] == 4:
         return array
     return np.concatenate([array, np.full((*array.shape[:-1], 1), opaque, array.dtype)], axis=-1)
+
+
+def number(name: str, value: ArrayLike) -> float:
+    array = numbers(name, value)
+    if array.ndim != 0:
+        raise InputError(f"{name}: expected one number, found the shape {array.shape}")
+    return float(array)
 
 
 def triple(name: str, values: ArrayLike) -> tuple[float, float, float]:
@@ -56,14 +65,17 @@ def triangles(values: ArrayLike | None) -> NDArray[np.uint32] | None:
     if values is None:
         return None
     array = numbers("triangles", values)
+    if array.size == 0:
+        return np.empty((0, 3), np.uint32)
     _require_shape("triangles", array, ("N", 3))
-    if array.dtype.kind == "f" or (array.size and not 0 <= array.min() <= array.max() < 2**32):
+    if array.dtype.kind == "f" or not 0 <= array.min() <= array.max() < 2**32:
         raise InputError("triangles: expected whole numbers that count the vertices from 0")
     return np.ascontiguousarray(array, np.uint32)
 
 
 def _from_srgb(encoded: NDArray[Any]) -> NDArray[Any]:
-    return np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
+    curve: NDArray[Any] = ((encoded + 0.055) / 1.055) ** 2.4
+    return np.where(encoded <= 0.04045, encoded / 12.92, curve)
 
 
 def vertex_colors(values: ArrayLike | None) -> NDArray[np.float32] | None:

@@ -25,6 +25,11 @@ class Camera:
     def __post_init__(self) -> None:
         for name in ("look_from", "look_at", "up"):
             object.__setattr__(self, name, _arrays.triple(name, getattr(self, name)))
+        for name in ("fov", "aperture", "focus_distance", "orthographic_height", "aspect_ratio"):
+            if (value := getattr(self, name)) is not None or name in ("fov", "aperture"):
+                object.__setattr__(self, name, _arrays.number(name, value))
+        if self.aspect_ratio is not None and self.aspect_ratio <= 0:
+            raise InputError("aspect_ratio: expected a number above 0")
 
     @classmethod
     def from_matrix(cls, to_world: ArrayLike, fov: float = 40.0) -> "Camera":
@@ -41,6 +46,8 @@ class Camera:
         """The 4x4 matrix that `from_matrix` takes."""
         matrix = np.eye(4)
         matrix[:3] = np.array([*native_camera(self).axes(), self.look_from]).T
+        if not np.isfinite(matrix).all():
+            raise InputError("the camera must look from one point at another, and needs an up")
         return matrix
 
 

@@ -1,7 +1,10 @@
 """The parts of a scene. Each is a handle: the values stay in the scene."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -36,12 +39,48 @@ class Part:
         return f"<lambent.{type(self).__name__} {self.index}>"
 
 
-def index_in(scene: _native.Scene, material: "Material") -> int:
+PartT = TypeVar("PartT", bound=Part)
+
+
+class Parts(Sequence[PartT]):
+    """Makes handles as they are asked for, so that `scene.meshes[i]` is quick in any scene."""
+
+    def __init__(self, kind: type[PartT], scene: _native.Scene, count: int) -> None:
+        self._kind, self._scene, self._indices = kind, scene, range(count)
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    @overload
+    def __getitem__(self, index: int) -> PartT: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[PartT]: ...
+
+    def __getitem__(self, index: int | slice) -> PartT | Sequence[PartT]:
+        if isinstance(index, slice):
+            return [self._kind(self._scene, i) for i in self._indices[index]]
+        return self._kind(self._scene, self._indices[index])
+
+    def __repr__(self) -> str:
+        return repr(self[:])
+
+
+def checked_name(name: str) -> str:
+    """It may come from the name of a file, which need not be UTF-8."""
+    if not isinstance(name, str):
+        raise TypeError(f"name: expected a string, found {type(name).__name__}")
+    return name.encode(errors="replace").decode()
+
+
+def index_in(scene: _native.Scene, material: Material) -> int:
     if not isinstance(material, Material) or material._scene is not scene:
         raise InputError("material: expected one of this scene's materials")
     return material.index
 
 
+# Each kind is frozen again, or `material.color = ...` would be accepted and do nothing.
+@dataclass(frozen=True, repr=False)
 class Material(Part):
     @property
     def name(self) -> str:
@@ -59,6 +98,7 @@ class Material(Part):
         )
 
 
+@dataclass(frozen=True, repr=False)
 class Instance(Part):
     """A mesh placed in the world."""
 
@@ -82,6 +122,7 @@ class Instance(Part):
         self._scene.set_instance(self.index, 0, _arrays.affine_rows("transform", transform))
 
 
+@dataclass(frozen=True, repr=False)
 class Mesh(Part):
     """Triangles of one material. Its arrays are read-only copies, empty where it has none."""
 

@@ -34,6 +34,10 @@ class Picture(Mapping[str, NDArray[Any]]):
     def __len__(self) -> int:
         return len(self._arrays)
 
+    # A mapping's comparison fails on arrays.
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.color, dtype) if copy else np.asarray(self.color, dtype)
 

@@ -1,9 +1,8 @@
-import warnings
 from typing import TYPE_CHECKING, Any, Protocol
 
 from . import _native
 from ._camera import Camera, native_camera
-from ._errors import LambentWarning
+from ._errors import warn
 from ._picture import Picture
 from ._scene import Scene
 from ._settings import Settings, as_typed
@@ -22,6 +21,9 @@ class DeviceArray(Protocol):
 
 class Renderer:
     """Keeps a scene on a device. Each picture bakes only what has been edited since the last."""
+
+    # So that `renderer.spp = 4` is refused, and not ignored.
+    __slots__ = ("__weakref__", "_native", "_settings", "camera")
 
     def __init__(
         self,
@@ -43,14 +45,13 @@ class Renderer:
             scene._native, str(device), limits.get("threads"), limits.get("memory"), self._settings
         )
         if note := self._native.note():
-            warnings.warn(note, LambentWarning, stacklevel=2)
+            warn(note)
 
     def render(self, **settings: "Unpack[Settings]") -> Picture:
         """The settings are for this picture alone, and come before the renderer's."""
         picture = Picture(*self._native.render(*self._request(settings)))
         if dropped := picture.statistics["nonfinite_samples"]:
-            message = f"{dropped} samples were not finite, and were dropped"
-            warnings.warn(message, LambentWarning, stacklevel=2)
+            warn(f"{dropped} samples were not finite, and were dropped")
         return picture
 
     def render_on_device(self, **settings: "Unpack[Settings]") -> dict[str, DeviceArray]:

@@ -1,13 +1,23 @@
 import os
-import warnings
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _native
 from ._camera import Camera, native_camera
-from ._errors import LambentWarning
-from ._parts import Instance, Material, Mesh, Property, index_in, mesh_arrays, property_values
+from ._errors import warn
+from ._parts import (
+    Instance,
+    Material,
+    Mesh,
+    Parts,
+    Property,
+    checked_name,
+    index_in,
+    mesh_arrays,
+    property_values,
+)
 
 FilePath = str | os.PathLike[str]
 
@@ -18,8 +28,19 @@ class Scene:
     An edit that raises an exception changes nothing.
     """
 
+    # So that `scene.environment = ...` is refused, and not ignored.
+    __slots__ = ("__weakref__", "_native")
+
     def __init__(self) -> None:
         self._native = _native.Scene()
+
+    def __copy__(self) -> "Scene":
+        copy = Scene()
+        copy._native = self._native.copy()
+        return copy
+
+    def __deepcopy__(self, memo: object) -> "Scene":
+        return self.__copy__()
 
     @property
     def cameras(self) -> tuple[Camera, ...]:
@@ -35,16 +56,16 @@ class Scene:
         self._native.set_camera(native_camera(camera))
 
     @property
-    def materials(self) -> tuple[Material, ...]:
-        return tuple(Material(self._native, i) for i in range(self._native.counts()[0]))
+    def materials(self) -> Sequence[Material]:
+        return Parts(Material, self._native, self._native.counts()[0])
 
     @property
-    def meshes(self) -> tuple[Mesh, ...]:
-        return tuple(Mesh(self._native, i) for i in range(self._native.counts()[1]))
+    def meshes(self) -> Sequence[Mesh]:
+        return Parts(Mesh, self._native, self._native.counts()[1])
 
     @property
-    def instances(self) -> tuple[Instance, ...]:
-        return tuple(Instance(self._native, i) for i in range(self._native.counts()[2]))
+    def instances(self) -> Sequence[Instance]:
+        return Parts(Instance, self._native, self._native.counts()[2])
 
     @property
     def bounds(self) -> NDArray[np.float64]:
@@ -60,10 +81,15 @@ class Scene:
     ) -> Material:
         """Without a `type` it is "pbr", a plastic. `Material.update` takes the same arguments."""
         usual: dict[str, Property] = {"type": "pbr"}
-        if texture is not None and "color" not in properties:
+        if str(properties.get("type")) in ("conductor", "dielectric"):
+            usual |= {"color": 1.0, "roughness": 0.0}
+        texels = _arrays.texels(texture)
+        if texels is not None:
             usual["color"] = 1.0
+        if "opacity" in properties or (texels is not None and (texels[..., 3] < 255).any()):
+            usual["alpha_mode"] = "blend"
         values = property_values(usual | properties)
-        index = self._native.set_material(None, name, values, _arrays.texels(texture))
+        index = self._native.set_material(None, checked_name(name), values, texels)
         return Material(self._native, index)
 
     def add_mesh(
@@ -88,7 +114,7 @@ class Scene:
         )
         rows = _arrays.affine_rows("transform", transform)
         chosen = self._index_of(material)
-        mesh = Mesh(self._native, self._native.set_mesh(None, name, *arrays, chosen))
+        mesh = Mesh(self._native, self._native.set_mesh(None, checked_name(name), *arrays, chosen))
         mesh.place(rows)
         return mesh
 
@@ -96,7 +122,7 @@ class Scene:
         self, center: ArrayLike, radius: float, *, material: Material | None = None, name: str = ""
     ) -> None:
         values = property_values({"center": center, "radius": radius})
-        self._native.add_sphere(name, values, self._index_of(material))
+        self._native.add_sphere(checked_name(name), values, self._index_of(material))
 
     def add_point_light(self, position: ArrayLike, intensity: ArrayLike = 1.0) -> None:
         self._native.add_point_light(
@@ -114,15 +140,17 @@ class Scene:
         self, source: FilePath | ArrayLike, *, rotation: float = 0.0, strength: float = 1.0
     ) -> None:
         """Takes "studio", "sky", "none", a file, a colour, or an equirectangular array."""
-        given: str | NDArray[np.float32]
+        given: FilePath | NDArray[np.float32]
         if isinstance(source, str | os.PathLike):
-            given = os.fspath(source)
+            given = source
         elif (array := _arrays.numbers("environment", source)).ndim <= 1:
             color = _arrays.triple("environment", array if array.ndim else np.repeat(array, 3))
             given = ",".join(map(repr, color))
         else:
             given = _arrays.radiances(array)
-        self._native.set_environment(given, rotation, strength)
+        self._native.set_environment(
+            given, _arrays.number("rotation", rotation), _arrays.number("strength", strength)
+        )
 
     def _index_of(self, material: Material | None) -> int | None:
         return None if material is None else index_in(self._native, material)
@@ -154,5 +182,5 @@ def load(
         asset_root,
     )
     for message in messages:
-        warnings.warn(message, LambentWarning, stacklevel=2)
+        warn(message)
     return loaded

@@ -32,6 +32,8 @@ def as_typed(settings: Mapping[str, object]) -> dict[str, str]:
     """As on a command line, so that one parser checks them for both."""
 
     def text(name: str, value: object) -> str:
+        if isinstance(value, np.ndarray):
+            value = value.tolist()
         if isinstance(value, bool | np.bool_):
             return str(bool(value)).lower()
         if isinstance(value, Iterable) and not isinstance(value, str):

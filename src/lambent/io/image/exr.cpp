@@ -159,7 +159,7 @@ bool is_exr(std::string_view bytes) {
 }
 
 Image decode_exr(std::string_view bytes) {
-  use_allowed_exr_threads();
+  const ExrThreads threads;
   Imf::StdISStream stream;
   stream.str(std::string(bytes));
   try {

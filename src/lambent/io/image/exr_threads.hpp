@@ -7,14 +7,26 @@
 
 namespace lambent {
 
-/// OpenEXR has a pool of its own, which starts with no threads.
-inline void use_allowed_exr_threads() {
-  using Control = tbb::global_control;
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
-  const size_t allowed = Control::active_value(Control::max_allowed_parallelism);
-  const int count = allowed > 1 ? static_cast<int>(allowed) : 0;
-  if (count != Imf::globalThreadCount()) Imf::setGlobalThreadCount(count);
-}
+/// OpenEXR has a pool of its own. It has threads only while one of these lives, because a forked
+/// process, such as PyTorch's data loader, would wait for them for ever.
+class ExrThreads {
+ public:
+  ExrThreads() {
+    using Control = tbb::global_control;
+    const size_t allowed = Control::active_value(Control::max_allowed_parallelism);
+    const std::lock_guard lock(mutex_);
+    if (users_++ == 0 && allowed > 1) Imf::setGlobalThreadCount(static_cast<int>(allowed));
+  }
+  ~ExrThreads() {
+    const std::lock_guard lock(mutex_);
+    if (--users_ == 0) Imf::setGlobalThreadCount(0);
+  }
+  ExrThreads(const ExrThreads&) = delete;
+  ExrThreads& operator=(const ExrThreads&) = delete;
+
+ private:
+  static inline std::mutex mutex_;
+  static inline size_t users_ = 0;
+};
 
 }  // namespace lambent

@@ -36,7 +36,7 @@ void add_camera(Imf::Header& header, const ExrCamera& camera) {
 
 std::string encode_exr(const Image& image, const Alpha& alpha, std::span<const AovImage> layers,
                        const ExrNotes& notes) {
-  use_allowed_exr_threads();
+  const ExrThreads threads;
   Imf::Header header(static_cast<int>(image.width()), static_cast<int>(image.height()));
   header.compression() = Imf::ZIP_COMPRESSION;
   if (notes.camera) add_camera(header, *notes.camera);
