@@ -15,6 +15,7 @@ from pathlib import Path
 
 from batches import report_batches
 from denoising import report_denoising
+from scaling import report_scaling
 from tables import median_and_spread, print_table
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -139,6 +140,7 @@ def main() -> None:
     sections: dict[str, Callable[[], None]] = {
         "latency": lambda: report_latency(program, arguments.data / "bench/bathroom.glb", options),
         "denoising": lambda: report_denoising(program, rooms, options),
+        "scaling": lambda: report_scaling(program, arguments.data, arguments.runs),
         "batches": lambda: report_batches(
             program, arguments.data / "gltf", arguments.runs, options
         ),

@@ -36,10 +36,15 @@ if(LAMBENT_HAS_VIEWER)
   lambent_install(lambent-viewer DESTINATION bin RPATH ../lib/lambent)
   lambent_bundle(lambent-viewer lib/lambent share/doc/lambent/licenses "")
 endif()
+# MPI is not bundled: it must be the one that the cluster's launcher and network belong to.
+if(TARGET lambent-mpi)
+  lambent_install(lambent-mpi DESTINATION bin RPATH ../lib/lambent)
+  set_target_properties(lambent-mpi PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
 
 lambent_install(lambent_library EXPORT lambent DESTINATION lib RPATH lambent)
 install(DIRECTORY src/lambent DESTINATION include FILES_MATCHING PATTERN *.hpp
-  REGEX "src/lambent/(device|io|render)/(cpu|cuda|denoise|gltf|image|json|live|mesh|obj|ply|scene_json)$"
+  REGEX "src/lambent/(device|io|render)/(cpu|cuda|denoise|gltf|image|json|live|mesh|obj|ply|scene_json|team)$"
   EXCLUDE)
 install(EXPORT lambent NAMESPACE lambent:: FILE lambentConfig.cmake DESTINATION lib/cmake/lambent)
 include(CMakePackageConfigHelpers)

@@ -1,11 +1,15 @@
 add_subdirectory(lambent)
 add_subdirectory(cli)
+add_subdirectory(mpi)
 add_subdirectory(viewer)
 add_subdirectory(python)
 
 # What a user runs, and `cmake --install` needs.
 add_custom_target(lambent_programs)
 add_dependencies(lambent_programs lambent lambent_library)
+if(TARGET lambent-mpi)
+  add_dependencies(lambent_programs lambent-mpi)
+endif()
 if(LAMBENT_HAS_VIEWER)
   add_dependencies(lambent_programs lambent-viewer)
 endif()

@@ -5,16 +5,21 @@ lambent_layer(cli
   APART command_line.cpp
   PUBLIC lambent_render lambent_io
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
-target_compile_definitions(lambent_cli PRIVATE LAMBENT_VERSION="${PROJECT_VERSION}")
 # The parser runs once, and optimising it would be the longest step of the build.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+# The commands that lambent and lambent-mpi share.
+lambent_layer(commands
+  SOURCES frames.cpp progress_bar.cpp render_command.cpp render_report.cpp signals.cpp
+          batch/batch_command.cpp batch/batch_options.cpp batch/batch_run.cpp batch/dispatcher.cpp
+          batch/inputs.cpp batch/ledger.cpp batch/model_job.cpp batch/transforms.cpp batch/views.cpp
+  PUBLIC lambent_cli
+  PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
+target_compile_options(lambent_commands PRIVATE "$<$<CONFIG:Release>:-O1>")
+
 add_executable(lambent
-  devices_command.cpp diff_command.cpp info_command.cpp frames.cpp main.cpp progress_bar.cpp
-  render_command.cpp render_report.cpp signals.cpp view_command.cpp
-  batch/batch_command.cpp batch/batch_options.cpp batch/batch_run.cpp batch/inputs.cpp
-  batch/ledger.cpp batch/model_job.cpp batch/transforms.cpp batch/views.cpp)
+  devices_command.cpp diff_command.cpp info_command.cpp main.cpp view_command.cpp)
 lambent_unity(lambent)
-target_link_libraries(lambent PRIVATE lambent_cli nlohmann_json::nlohmann_json TBB::tbb)
+target_link_libraries(lambent PRIVATE lambent_commands nlohmann_json::nlohmann_json TBB::tbb)
 target_compile_options(lambent PRIVATE "$<$<CONFIG:Release>:-O1>")
 set_target_properties(lambent PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

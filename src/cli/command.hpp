@@ -1,6 +1,7 @@
 // How a command describes itself. Only command_line.cpp knows the library that parses.
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <string>
 #include <vector>
@@ -34,8 +35,10 @@ struct Command {
   std::function<int()> run;  ///< Returns the exit status.
 };
 
-Command render_command();
-Command batch_command();
+class Cluster;
+
+Command render_command(Cluster& cluster);
+Command batch_command(Cluster& cluster);
 Command view_command(char** argv);
 Command diff_command();
 Command info_command();
@@ -46,6 +49,7 @@ int run_command_line(const std::vector<Command>& commands, int argc, const char*
 /// For a program that is one command.
 int run_command_line(const Command& command, int argc, const char* const* argv);
 
+int exit_status_for(const std::exception& error);
 /// Returns what `run` does, or tells the user what it threw and returns the exit status for that.
 int with_errors_reported(const std::function<int()>& run);
 

@@ -4,6 +4,7 @@
 #include "cli/output.hpp"
 #include "lambent/base/error.hpp"
 #include "lambent/base/names.hpp"
+#include "lambent/base/version.hpp"
 
 namespace lambent::cli {
 namespace {
@@ -56,7 +57,7 @@ void take_values(const CLI::App& app, const Command& command) {
 /// Returns false if all that was asked for was help or the version, which it has printed.
 bool parse(CLI::App& app, int argc, const char* const* argv) {
   app.get_formatter()->column_width(36);
-  app.set_version_flag("--version", "lambent " LAMBENT_VERSION);
+  app.set_version_flag("--version", "lambent " + std::string(version()));
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help_or_version) {
@@ -71,15 +72,17 @@ bool parse(CLI::App& app, int argc, const char* const* argv) {
 
 }  // namespace
 
+int exit_status_for(const std::exception& error) {
+  return dynamic_cast<const InputError*>(&error) != nullptr ? exit_status::bad_input
+                                                            : exit_status::system_failure;
+}
+
 int with_errors_reported(const std::function<int()>& run) {
   try {
     return run();
-  } catch (const InputError& error) {
-    tell("error", error.what());
-    return exit_status::bad_input;
   } catch (const std::exception& error) {
     tell("error", message_of(error));
-    return exit_status::system_failure;
+    return exit_status_for(error);
   }
 }
 

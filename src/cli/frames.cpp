@@ -7,6 +7,7 @@
 #include "cli/progress_bar.hpp"
 #include "cli/signals.hpp"
 #include "cli/work_queue.hpp"
+#include "lambent/device/team/team.hpp"
 #include "lambent/io/load_cache.hpp"
 #include "lambent/io/load_scene.hpp"
 #include "lambent/io/output_file.hpp"
@@ -58,6 +59,13 @@ class Poser {
   }
 
   const std::vector<fs::path>& inputs() const { return inputs_; }
+
+  Fingerprint fingerprint_at(double seconds) {
+    Scene scene = load_at(start_ + seconds);
+    options_.apply(scene, extent_);
+    validate_view(scene);
+    return fingerprint_of(scene);
+  }
 
   Pose pose(double seconds) {
     const Stopwatch loading;
@@ -122,32 +130,37 @@ fs::path numbered_for_frame(const fs::path& path, uint32_t frame) {
   return path.parent_path() / (stem + path.extension().string());
 }
 
-int render_frames(RenderOptions& options, const Frames& frames) {
-  std::future<std::unique_ptr<Device>> device = options.start_device();
+int render_frames(RenderOptions& options, const Frames& frames, Cluster& cluster) {
+  auto opening = options.start_devices();
   Poser poser(options.scene);
   const auto start_posing = [&](uint32_t frame) {
     return std::async(std::launch::async, &Poser::pose, &poser, frame / frames.per_second);
   };
-  std::future<Pose> next = start_posing(frames.first);
-  Renderer renderer(device.get());
+  std::unique_ptr<Device> device = form_team(opening.get());
+  const std::string name = name_of_team(device->name(), cluster.place().count);
+  cluster.agree([&] { return poser.fingerprint_at(frames.last / frames.per_second); }, *device);
+  const uint32_t step = cluster.place().count;
+  uint32_t frame = frames.first + cluster.place().index;
+  std::future<Pose> next = start_posing(min(frame, frames.last));
+  Renderer renderer(std::move(device));
   renderer.set_memory_limit(options.memory_limit);
   options.tell_device_note();
 
   catch_stop_signals();
   const Stopwatch stopwatch;
-  std::optional<ProgressBar> bar(std::in_place);
-  const double count = frames.last - frames.first + 1;
+  std::optional<ProgressBar> bar(std::in_place, cluster);
+  const uint32_t count = frames.last - frames.first + 1;
+  const uint32_t turns = (count - 1) / step + 1;
   WorkQueue writing;
   uint32_t done = 0;
-  for (; done < count && !stop_signal(); ++done) {
-    const uint32_t frame = frames.first + done;
+  for (; frame <= frames.last && !stop_signal(); frame += step, ++done) {
     const Pose pose = next.get();
-    if (frame < frames.last) next = start_posing(frame + 1);
+    if (frame + step <= frames.last) next = start_posing(frame + step);
     const RenderOptions named = for_frame(options, frame);
     named.check_outputs(*pose.scene, poser.inputs());
     renderer.set_scene(*pose.scene, {pose.shapes != nullptr, true, false, true}, pose.shapes);
     const auto go_on = [&](double share) {
-      bar->show((done + share) / count);
+      bar->show((done + share) / turns);
       return !stop_signal();
     };
     if (!renderer.render(go_on)) break;
@@ -158,9 +171,10 @@ int render_frames(RenderOptions& options, const Frames& frames) {
     });
   }
   writing.finish();
+  const uint64_t done_by_all = cluster.total(done);
   bar.reset();
-  tell("wrote", fmt::format("{} of {} frames in {:.3g} s on {}, from {} on", done, count,
-                            stopwatch.seconds(), renderer.statistics().device,
+  tell("wrote", fmt::format("{} of {} frames in {:.3g} s on {}, from {} on", done_by_all, count,
+                            stopwatch.seconds(), name,
                             numbered_for_frame(options.outputs[0], frames.first).string()));
   return stop_signal() ? exit_status::after_signal(*stop_signal()) : exit_status::done;
 }

@@ -1,6 +1,7 @@
 // `render --frames`: one picture for each frame of an animation.
 #pragma once
 
+#include "cli/cluster.hpp"
 #include "cli/render_options.hpp"
 
 namespace lambent::cli {
@@ -17,7 +18,7 @@ struct Frames {
 /// extension.
 std::filesystem::path numbered_for_frame(const std::filesystem::path& path, uint32_t frame);
 
-/// Returns the exit status.
-int render_frames(RenderOptions& options, const Frames& frames);
+/// The processes of a cluster take frames in turn. Returns the exit status.
+int render_frames(RenderOptions& options, const Frames& frames, Cluster& cluster);
 
 }  // namespace lambent::cli

@@ -8,12 +8,13 @@
 
 namespace lambent::cli {
 
-void tell(std::string_view kind, std::string_view message) noexcept {
-  std::cerr << "lambent: " << kind << ": ";
+void tell(std::string_view kind, std::string_view message) {
+  // In one piece, since other threads and processes write there too.
+  std::string line = "lambent: " + std::string(kind) + ": ";
   for (const char letter : message) {
-    std::cerr.put(std::iscntrl(static_cast<unsigned char>(letter)) != 0 ? '?' : letter);
+    line += std::iscntrl(static_cast<unsigned char>(letter)) != 0 ? '?' : letter;
   }
-  std::cerr << '\n';
+  std::cerr << line + '\n';
 }
 
 void print(std::string_view text) {

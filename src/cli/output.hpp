@@ -9,7 +9,7 @@
 namespace lambent::cli {
 
 /// Writes "lambent: KIND: MESSAGE" as one line, whatever the message holds.
-void tell(std::string_view kind, std::string_view message) noexcept;
+void tell(std::string_view kind, std::string_view message);
 inline void warn(const std::string& message) { tell("warning", message); }
 
 /// Throws SystemError if it cannot be written.

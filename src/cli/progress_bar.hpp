@@ -1,13 +1,15 @@
 #pragma once
 
+#include "cli/cluster.hpp"
 #include "lambent/base/stopwatch.hpp"
 
 namespace lambent::cli {
 
-/// Drawn on standard error if that is a terminal, and wiped when it goes.
+/// Drawn on standard error if that is a terminal, and wiped when it goes. A cluster's has no
+/// terminal, and writes a line for each tenth of the work, but not more than one a second.
 class ProgressBar {
  public:
-  ProgressBar();
+  explicit ProgressBar(const Cluster& cluster);
   ~ProgressBar();
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
@@ -16,6 +18,8 @@ class ProgressBar {
 
  private:
   bool on_terminal_;
+  bool writes_lines_;
+  int tenths_told_ = 0;
   Stopwatch stopwatch_;
   double next_drawing_ = 0;
 };

@@ -7,9 +7,11 @@
 #include "cli/render_options.hpp"
 #include "cli/render_report.hpp"
 #include "cli/signals.hpp"
+#include "lambent/device/team/team.hpp"
 #include "lambent/io/file.hpp"
 #include "lambent/io/picture_file.hpp"
 #include "lambent/render/checkpoint.hpp"
+#include "lambent/scene/validate.hpp"
 
 namespace lambent::cli {
 namespace {
@@ -23,17 +25,21 @@ bool is_tone_mapped(const fs::path& output) {
 
 class RenderCommand {
  public:
+  explicit RenderCommand(Cluster& cluster) : cluster_(cluster) {}
+
   std::vector<Option> declare();
   int run();
 
  private:
   void check_outputs(const Scene& scene) const;
+  std::optional<Checkpoint> open_checkpoint(const Scene& scene) const;
   bool render(Renderer& renderer, std::optional<Checkpoint>& checkpoint);
   void write_outputs(const Renderer& renderer, const Settings& settings, bool is_finished);
 
   /// One file that cannot be written must not cost the others. Returns whether it succeeded.
   bool attempt(const std::function<void()>& step);
 
+  Cluster& cluster_;
   RenderOptions options_;
   std::optional<fs::path> checkpoint_;
   std::optional<double> checkpoint_seconds_;
@@ -83,6 +89,18 @@ void RenderCommand::check_outputs(const Scene& scene) const {
   for (const fs::path& other : taken) refuse_overwriting("--checkpoint", *checkpoint_, other);
 }
 
+std::optional<Checkpoint> RenderCommand::open_checkpoint(const Scene& scene) const {
+  if (!checkpoint_) return std::nullopt;
+  std::optional<Checkpoint> checkpoint(std::in_place, *checkpoint_, scene);
+  // An earlier run may have been killed while it wrote these.
+  for (const fs::path& output : options_.outputs) {
+    for (const fs::path& file : files_of_picture(output, scene.settings.aov))
+      remove_abandoned_writes(file);
+  }
+  if (options_.stats) remove_abandoned_writes(*options_.stats);
+  return checkpoint;
+}
+
 bool RenderCommand::attempt(const std::function<void()>& step) {
   const int status = with_errors_reported([&] {
     step();
@@ -95,7 +113,7 @@ bool RenderCommand::attempt(const std::function<void()>& step) {
 bool RenderCommand::render(Renderer& renderer, std::optional<Checkpoint>& checkpoint) {
   catch_stop_signals();
   bool can_save = checkpoint.has_value();
-  std::optional<ProgressBar> bar(std::in_place);
+  std::optional<ProgressBar> bar(std::in_place, cluster_);
   const auto save = [&] {
     return can_save = attempt([&] {
              try {
@@ -143,32 +161,33 @@ void RenderCommand::write_outputs(const Renderer& renderer, const Settings& sett
 int RenderCommand::run() {
   const auto thread_limit = options_.limit_threads();
   if (replay_) {
-    replay(options_.scene.load(), (*replay_)[0], (*replay_)[1], (*replay_)[2], print);
+    const auto [x, y, sample] = *replay_;
+    if (cluster_.leads()) replay(options_.scene.load(), x, y, sample, print);
     return exit_status::done;
   }
   if (options_.outputs.empty()) {
     options_.outputs.push_back(options_.scene.path().filename().replace_extension(".png"));
   }
 
-  if (frames_) return render_frames(options_, *frames_);
+  options_.device.turn = cluster_.turn();
+  if (frames_) return render_frames(options_, *frames_, cluster_);
 
-  auto device = options_.start_device();
+  auto opening = options_.start_devices();
   const Stopwatch loading;
   const Scene scene = options_.scene.load();
   load_seconds_ = loading.seconds();
-  check_outputs(scene);
-  std::optional<Checkpoint> checkpoint;
-  if (checkpoint_) {
-    checkpoint.emplace(*checkpoint_, scene);
-    // An earlier run may have been killed while it wrote these.
-    for (const fs::path& output : options_.outputs) {
-      for (const fs::path& file : files_of_picture(output, scene.settings.aov))
-        remove_abandoned_writes(file);
-    }
-    if (options_.stats) remove_abandoned_writes(*options_.stats);
+  if (cluster_.leads()) check_outputs(scene);
+  validate_view(scene);
+  std::optional<Checkpoint> checkpoint = cluster_.leads() ? open_checkpoint(scene) : std::nullopt;
+  std::unique_ptr<Device> device = form_team(opening.get());
+  cluster_.agree([&] { return fingerprint_of(scene); }, *device);
+  if (!cluster_.leads()) {
+    catch_stop_signals();  // The leader must still be able to collect the samples.
+    cluster_.follow_frame(scene, std::move(device));
+    return exit_status::done;
   }
 
-  Renderer renderer(device.get());
+  Renderer renderer(cluster_.lead_frame(std::move(device)));
   renderer.set_memory_limit(options_.memory_limit);
   renderer.set_scene(scene);
   const Statistics& stats = renderer.statistics();
@@ -191,8 +210,8 @@ int RenderCommand::run() {
 
 }  // namespace
 
-Command render_command() {
-  const auto command = std::make_shared<RenderCommand>();
+Command render_command(Cluster& cluster) {
+  const auto command = std::make_shared<RenderCommand>(cluster);
   return {"render", "Render a scene to image files", command->declare(),
           [=] { return command->run(); }};
 }

@@ -21,7 +21,8 @@ std::vector<Option> RenderOptions::declare() {
         "A .png, .ppm, .exr or .pfm; may be repeated (default: SCENE's name as .png)",
         [this](Text text) { outputs.emplace_back(text); }},
        {"--stats", "FILE", "Write counts and times as JSON", [this](Text text) { stats = text; }},
-       {"--device", "auto|cpu|cuda|cuda:N", "Where to render; auto takes a GPU if there is one",
+       {"--device", "auto|cpu|cuda|cuda:N",
+        "Where to render; auto takes a GPU if there is one. cuda:all and cuda:0,2 take several",
         [this](Text text) { device = DeviceChoice::parse(text); }},
        {"--threads", "N", "CPU threads (default: all that the process may use)",
         [this](Text text) { device.threads = parse_number(text, thread_range); }}});
@@ -40,9 +41,9 @@ Option RenderOptions::declare_memory_limit() {
           [this](const std::string& text) { memory_limit = parse_bytes(text); }};
 }
 
-std::future<std::unique_ptr<Device>> RenderOptions::start_device() {
+std::future<std::vector<std::unique_ptr<Device>>> RenderOptions::start_devices() {
   return std::async(std::launch::async, [this] {
-    return open_device(device, [&](const std::string& note) { device_note = note; });
+    return open_devices(device, [&](const std::string& note) { device_note = note; });
   });
 }
 

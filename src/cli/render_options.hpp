@@ -26,7 +26,7 @@ struct RenderOptions {
   std::shared_ptr<void> limit_threads() const;
 
   /// Starting CUDA takes about as long as loading a scene, so the two can overlap.
-  std::future<std::unique_ptr<Device>> start_device();
+  std::future<std::vector<std::unique_ptr<Device>>> start_devices();
   /// Once that is done, says why it is the CPU if a GPU was hoped for.
   void tell_device_note() const;
 

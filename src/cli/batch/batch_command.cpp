@@ -1,79 +1,100 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <atomic>
 
 #include "cli/batch/batch_run.hpp"
+#include "cli/cluster.hpp"
 #include "cli/output.hpp"
 #include "cli/signals.hpp"
 #include "lambent/base/stopwatch.hpp"
+#include "lambent/device/team/team.hpp"
 
 namespace lambent::cli {
 namespace {
 
-/// Tells the user and the manifest of each model, and counts them.
-class BatchTally {
- public:
-  BatchTally(const Ledger& ledger, size_t model_count) : ledger_(ledger), total_(model_count) {}
+using Devices = std::vector<std::unique_ptr<Device>>;
 
-  void add(const ModelOutcome& outcome) {
-    const ModelReport& report = outcome.report;
-    if (!outcome.was_complete || !ledger_.lists_as_done(report.model)) ledger_.record(report);
-    pictures_ += outcome.pictures;
-    ++(outcome.was_complete ? skipped_ : report.error ? failed_ : rendered_);
-    if (outcome.was_complete) return;
-    for (const std::string& warning : report.warnings) warn(warning);
-    const std::string place = fmt::format("{}/{}", skipped_ + failed_ + rendered_, total_);
-    const std::string file = report.model.file.string();
-    if (!report.error) return tell(place, file);
-    const bool names_file = report.error->find(file) != std::string::npos;
-    tell("error", names_file ? *report.error : file + ": " + *report.error);
+std::vector<BatchModel> models_of(const BatchOptions& options) {
+  const std::vector<BatchModel> all = find_models(options.inputs);
+  if (all.empty()) throw InputError("there are no models to render");
+  std::vector<BatchModel> share;
+  for (size_t i = options.shard.index; i < all.size(); i += options.shard.count) {
+    share.push_back(all[i]);
   }
+  return share;
+}
 
-  int conclude(const std::string& device, double seconds) const {
-    tell(
-        "rendered",
-        fmt::format("{} pictures in {:.3g} s on {}; of {} models, {} are new, {} were there and {} "
-                    "failed; see {}",
-                    pictures_, seconds, device, total_, rendered_, skipped_, failed_,
-                    ledger_.manifest().string()));
-    if (stop_signal()) return exit_status::after_signal(*stop_signal());
-    return failed_ > 0 ? exit_status::bad_input : exit_status::done;
+/// The recipe names an environment's file, which need not be the same file on every host.
+Fingerprint input_of(const BatchOptions& options) {
+  Scene empty{.cameras = {Camera{}}};
+  options.render.scene.apply(empty);
+  Fingerprint parts = options.recipe;
+  parts["environment"] = fingerprint_of(empty).at("environment");
+  parts["--format"] = fmt::format("{}", fmt::join(options.extensions, " "));
+  return parts;
+}
+
+/// One thread drives each device, while this one answers the other processes.
+void work_through(Dispatcher& dispatcher, const BatchOptions& options, Devices devices,
+                  Cluster& cluster) {
+  std::atomic<bool> has_failed = false;
+  const auto closing_on_failure = [&](const std::function<void()>& work) {
+    try {
+      work();
+    } catch (...) {
+      has_failed = true;
+      dispatcher.close();
+      throw;
+    }
+  };
+  std::vector<std::future<void>> runs;
+  for (std::unique_ptr<Device>& device : devices) {
+    runs.push_back(std::async(std::launch::async, closing_on_failure, [&] {
+      BatchRun(options, dispatcher, has_failed).run(std::move(device));
+    }));
   }
+  closing_on_failure([&] { cluster.lead_batch(dispatcher, [&] { return has_failed.load(); }); });
+  for (std::future<void>& run : runs) run.get();
+}
 
- private:
-  const Ledger& ledger_;
-  size_t total_;
-  size_t rendered_ = 0, skipped_ = 0, failed_ = 0;
-  uint64_t pictures_ = 0;
-};
+int follow_batch(const BatchOptions& options, std::unique_ptr<Device> device, Cluster& cluster) {
+  cluster.agree([&] { return input_of(options); }, *device);
+  catch_stop_signals();
+  const std::unique_ptr<ModelFeed> feed = cluster.follow_batch(options.out);
+  const std::atomic<bool> never = false;
+  BatchRun(options, *feed, never).run(std::move(device));
+  return stop_signal() ? exit_status::after_signal(*stop_signal()) : exit_status::done;
+}
 
-int run_batch(BatchOptions& options) {
+int run_batch(BatchOptions& options, Cluster& cluster) {
   const Stopwatch stopwatch;
   const auto thread_limit = options.render.limit_threads();
   options.settle();
-  std::future<std::unique_ptr<Device>> opening = options.render.start_device();
-  const std::vector<BatchModel> models = find_models(options.inputs);
-  if (models.empty()) throw InputError("there are no models to render");
-  const Ledger ledger(options.out, options.recipe);
+  options.render.device.turn = cluster.turn();
+  std::future<Devices> opening = options.render.start_devices();
+  if (!cluster.leads()) return follow_batch(options, form_team(opening.get()), cluster);
 
-  BatchTally tally(ledger, models.size());
-  size_t next = 0;
-  BatchRun run(
-      options, [&] { return next < models.size() ? std::optional(models[next++]) : std::nullopt; },
-      [&](const ModelOutcome& outcome) { tally.add(outcome); });
-  std::unique_ptr<Device> device = opening.get();
+  std::vector<BatchModel> models = models_of(options);
+  const Ledger ledger(options.out, options.recipe);
+  Devices devices = opening.get();
+  cluster.agree([&] { return input_of(options); }, *devices[0]);
   options.render.tell_device_note();
-  const std::string device_name = device->name();
+  const size_t device_count = devices.size() * cluster.place().count;
+  const std::string name = name_of_team(devices[0]->name(), device_count);
+
   catch_stop_signals();
-  run.run(std::move(device));
+  Dispatcher dispatcher(std::move(models), ledger, device_count);
+  work_through(dispatcher, options, std::move(devices), cluster);
   ledger.tidy();
-  return tally.conclude(device_name, stopwatch.seconds());
+  return dispatcher.conclude(name, stopwatch.seconds());
 }
 
 }  // namespace
 
-Command batch_command() {
+Command batch_command(Cluster& cluster) {
   const auto options = std::make_shared<BatchOptions>();
   return {"batch", "Render many models from many views", options->declare(),
-          [=] { return run_batch(*options); }};
+          [options, &cluster] { return run_batch(*options, cluster); }};
 }
 
 }  // namespace lambent::cli

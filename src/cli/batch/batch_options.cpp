@@ -20,9 +20,19 @@ constexpr auto options_left_out = std::to_array<std::string_view>(
      "--orthographic-height", "--aperture", "--focus-distance"});
 
 /// These may change between runs, since they change no picture that has been made.
-constexpr auto options_outside_recipe =
-    std::to_array<std::string_view>({"inputs", "--out", "--format", "--device", "--threads",
-                                     "--memory-limit", "--asset-root", "--allow-missing-textures"});
+constexpr auto options_outside_recipe = std::to_array<std::string_view>(
+    {"inputs", "--out", "--shard", "--format", "--device", "--threads", "--memory-limit",
+     "--asset-root", "--allow-missing-textures"});
+
+Shard parse_shard(std::string_view text) {
+  const size_t slash = min(text.find('/'), text.size());
+  const auto index = try_number<uint32_t>(text.substr(0, slash));
+  const auto count = try_number<uint32_t>(text.substr(min(slash + 1, text.size())));
+  if (!index || !count || *index >= *count) {
+    throw InputError("expected I/N with I from 0 to N-1, such as 0/8, found " + in_quotes(text));
+  }
+  return {*index, *count};
+}
 
 bool is_among(std::span<const std::string_view> names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
@@ -39,6 +49,8 @@ std::vector<Option> BatchOptions::declare_own() {
        .take = [this](Text text) { inputs.emplace_back(text); },
        .may_repeat = true},
       {"--out", "DIR", "The folder for all that is written", [this](Text text) { out = text; }},
+      {"--shard", "I/N", "Take only every Nth model, from number I on, counting from 0",
+       [this](Text text) { shard = parse_shard(text); }},
       {"--format", "png|exr|pfm|ppm", "Of the pictures; may be repeated (default: png)",
        [this](Text text) {
          find_name("format", text, format_names);

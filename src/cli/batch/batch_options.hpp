@@ -5,6 +5,7 @@
 #include "cli/batch/transforms.hpp"
 #include "cli/batch/views.hpp"
 #include "cli/render_options.hpp"
+#include "cli/shard.hpp"
 
 namespace lambent::cli {
 
@@ -19,6 +20,7 @@ class BatchOptions {
   std::vector<std::filesystem::path> inputs;
   std::filesystem::path out;
   std::vector<std::string> extensions;
+  Shard shard;
   bool normalizes = false;
   ViewPlan views;
   std::vector<Camera> given_cameras;  ///< In place of those of `views`.

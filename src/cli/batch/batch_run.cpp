@@ -10,20 +10,21 @@ constexpr size_t models_loaded_ahead = 2;
 
 }  // namespace
 
-BatchRun::BatchRun(const BatchOptions& options, ModelSource next_model, OutcomeSink finished)
-    : options_(options), next_model_(std::move(next_model)), finished_(std::move(finished)) {
-  load_ahead();
+bool BatchRun::must_stop() const { return stop_signal() || is_called_off_; }
+
+bool BatchRun::start_loading(ModelFeed::Need need) {
+  const std::optional<BatchModel> model = feed_.take(need);
+  if (!model) return false;
+  loading_.push_back(std::async(std::launch::async, [&options = options_, model = *model] {
+    ModelJob job(options, model);
+    if (!job.is_complete()) job.prepare();
+    return job;
+  }));
+  return true;
 }
 
 void BatchRun::load_ahead() {
-  while (loading_.size() < models_loaded_ahead) {
-    std::optional<BatchModel> model = next_model_();
-    if (!model) return;
-    loading_.push_back(std::async(std::launch::async, [&options = options_, model = *model] {
-      ModelJob job(options, model);
-      if (!job.is_complete()) job.prepare();
-      return job;
-    }));
+  while (loading_.size() < models_loaded_ahead && start_loading(ModelFeed::Need::later)) {
   }
 }
 
@@ -48,18 +49,18 @@ void BatchRun::take(ModelJob& job, Renderer& renderer) {
     job.begin_writing();
     for (const uint32_t view : job.missing_views()) {
       renderer.set_scene(job.scene_from(view), {});
-      if (stop_signal() || !renderer.render([](double /*share*/) { return !stop_signal(); }))
-        return;
+      if (must_stop() || !renderer.render([&](double /*share*/) { return !must_stop(); })) return;
       writing_.start(job.writing_of(view, renderer.picture()));
       ++outcome.pictures;
     }
     writing_.follow_with(job.writing_of_records(renderer.baked_scene().identities().names.get()));
   }
   outcome.report = job.report();
-  writing_.follow_with([this, outcome] { finished_(outcome); });
+  writing_.follow_with([this, outcome] { feed_.finish(outcome); });
 }
 
 void BatchRun::run(std::unique_ptr<Device> device) {
+  load_ahead();
   Renderer renderer(std::move(device));
   renderer.set_memory_limit(options_.render.memory_limit);
   // What every model would lack, such as the denoiser, is found before the first.
@@ -67,7 +68,7 @@ void BatchRun::run(std::unique_ptr<Device> device) {
   settings.size = options_.size;
   renderer.set_scene({.cameras = {Camera{}}, .settings = settings});
 
-  while (!loading_.empty() && !stop_signal()) {
+  while (!must_stop() && (!loading_.empty() || start_loading(ModelFeed::Need::now))) {
     ModelJob job = loading_.front().get();
     loading_.pop_front();
     load_ahead();

@@ -94,7 +94,7 @@ Ledger::Ledger(fs::path folder, const Recipe& recipe) : folder_(std::move(folder
 }
 
 void Ledger::adopt(const Recipe& recipe) const {
-  const fs::path path = folder_ / "batch.json";
+  const fs::path path = folder_ / recipe_name;
   const std::string text = json_text({{"version", ledger_version}, {"options", recipe}});
   const bool has_pictures =
       std::any_of(fs::directory_iterator(folder_), fs::directory_iterator(),

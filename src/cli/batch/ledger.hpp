@@ -12,6 +12,8 @@ namespace lambent::cli {
 /// In a model's folder, it is the sign that the model is complete.
 inline constexpr const char* transforms_name = "transforms.json";
 
+inline constexpr const char* recipe_name = "batch.json";
+
 /// The options that shape a batch's pictures, by name.
 using Recipe = std::map<std::string, std::string>;
 

@@ -1,5 +1,6 @@
 lambent_layer(device
-  SOURCES device.cpp devices.cpp cpu/host_scene.cpp
+  SOURCES device.cpp devices.cpp gpu_choice.cpp cpu/host_scene.cpp
+          team/balance.cpp team/crew.cpp team/team.cpp team/worker.cpp
   APART
     cpu/cpu_device.cpp cpu/finishing.cpp cpu/probe.cpp  # Random123 and cuRAND cannot be included together.
     cpu/trace.cpp  # The hot loop: what is inlined into it must not depend on its neighbours.

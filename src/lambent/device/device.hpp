@@ -29,10 +29,23 @@ struct FrameRequest {
   uint64_t first_subsequence() const { return uint64_t{setup.first_row} * setup.width; }
 };
 
+/// Pixels that follow each other along the rows of a frame.
+struct PixelRun {
+  uint32_t first;
+  uint32_t count;
+
+  uint32_t end() const { return first + count; }
+};
+
 struct SurveyRequest {
   kernel::Survey kind;
   Vec3d origin;                            ///< Of the kernel's world, in the scene's.
   std::span<const uint32_t> object_ids{};  ///< By `SurfacePoint::object`; without them all are 0.
+  std::optional<PixelRun> only{};          ///< The rest of the planes is then undefined.
+
+  PixelRun pixels_of(const FrameRequest& frame) const {
+    return only.value_or(PixelRun{0, frame.pixel_count});
+  }
 };
 
 using SurveyPlanes = std::array<std::shared_ptr<const Snapshot>, 2>;
@@ -47,6 +60,11 @@ struct DeviceMemory {
 
 /// Throws SystemError with all that a checked build found out.
 [[noreturn]] void throw_bounds_fault(const kernel::BoundsFault& fault, const FrameRequest& frame);
+
+/// "cpu" or "cuda", from a device's name. Only devices of one kind give the same bits.
+inline std::string kind_of_device(const std::string& name) {
+  return name.substr(0, name.find_first_of(": "));
+}
 
 /// Work comes in batches of bounded length, and between two it can be cancelled.
 class Device {

@@ -2,31 +2,41 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <charconv>
 
 #include "lambent/base/names.hpp"
 #include "lambent/device/cpu/cpu_device.hpp"
-#include "lambent/device/cuda/cuda.hpp"
+#include "lambent/device/gpu_choice.hpp"
+#include "lambent/device/team/team.hpp"
 
 namespace lambent {
 namespace {
 
-std::unique_ptr<Device> open_gpu(std::optional<int> wanted) {
-  const cuda::Survey survey = cuda::survey();
-  if (survey.gpus.empty()) throw SystemError("no usable GPU: " + survey.problem);
-  const auto count = static_cast<int>(survey.gpus.size());
-  const auto usable = std::ranges::find(survey.gpus, "", &cuda::GpuInfo::problem);
-  const int index = wanted.value_or(static_cast<int>(usable - survey.gpus.begin()) % count);
-  if (index >= count) {
-    throw SystemError(
-        fmt::format("there is no cuda:{}: the last GPU is cuda:{}", index, count - 1));
+constexpr size_t most_named_gpus = 64;
+
+/// Empty unless the text is whole numbers with commas between them.
+std::vector<int> parse_indices(std::string_view text) {
+  std::vector<int> indices;
+  for (const char* next = text.begin();; ++next) {
+    const auto [end, error] = std::from_chars(next, text.end(), indices.emplace_back());
+    if (error != std::errc{} || indices.back() < 0) return {};
+    if (end == text.end()) return indices;
+    if (*end != ',') return {};
+    next = end;
   }
-  const cuda::GpuInfo& gpu = survey.gpus[index];
-  if (!gpu.problem.empty()) {
-    throw SystemError(fmt::format("cuda:{} ({}) is not usable: {}", index, gpu.name, gpu.problem));
+}
+
+// Side by side, since each takes a good part of a second.
+std::vector<std::unique_ptr<Device>> open_gpus(const DeviceChoice& choice) {
+  std::vector<std::future<std::unique_ptr<Device>>> opening;
+  for (const int index : choose_gpus(choice, cuda::survey())) {
+    opening.push_back(std::async(opening.empty() ? std::launch::deferred : std::launch::async,
+                                 cuda::open_device, index));
   }
-  return cuda::open_device(index);
+  std::vector<std::unique_ptr<Device>> devices;
+  devices.reserve(opening.size());
+  for (auto& device : opening) devices.push_back(device.get());
+  return devices;
 }
 
 }  // namespace
@@ -35,25 +45,38 @@ DeviceChoice DeviceChoice::parse(std::string_view name) {
   if (name == "auto") return {Kind::automatic};
   if (name == "cpu") return {Kind::cpu};
   if (name == "cuda") return {Kind::cuda};
-  constexpr std::string_view prefix = "cuda:";
-  if (name.starts_with(prefix)) {
-    int index = 0;
-    const auto [end, error] = std::from_chars(name.begin() + prefix.size(), name.end(), index);
-    if (error == std::errc{} && end == name.end() && index >= 0) return {Kind::cuda, index};
+  if (name == "cuda:all") return {.kind = Kind::cuda, .all_gpus = true};
+  if (constexpr std::string_view prefix = "cuda:"; name.starts_with(prefix)) {
+    const std::vector<int> indices = parse_indices(name.substr(prefix.size()));
+    if (indices.size() > most_named_gpus) {
+      throw InputError(fmt::format("at most {} GPUs can be named", most_named_gpus));
+    }
+    if (!indices.empty()) {
+      return {
+          .kind = Kind::cuda, .gpu = indices[0], .more_gpus{indices.begin() + 1, indices.end()}};
+    }
   }
-  throw InputError(fmt::format("expected auto, cpu, cuda or cuda:N, found {}", in_quotes(name)));
+  throw InputError(fmt::format("expected auto, cpu, cuda, cuda:all, cuda:N or cuda:N,M, found {}",
+                               in_quotes(name)));
 }
 
-std::unique_ptr<Device> open_device(const DeviceChoice& choice, const WarningSink& warn) {
-  if (choice.kind == DeviceChoice::Kind::cuda) return open_gpu(choice.gpu);
+std::vector<std::unique_ptr<Device>> open_devices(const DeviceChoice& choice,
+                                                  const WarningSink& warn) {
+  if (choice.kind == DeviceChoice::Kind::cuda) return open_gpus(choice);
   if (choice.kind == DeviceChoice::Kind::automatic) {
     try {
-      return open_gpu(std::nullopt);
+      return open_gpus({.turn = choice.turn});
     } catch (const SystemError& error) {
       if (warn) warn(fmt::format("rendering on the CPU; {}", error.what()));
     }
   }
-  return cpu::open_device(choice.threads.value_or(cpu::available_threads()));
+  std::vector<std::unique_ptr<Device>> devices;
+  devices.push_back(cpu::open_device(choice.threads.value_or(cpu::available_threads())));
+  return devices;
+}
+
+std::unique_ptr<Device> open_device(const DeviceChoice& choice, const WarningSink& warn) {
+  return form_team(open_devices(choice, warn));
 }
 
 }  // namespace lambent

@@ -3,7 +3,6 @@ lambent_layer(render
           renderer.cpp renderer_output.cpp schedule.cpp denoise/denoiser.cpp denoise/oidn.cpp
   PUBLIC lambent_device lambent_io_checkpoint
   PRIVATE TBB::tbb ${CMAKE_DL_LIBS})
-target_compile_definitions(lambent_render PRIVATE LAMBENT_VERSION="${PROJECT_VERSION}")
 lambent_layer(render_live
   SOURCES live/convergence.cpp live/live_renderer.cpp live/live_scene.cpp live/prepared_scene.cpp
           live/refinement.cpp

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "lambent/base/names.hpp"
+#include "lambent/base/version.hpp"
 #include "lambent/scene/defaults.hpp"
 #include "lambent/scene/validate.hpp"
 
@@ -10,19 +11,7 @@ namespace lambent {
 namespace {
 
 std::string maker_of(const Renderer& renderer) {
-  const std::string& device = renderer.statistics().device;
-  return fmt::format("Lambent {} on {}", LAMBENT_VERSION,
-                     device.substr(0, device.find_first_of(": ")));
-}
-
-std::vector<std::string> differences(const Fingerprint& found, Fingerprint wanted) {
-  Fingerprint either = found;
-  either.insert(wanted.begin(), wanted.end());
-  std::vector<std::string> names;
-  for (const auto& [name, value] : either) {
-    if (!found.contains(name) || wanted[name] != value) names.push_back(in_quotes(name));
-  }
-  return names;
+  return fmt::format("Lambent {} on {}", version(), kind_of_device(renderer.statistics().device));
 }
 
 }  // namespace

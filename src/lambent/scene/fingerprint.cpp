@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "lambent/base/digest.hpp"
+#include "lambent/base/names.hpp"
 #include "lambent/scene/defaults.hpp"
 
 namespace lambent {
@@ -167,6 +168,18 @@ Fingerprint fingerprint_of(const Scene& scene) {
     parts["aov variance"] = "true";  // No other layer needs more of the film than its sums.
   }
   return parts;
+}
+
+std::vector<std::string> differences(const Fingerprint& a, const Fingerprint& b) {
+  Fingerprint either = a;
+  either.insert(b.begin(), b.end());
+  std::vector<std::string> names;
+  for (const auto& [name, value] : either) {
+    if (!a.contains(name) || !b.contains(name) || b.at(name) != value) {
+      names.push_back(in_quotes(name));
+    }
+  }
+  return names;
 }
 
 }  // namespace lambent

@@ -80,7 +80,7 @@ class CpuDevice final : public Device {
   }
   SurveyPlanes survey(const SurveyRequest& request) const override {
     return in_arena([&] {
-      return survey_film(job_for(scene_, frame_), request, frame_.size(), bake::host_view(film_),
+      return survey_film(job_for(scene_, frame_), request, frame_, bake::host_view(film_),
                          bake::host_view(spreads_));
     });
   }

@@ -13,15 +13,16 @@ kernel::SampleResult catch_shadow(const Job& job, kernel::SampleResult result, u
   return kernel::ShadowCatcher<PhiloxStreams>(job).apply(result, pixel, sample);
 }
 
-SurveyPlanes survey_film(const Job& job, const SurveyRequest& request, Size size,
+SurveyPlanes survey_film(const Job& job, const SurveyRequest& request, const FrameRequest& frame,
                          kernel::View<kernel::FilmPixel> film,
                          kernel::View<kernel::Spread> spreads) {
   const kernel::View<uint32_t> ids{request.object_ids.data(),
                                    static_cast<uint32_t>(request.object_ids.size())};
   const kernel::SurveySetup setup{request.kind, request.origin, ids, film, spreads};
   const kernel::Surveyor<PhiloxStreams> surveyor(job, setup);
-  std::array planes{Raster<Vec4>(size), Raster<Vec4>(size)};
-  tbb::parallel_for(0U, film.size, [&](uint32_t pixel) {
+  std::array planes{Raster<Vec4>(frame.size()), Raster<Vec4>(frame.size())};
+  const PixelRun pixels = request.pixels_of(frame);
+  tbb::parallel_for(pixels.first, pixels.end(), [&](uint32_t pixel) {
     const kernel::SurveyPixel found = surveyor.survey(pixel);
     for (size_t i = 0; i < planes.size(); ++i) planes[i].pixels()[pixel] = found[i];
   });

@@ -9,7 +9,7 @@ kernel::SampleResult catch_shadow(const Job& job, kernel::SampleResult result, u
                                   uint32_t sample);
 
 /// `spreads` may be empty. It uses the threads of the present arena.
-SurveyPlanes survey_film(const Job& job, const SurveyRequest& request, Size size,
+SurveyPlanes survey_film(const Job& job, const SurveyRequest& request, const FrameRequest& frame,
                          kernel::View<kernel::FilmPixel> film,
                          kernel::View<kernel::Spread> spreads);
 

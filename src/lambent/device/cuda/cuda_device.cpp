@@ -163,8 +163,9 @@ SurveyPlanes CudaDevice::survey(const SurveyRequest& request) const {
   // No launch has more samples than a batch.
   const uint32_t step = batch_capacity() / kernel::most_surveyed_samples;
   run_kernels("making layers", [&] {
-    for (uint32_t first = 0; first < film_.size(); first += step) {
-      launch_survey(job(), setup, first, min(step, film_.size() - first), planes[0].span(),
+    const PixelRun pixels = request.pixels_of(frame_);
+    for (uint32_t first = pixels.first; first < pixels.end(); first += step) {
+      launch_survey(job(), setup, first, min(step, pixels.end() - first), planes[0].span(),
                     planes[1].span());
     }
   });

@@ -1,0 +1,42 @@
+// The processes that run one command together. This class is one process alone; lambent-mpi has
+// another for the ranks of a job. The first leads: it alone talks to the user.
+#pragma once
+
+#include "cli/batch/dispatcher.hpp"
+#include "cli/shard.hpp"
+#include "lambent/device/device.hpp"
+#include "lambent/scene/fingerprint.hpp"
+
+namespace lambent::cli {
+
+class Cluster {
+ public:
+  virtual ~Cluster() = default;
+
+  /// This process among all.
+  virtual Shard place() const { return {}; }
+  bool leads() const { return place().index == 0; }
+  bool is_alone() const { return place().count == 1; }
+  /// Its rank on its host, if it is to take only one of the host's GPUs.
+  virtual std::optional<uint32_t> turn() const { return std::nullopt; }
+
+  /// Every process calls it once, when it has read its input, and before any of the rest. Throws
+  /// unless all got that far, with the same input and the same kind of device.
+  virtual void agree(const std::function<Fingerprint()>& /*input*/, const Device& /*device*/) {}
+
+  /// For one frame. The leader gets a device that all share, and the others serve it until it goes.
+  virtual std::unique_ptr<Device> lead_frame(std::unique_ptr<Device> own) { return own; }
+  virtual void follow_frame(const Scene& /*scene*/, std::unique_ptr<Device> /*own*/) {}
+
+  /// For a batch. The leader passes on the others' calls until they have all finished, or until
+  /// `has_failed`. They get a feed that leads there.
+  virtual void lead_batch(ModelFeed& /*feed*/, const std::function<bool()>& /*has_failed*/) {}
+  virtual std::unique_ptr<ModelFeed> follow_batch(const std::filesystem::path& /*out*/) {
+    return nullptr;
+  }
+
+  /// For work that each does by itself. The leader waits for all, and gets the sum.
+  virtual uint64_t total(uint64_t own) { return own; }
+};
+
+}  // namespace lambent::cli

@@ -1,0 +1,21 @@
+set(LAMBENT_MPI AUTO CACHE STRING "Build lambent-mpi: AUTO, ON or OFF")
+set_property(CACHE LAMBENT_MPI PROPERTY STRINGS AUTO ON OFF)
+if(NOT LAMBENT_MPI)
+  return()
+endif()
+
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+if(NOT MPI_FOUND AND LAMBENT_MPI STREQUAL "AUTO")
+  message(NOTICE "No MPI was found: lambent-mpi will not be built.")
+  return()
+elseif(NOT MPI_FOUND)
+  message(FATAL_ERROR "LAMBENT_MPI is on, but no MPI was found. Install one, or load its module.")
+endif()
+
+add_executable(lambent-mpi
+  letters.cpp main.cpp mpi_cluster.cpp post.cpp remote_feed.cpp remote_member.cpp)
+lambent_unity(lambent-mpi)
+target_link_libraries(lambent-mpi PRIVATE lambent_commands MPI::MPI_CXX nlohmann_json::nlohmann_json)
+target_compile_options(lambent-mpi PRIVATE "$<$<CONFIG:Release>:-O1>")
+set_target_properties(lambent-mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

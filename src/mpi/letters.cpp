@@ -1,0 +1,104 @@
+#include "mpi/letters.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/command.hpp"
+
+namespace lambent::mpi {
+namespace {
+
+using Json = nlohmann::json;
+
+// As CBOR, whose strings stay as they are: the names of files need not be UTF-8.
+Cargo encode(const Json& value) { return cargo_of<uint8_t>(Json::to_cbor(value)); }
+
+Json decode(const Letter& letter) {
+  const auto* first = reinterpret_cast<const uint8_t*>(letter.head.data());
+  return Json::from_cbor(first, first + letter.head.size());
+}
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+template <class T>
+std::optional<T> unless_null(const Json& value) {
+  return value.is_null() ? std::nullopt : std::optional(value.get<T>());
+}
+
+Json json_of(const cli::BatchModel& model) {
+  return Json::array({model.file.string(), model.folder});
+}
+
+cli::BatchModel model_in(const Json& value) {
+  return {value.at(0).get<std::string>(), value.at(1)};
+}
+
+}  // namespace
+
+Cargo pack(const Greeting& greeting) {
+  const auto& [host, build, device, batch_capacity, input] = greeting;
+  return encode(Json::array({host, build, device, batch_capacity, input}));
+}
+
+Greeting unpack_greeting(const Letter& letter) {
+  const Json value = decode(letter);
+  return {value.at(0), value.at(1), value.at(2), value.at(3), value.at(4)};
+}
+
+Cargo pack(const Farewell& farewell) {
+  return encode(Json::array({farewell.host, farewell.status, farewell.error}));
+}
+
+Farewell unpack_farewell(const Letter& letter) {
+  const Json value = decode(letter);
+  return {value.at(0), value.at(1), value.at(2)};
+}
+
+Cargo pack(const Assignment& assignment) {
+  const auto& [model, file_size] = assignment;
+  return encode(Json::array({model ? json_of(*model) : Json(), or_null(file_size)}));
+}
+
+Assignment unpack_assignment(const Letter& letter) {
+  const Json value = decode(letter);
+  if (value.at(0).is_null()) return {};
+  return {model_in(value.at(0)), unless_null<uint64_t>(value.at(1))};
+}
+
+Cargo pack(const cli::ModelOutcome& outcome) {
+  const auto& [model, error, warnings] = outcome.report;
+  return encode(Json::array(
+      {json_of(model), or_null(error), warnings, outcome.pictures, outcome.was_complete}));
+}
+
+cli::ModelOutcome unpack_outcome(const Letter& letter) {
+  const Json value = decode(letter);
+  return {{model_in(value.at(0)), unless_null<std::string>(value.at(1)), value.at(2)},
+          value.at(3),
+          value.at(4)};
+}
+
+std::string rank_text(uint32_t rank, const std::string& host) {
+  return fmt::format("rank {} on {}", rank, host);
+}
+
+void throw_if_failed(const Letter& letter) {
+  if (letter.subject != Subject::farewell) return;
+  const Farewell farewell = unpack_farewell(letter);
+  if (farewell.error.empty()) return;
+  const std::string message = rank_text(letter.sender, farewell.host) + ": " + farewell.error;
+  if (farewell.status == cli::exit_status::bad_input) throw InputError(message);
+  throw SystemError(message);
+}
+
+Letter hear_leader(const Post& post) {
+  Letter letter = post.receive(0);
+  if (letter.subject == Subject::dismissal) throw Dismissed{unpack_plain<int>(letter)};
+  return letter;
+}
+
+}  // namespace lambent::mpi
