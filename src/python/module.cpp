@@ -27,7 +27,7 @@ NB_MODULE(_native, module) {
   nb::register_exception_translator(translate);
   // A daemon thread or a traceback may hold objects until the end, and that is no fault to report.
   nb::set_leak_warnings(false);
-  module.attr("version") = lambent::version();
+  module.attr("version") = to_text(lambent::version());
   nb::class_<SharedScene> scene_class(module, "Scene");
   bind_scene(module, scene_class);
   bind_meshes(scene_class);
