@@ -7,6 +7,7 @@
 #include "cli/render_options.hpp"
 #include "cli/render_report.hpp"
 #include "cli/signals.hpp"
+#include "lambent/base/futures.hpp"
 #include "lambent/device/team/team.hpp"
 #include "lambent/io/file.hpp"
 #include "lambent/io/picture_file.hpp"
@@ -21,6 +22,12 @@ namespace fs = std::filesystem;
 bool is_tone_mapped(const fs::path& output) {
   const std::string extension = extension_of(output);
   return extension == ".png" || extension == ".ppm";
+}
+
+/// A GPU's driver takes about as long to start as a large scene's trees do to build.
+std::shared_ptr<bake::Geometry> bake_meanwhile(const Scene& scene) {
+  validate_shapes(scene);
+  return std::make_shared<bake::Geometry>(bake::bake_geometry(scene));
 }
 
 class RenderCommand {
@@ -179,6 +186,8 @@ int RenderCommand::run() {
   if (cluster_.leads()) check_outputs(scene);
   validate_view(scene);
   std::optional<Checkpoint> checkpoint = cluster_.leads() ? open_checkpoint(scene) : std::nullopt;
+  const std::shared_ptr<bake::Geometry> shapes =
+      cluster_.is_alone() && !has_arrived(opening) ? bake_meanwhile(scene) : nullptr;
   std::unique_ptr<Device> device = form_team(opening.get());
   cluster_.agree([&] { return fingerprint_of(scene); }, *device);
   if (!cluster_.leads()) {
@@ -189,7 +198,7 @@ int RenderCommand::run() {
 
   Renderer renderer(cluster_.lead_frame(std::move(device)));
   renderer.set_memory_limit(options_.memory_limit);
-  renderer.set_scene(scene);
+  renderer.set_scene(scene, Changes::all(), shapes);
   const Statistics& stats = renderer.statistics();
   options_.tell_device_note();
   if (stats.parts > 1)

@@ -53,12 +53,22 @@ Ray awkward_ray(const Mesh& mesh, float scale, int number, Random& random) {
   return ray;
 }
 
-void expect_no_lost_hit(Mesh mesh, float scale) {
+Scene with_effort(Mesh mesh, BuildEffort effort) {
+  Scene scene = scene_of(std::move(mesh));
+  scene.settings.build_effort = effort;
+  return scene;
+}
+
+const auto both_efforts = testing::Values(BuildEffort::quick, BuildEffort::thorough);
+
+void expect_no_lost_hit(Mesh mesh, std::tuple<float, BuildEffort> scale_and_effort,
+                        int rays = 4000) {
+  const auto [scale, effort] = scale_and_effort;
   for (Vec3& position : mesh.positions) position *= scale;
-  const BakedScene baked(scene_of(mesh));
+  const BakedScene baked(with_effort(mesh, effort));
   Random random;
   int hits = 0;
-  for (int i = 0; i < 4000; ++i) {
+  for (int i = 0; i < rays; ++i) {
     const Ray ray = awkward_ray(mesh, scale, i, random);
     const Hit expected = brute_force(mesh, ray);
     const Hit hit = baked.trace(ray);
@@ -67,7 +77,7 @@ void expect_no_lost_hit(Mesh mesh, float scale) {
     ASSERT_EQ(baked.view().geometry.primitives[hit.primitive].tag().id(), expected.primitive);
     ++hits;
   }
-  EXPECT_GT(hits, 200);
+  EXPECT_GT(hits, rays / 20);
 }
 
 /// Squares on the planes of a grid, so that boxes are flat and many touch.
@@ -87,7 +97,7 @@ Mesh make_lattice() {
   return mesh;
 }
 
-class TreeAtScale : public testing::TestWithParam<float> {};
+class TreeAtScale : public testing::TestWithParam<std::tuple<float, BuildEffort>> {};
 
 TEST_P(TreeAtScale, LosesNoHitInASoup) {
   expect_no_lost_hit(test::make_soup(600, 0.4f, 0.2f), GetParam());
@@ -98,7 +108,36 @@ TEST_P(TreeAtScale, LosesNoHitAmongLongThinTriangles) {
 TEST_P(TreeAtScale, LosesNoHitInALattice) { expect_no_lost_hit(make_lattice(), GetParam()); }
 TEST_P(TreeAtScale, LosesNoHitOnAClosedMesh) { expect_no_lost_hit(test::make_ball(3), GetParam()); }
 
-INSTANTIATE_TEST_SUITE_P(Tree, TreeAtScale, testing::Values(1e-6f, 1.0f, 1e6f));
+// The ball has many branches, and fills one cell of the grid that the far speck makes so coarse.
+TEST_P(TreeAtScale, LosesNoHitAmongShapesOfVeryDifferentSizes) {
+  Mesh mesh = test::make_ball(5);
+  test::add_triangle(mesh, {-9, -1, -9}, {0, -1, 9}, {9, -1, -9});
+  test::add_triangle(mesh, {1e5f, 0, 0}, {1e5f, 1, 0}, {1e5f, 0, 1});
+  test::add_triangle(mesh, {}, {}, {});
+  expect_no_lost_hit(mesh, GetParam(), 400);
+}
+
+INSTANTIATE_TEST_SUITE_P(Tree, TreeAtScale,
+                         testing::Combine(testing::Values(1e-6f, 1.0f, 1e6f), both_efforts));
+
+class TreeWithEffort : public testing::TestWithParam<BuildEffort> {};
+INSTANTIATE_TEST_SUITE_P(Tree, TreeWithEffort, both_efforts);
+
+/// The nodes that a ray through the bounds is expected to visit, up to a factor.
+double area_of_nodes(const Scene& scene) {
+  double area = 0;
+  for (const kernel::WideNode& node : bake::bake_geometry(scene).arrays.nodes) {
+    area += Bounds{{}, node.grid_step() * 255}.half_area();
+  }
+  return area;
+}
+
+TEST(Tree, AQuickOneIsNotSpoiltByAFloor) {
+  Mesh mesh = test::make_ball(6);
+  test::add_triangle(mesh, {-30, -1, -30}, {0, -1, 60}, {30, -1, -30});
+  EXPECT_LT(area_of_nodes(with_effort(mesh, BuildEffort::quick)),
+            1.2 * area_of_nodes(with_effort(mesh, BuildEffort::thorough)));
+}
 
 TEST(Tree, SplitsLongThinTrianglesWithinABudget) {
   const bake::Geometry baked = bake::bake_geometry(scene_of(test::make_soup(600, 2, 0.01f)));
@@ -106,8 +145,8 @@ TEST(Tree, SplitsLongThinTrianglesWithinABudget) {
   EXPECT_LE(baked.arrays.primitives.size(), 1200U);
 }
 
-TEST(Tree, IsTheSameForAnyNumberOfThreads) {
-  const Scene scene = scene_of(test::make_soup(20'000, 0.2f, 0.01f));
+TEST_P(TreeWithEffort, IsTheSameForAnyNumberOfThreads) {
+  const Scene scene = with_effort(test::make_soup(20'000, 0.2f, 0.01f), GetParam());
   const auto bake_with = [&](int threads) {
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
     return tbb::task_arena(threads).execute([&] { return bake::bake_geometry(scene).arrays; });
@@ -149,9 +188,11 @@ TEST_P(MillionTriangles, FitTheStack) {
       test::add_triangle(mesh, {size, 0, 0}, {0, size, 0}, {0, 0, size});
     }
   }
-  const BakedScene baked(scene_of(mesh));
-  EXPECT_LE(depth_below(baked.geometry().arrays.nodes, 0), kernel::max_tree_depth);
-  EXPECT_FLOAT_EQ(baked.trace({{0, 0, 0}, {1, 1, 1}}).distance, mesh.positions[0].x / 3);
+  for (const BuildEffort effort : {BuildEffort::quick, BuildEffort::thorough}) {
+    const BakedScene baked(with_effort(mesh, effort));
+    EXPECT_LE(depth_below(baked.geometry().arrays.nodes, 0), kernel::max_tree_depth);
+    EXPECT_FLOAT_EQ(baked.trace({{0, 0, 0}, {1, 1, 1}}).distance, mesh.positions[0].x / 3);
+  }
 }
 
 uint32_t binary_depth_below(std::span<const bake::BinaryNode> nodes, uint32_t index) {
@@ -162,18 +203,16 @@ uint32_t binary_depth_below(std::span<const bake::BinaryNode> nodes, uint32_t in
 
 // Each is so much further out than the last that the best split takes off just one.
 TEST(Tree, IsHalvedWhereTheBestSplitsWouldMakeItTooDeep) {
-  std::vector<kernel::Primitive> primitives;
   std::vector<bake::Reference> references;
   for (uint32_t i = 0; i < 400; ++i) {
     const float size = 1e-15f * std::pow(1e27f, static_cast<float>(i) / 400);
     Vec3 far{};
     far.set(static_cast<int>(i % 3), i % 2 == 0 ? size : -size);
-    primitives.push_back(kernel::Primitive::make({}, far, far + Vec3::all(size / 100),
-                                                 far + Vec3{size / 100, 0, 0}));
     references.push_back({{far, far + Vec3::all(size / 100)}, i});
   }
-  EXPECT_EQ(binary_depth_below(bake::build_binary_tree(primitives, references), 0),
+  EXPECT_EQ(binary_depth_below(bake::build_by_area(references, kernel::max_tree_depth), 0),
             kernel::max_tree_depth);
+  EXPECT_EQ(binary_depth_below(bake::build_by_middles(references, 24), 0), 24U);
 }
 
 TEST(BakeGeometry, MakesInstancesOnlyOfRepeatsBeyondTheBudget) {

@@ -9,7 +9,7 @@
 namespace lambent::test {
 namespace {
 
-using Spoil = std::function<void(kernel::GeometryArrays<bake::Array>&)>;
+using Spoil = std::function<void(kernel::GeometryArrays<bake::BulkArray>&)>;
 
 class CheckedBuild : public OnDevice {
  protected:

@@ -83,6 +83,13 @@ TEST_P(SameBits, FromRunToRun) {
   }
 }
 
+TEST_P(SameBits, WhateverTheBuildEffort) {
+  Scene scene = example_scene("showcase", {48, 32}, 4);
+  const Image thorough = render(scene);
+  scene.settings.build_effort = BuildEffort::quick;
+  EXPECT_TRUE(same_bits(render(scene), thorough));
+}
+
 TEST_P(SameBits, UnlessTheSeedDiffers) {
   for (Scene& scene : busy_scenes()) {
     const Image first = render(scene);

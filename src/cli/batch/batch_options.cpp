@@ -22,7 +22,7 @@ constexpr auto options_left_out = std::to_array<std::string_view>(
 /// These may change between runs, since they change no picture that has been made.
 constexpr auto options_outside_recipe = std::to_array<std::string_view>(
     {"inputs", "--out", "--shard", "--format", "--device", "--threads", "--memory-limit",
-     "--asset-root", "--allow-missing-textures"});
+     "--asset-root", "--allow-missing-textures", "--build-effort"});
 
 Shard parse_shard(std::string_view text) {
   const size_t slash = min(text.find('/'), text.size());

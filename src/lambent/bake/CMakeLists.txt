@@ -16,10 +16,11 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/albedo_tables.cpp PROPER
 
 lambent_layer(bake
   SOURCES
-    camera.cpp distributions.cpp enclosure.cpp environment.cpp geometry.cpp identities.cpp
+    bulk_array.cpp camera.cpp distributions.cpp enclosure.cpp environment.cpp geometry.cpp identities.cpp
     light_tree.cpp lights.cpp materials.cpp pick.cpp placement.cpp sky.cpp studio.cpp
     tables/sobol_table.cpp
-    tree/binary_tree.cpp tree/collapse.cpp tree/splits.cpp tree/wide_tree.cpp
+    tree/binary_tree.cpp tree/clusters.cpp tree/collapse.cpp tree/layout.cpp
+    tree/primitive_list.cpp tree/splits.cpp tree/wide_tree.cpp
   APART ${CMAKE_CURRENT_BINARY_DIR}/albedo_tables.cpp  # The linter runs without it.
   PUBLIC lambent_scene
   PRIVATE TBB::tbb)

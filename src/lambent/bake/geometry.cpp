@@ -6,8 +6,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "lambent/bake/bulk_loops.hpp"
 #include "lambent/bake/placement.hpp"
-#include "lambent/kernel/geometry/triangle.hpp"
+#include "lambent/base/stopwatch.hpp"
 
 namespace lambent::bake {
 namespace {
@@ -27,9 +28,9 @@ WorldOrigin choose_origin(const WorldBounds& bounds) {
 
 /// Returns where the values begin, or none if there are none.
 template <class T>
-uint32_t append(Array<T>& array, const std::vector<T>& values) {
+uint32_t append(BulkArray<T>& array, const std::vector<T>& values) {
   const uint32_t first = values.empty() ? kernel::no_index : next_index(array);
-  array.insert(array.end(), values.begin(), values.end());
+  append_each(array, values.size(), [&](size_t i) { return values[i]; });
   return first;
 }
 
@@ -59,6 +60,13 @@ std::vector<bool> choose_instanced_meshes(const Scene& scene, uint64_t copy_budg
     instanced[mesh] = total > copy_budget;
   }
   return instanced;
+}
+
+BuildEffort choose_effort(BuildEffort wanted, std::span<const PrimitiveList> trees) {
+  if (wanted != BuildEffort::automatic) return wanted;
+  uint64_t count = 0;
+  for (const PrimitiveList& tree : trees) count += tree.size();
+  return count > most_primitives_built_thoroughly ? BuildEffort::quick : BuildEffort::thorough;
 }
 
 class GeometryBaker {
@@ -102,7 +110,7 @@ class GeometryBaker {
     Bounds bounds;
   };
 
-  kernel::GeometryArrays<Array>& arrays() { return baked_.arrays; }
+  kernel::GeometryArrays<BulkArray>& arrays() { return baked_.arrays; }
 
   uint32_t add_shape(uint32_t material, size_t face_count) {
     if (arrays().faces.size() + face_count > PrimitiveTag::id_limit) {
@@ -120,10 +128,10 @@ class GeometryBaker {
       // One factor for the whole mesh, so that normals blend as they would in an instance.
       const Transform turn = transform.for_normals();
       const double scale = largest_scale(turn);
-      for (const Vec3 normal : mesh.normals) {
-        const Vec3 turned = to_float(turn.vector(normalize(to_double(normal))) / scale);
-        arrays().normals.push_back(is_finite(turned) ? turned : Vec3{});
-      }
+      append_each(arrays().normals, mesh.normals.size(), [&](size_t i) {
+        const Vec3 turned = to_float(turn.vector(normalize(to_double(mesh.normals[i]))) / scale);
+        return is_finite(turned) ? turned : Vec3{};
+      });
     }
     shape.uvs = append(arrays().uvs, mesh.uvs);
     shape.second_uvs = append(arrays().uvs, mesh.second_uvs);
@@ -139,25 +147,17 @@ class GeometryBaker {
       baked_.features |= feature::surface_detail;
   }
 
-  AddedMesh add_mesh(const Mesh& mesh, const Transform& transform, TreeBuilder& tree) {
+  AddedMesh add_mesh(const Mesh& mesh, const Transform& transform, PrimitiveList& tree) {
     AddedMesh added{add_shape(mesh.material, mesh.triangles.size()), {}};
     add_attributes(mesh, transform, arrays().shapes.back());
-    std::vector<Vec3> positions(mesh.positions.size());
-    std::ranges::transform(mesh.positions, positions.begin(),
-                           [&](Vec3 point) { return to_float(transform.point(to_double(point))); });
-
+    const uint32_t first_face = next_index(arrays().faces);
     const bool mirrored = transform.determinant() < 0;
-    for (Triangle vertices : mesh.triangles) {
-      if (mirrored) std::swap(vertices[1], vertices[2]);
-      const auto tag = PrimitiveTag::make(PrimitiveKind::triangle, next_index(arrays().faces));
-      arrays().faces.push_back({vertices, added.shape});
-      const Vec3 a = positions[vertices[0]];
-      const Vec3 b = positions[vertices[1]];
-      const Vec3 c = positions[vertices[2]];
-      const Bounds bounds{min(a, min(b, c)), max(a, max(b, c))};
-      added.bounds.extend(bounds);
-      if (kernel::has_area(b - a, c - a)) tree.add(Primitive::make(tag, a, b, c), bounds);
-    }
+    append_each(arrays().faces, mesh.triangles.size(), [&](size_t i) {
+      const auto [a, b, c] = mesh.triangles[i];
+      return kernel::Face{mirrored ? Triangle{a, c, b} : Triangle{a, b, c}, added.shape};
+    });
+    added.bounds = tree.add_triangles(mesh.positions, transform,
+                                      std::span(arrays().faces).subspan(first_face), first_face);
     check_within_limit(added.bounds, mesh.name);
     baked_.features |= feature::triangles;
     return added;
@@ -179,8 +179,10 @@ class GeometryBaker {
 
   void build_trees() {
     std::vector<WideTree> trees(trees_.size());
-    tbb::parallel_for(size_t{0}, trees.size(),
-                      [&](size_t i) { trees[i] = std::exchange(trees_[i], {}).build(); });
+    const BuildEffort effort = choose_effort(scene_.settings.build_effort, trees_);
+    tbb::parallel_for(size_t{0}, trees.size(), [&](size_t i) {
+      trees[i] = build_tree(std::exchange(trees_[i], {}), effort);
+    });
     arrays().nodes = std::move(trees[0].nodes);
     arrays().primitives = std::move(trees[0].primitives);
 
@@ -196,31 +198,35 @@ class GeometryBaker {
 
   const Scene& scene_;
   Geometry baked_;
-  std::vector<TreeBuilder> trees_{1};  ///< The world's first.
+  std::vector<PrimitiveList> trees_{1};  ///< The world's first.
 };
 
 }  // namespace
 
 Geometry bake_geometry(const Scene& scene, uint64_t copy_budget) {
-  return GeometryBaker(scene).bake(copy_budget);
+  const Stopwatch stopwatch;
+  Geometry geometry = GeometryBaker(scene).bake(copy_budget);
+  geometry.bake_seconds = stopwatch.seconds();
+  return geometry;
 }
 
 Geometry bake_movable_geometry(const Scene& scene) { return GeometryBaker(scene).bake_movable(); }
 
 bool tag_primitives(Geometry& geometry, std::span<const Material> materials) {
-  kernel::GeometryArrays<Array>& arrays = geometry.arrays;
+  kernel::GeometryArrays<BulkArray>& arrays = geometry.arrays;
   std::vector<uint32_t> flags(arrays.shapes.size());
   std::ranges::transform(arrays.shapes, flags.begin(), [&](const kernel::ShapeRecord& shape) {
     return tag_flags(materials[shape.material], shape);
   });
   if (flags == geometry.flags) return false;
 
-  for (Primitive& primitive : arrays.primitives) {
+  for_each_index(arrays.primitives.size(), [&](size_t index) {
+    Primitive& primitive = arrays.primitives[index];
     const PrimitiveTag old = primitive.tag();
-    if (old.kind() == PrimitiveKind::instance) continue;
+    if (old.kind() == PrimitiveKind::instance) return;
     const auto tag = PrimitiveTag::make(old.kind(), old.id(), flags[arrays.faces[old.id()].shape]);
     for (kernel::PrimitiveRow& row : primitive.rows) row.tag = tag;
-  }
+  });
   geometry.flags = std::move(flags);
   return true;
 }

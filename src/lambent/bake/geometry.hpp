@@ -4,6 +4,7 @@
 #include <span>
 
 #include "lambent/bake/array.hpp"
+#include "lambent/bake/bulk_array.hpp"
 #include "lambent/kernel/geometry/geometry.hpp"
 #include "lambent/scene/scene.hpp"
 
@@ -31,13 +32,15 @@ struct MeshTree {
 };
 
 struct Geometry {
-  kernel::GeometryArrays<Array> arrays;
+  kernel::GeometryArrays<BulkArray> arrays;
   WorldOrigin origin;
   std::vector<Placement> placements;
   uint32_t first_sphere_shape = 0;
   kernel::Features features = 0;
   std::vector<std::optional<MeshTree>> mesh_trees;  ///< By mesh.
   std::vector<uint32_t> flags;                      ///< By shape, those in its primitives' tags.
+
+  double bake_seconds = 0;
 
   struct Counts {
     uint32_t nodes, primitives;
@@ -49,6 +52,9 @@ struct Geometry {
 /// One level of tree is faster than two, so repeated meshes are copied until the copies come to
 /// this many triangles. A mesh that is used once is never an instance.
 inline constexpr uint64_t default_copy_budget = 1 << 18;
+/// Past this many primitives in all of its trees, a scene is built quickly unless it says
+/// otherwise.
+inline constexpr uint64_t most_primitives_built_thoroughly = 1 << 21;
 /// No point may be further than this from the middle of the scene.
 inline constexpr double coordinate_limit = 1e12;
 

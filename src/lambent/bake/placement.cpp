@@ -43,7 +43,7 @@ Transform to_world(const Instance& instance, const Geometry& geometry) {
   return transform;
 }
 
-Placement place_instance(const Instance& instance, Geometry& geometry, TreeBuilder& world) {
+Placement place_instance(const Instance& instance, Geometry& geometry, PrimitiveList& world) {
   const MeshTree& mesh = *geometry.mesh_trees[instance.mesh];
   const Transform transform = to_world(instance, geometry);
   const uint32_t index = next_index(geometry.arrays.instances);
@@ -61,7 +61,7 @@ Placement place_instance(const Instance& instance, Geometry& geometry, TreeBuild
   return {mesh.shape, index};
 }
 
-void place_sphere(const Sphere& sphere, uint32_t shape, Geometry& geometry, TreeBuilder& world) {
+void place_sphere(const Sphere& sphere, uint32_t shape, Geometry& geometry, PrimitiveList& world) {
   const auto tag =
       kernel::PrimitiveTag::make(kernel::PrimitiveKind::sphere,
                                  geometry.arrays.shapes[shape].first_face, geometry.flags[shape]);
@@ -74,7 +74,7 @@ void place_sphere(const Sphere& sphere, uint32_t shape, Geometry& geometry, Tree
 }
 
 uint32_t append_tree(const WideTree& tree, Geometry& geometry) {
-  kernel::GeometryArrays<Array>& arrays = geometry.arrays;
+  kernel::GeometryArrays<BulkArray>& arrays = geometry.arrays;
   const uint32_t root = next_index(arrays.nodes);
   for (kernel::WideNode node : tree.nodes) {
     node.first_child += root;
@@ -86,13 +86,13 @@ uint32_t append_tree(const WideTree& tree, Geometry& geometry) {
 }
 
 void move_objects(const Scene& scene, Geometry& geometry) {
-  kernel::GeometryArrays<Array>& arrays = geometry.arrays;
+  kernel::GeometryArrays<BulkArray>& arrays = geometry.arrays;
   arrays.nodes.resize(geometry.unmoving.value().nodes);
   arrays.primitives.resize(geometry.unmoving.value().primitives);
   arrays.instances.clear();
   geometry.placements.clear();
 
-  TreeBuilder world;
+  PrimitiveList world;
   for (const Instance& instance : scene.instances) {
     geometry.placements.push_back(is_well_conditioned(to_world(instance, geometry))
                                       ? place_instance(instance, geometry, world)
@@ -103,7 +103,7 @@ void move_objects(const Scene& scene, Geometry& geometry) {
   }
   // The world's tree comes last, where it can change its size, but traversal begins at the first
   // node.
-  const uint32_t root = append_tree(std::move(world).build(), geometry);
+  const uint32_t root = append_tree(build_tree(world, scene.settings.build_effort), geometry);
   arrays.nodes[0] = arrays.nodes[root];
 }
 

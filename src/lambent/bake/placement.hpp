@@ -18,8 +18,8 @@ void check_within_limit(const Bounds& bounds, const std::string& name);
 Transform to_world(const Instance& instance, const Geometry& geometry);
 
 /// The instance's mesh must have a tree of its own.
-Placement place_instance(const Instance& instance, Geometry& geometry, TreeBuilder& world);
-void place_sphere(const Sphere& sphere, uint32_t shape, Geometry& geometry, TreeBuilder& world);
+Placement place_instance(const Instance& instance, Geometry& geometry, PrimitiveList& world);
+void place_sphere(const Sphere& sphere, uint32_t shape, Geometry& geometry, PrimitiveList& world);
 
 /// Returns where its root went.
 uint32_t append_tree(const WideTree& tree, Geometry& geometry);

@@ -16,6 +16,7 @@ Changes BakedScene::check(const Scene& scene, Changes changes, bool shapes_are_b
     throw InputError(fmt::format("{}x{} is more than the limit of {} pixels", size.width,
                                  size.height, pixel_limit));
   }
+  changes.shapes |= !shapes_are_baked && scene.settings.build_effort != settings_.build_effort;
   changes.materials |= changes.shapes || scene.settings.clay != settings_.clay;
   changes.lights |= changes.materials || changes.environment ||
                     scene.settings.light_picking != settings_.light_picking;

@@ -27,18 +27,20 @@ void Renderer::set_scene(const Scene& scene, Changes changes,
 
   // If anything below throws, the parts no longer belong together.
   film_.reset();
-  const Stopwatch stopwatch;
+  const double seconds_before = shapes && changes.shapes ? shapes->bake_seconds : 0;
+  const Stopwatch baking;
   changes = baked_.update(scene, changes, std::move(shapes));
   statistics_ = {.device = device_->name(),
                  .size = baked_.frame().size(),
-                 .build_seconds = stopwatch.seconds(),
+                 .build_seconds = seconds_before + baking.seconds(),
                  .denoiser = scene.settings.denoise ? denoiser_->device_name() : ""};
+  const Stopwatch uploading;
   baked_.for_each_part(changes, [&](const auto& part) { device_->upload(part); });
   camera_ = scene.cameras[0];
   settings_ = scene.settings;
   goal_ = goal_of(settings_);
   begin_frame();
-  statistics_.init_seconds = stopwatch.seconds() - statistics_.build_seconds;
+  statistics_.init_seconds = uploading.seconds();
   unbaked_ = {};
 }
 

@@ -20,6 +20,9 @@ inline constexpr uint32_t most_samples_per_pixel = 1U << 31;
 /// How a shadow ray picks its light. It changes the noise, and not the converged picture.
 enum class LightPicking : uint8_t { automatic, tree, power };
 
+/// How much time goes into the trees that rays traverse. It changes speed, and no bit of a picture.
+enum class BuildEffort : uint8_t { automatic, quick, thorough };
+
 struct Settings {
   std::optional<Size> size;
   /// Rendering stops at whichever of the two comes first; with neither, at the default count.
@@ -39,6 +42,7 @@ struct Settings {
   double noise_threshold = 0;
   bool denoise = false;
   AovSet aov;
+  BuildEffort build_effort = BuildEffort::automatic;
 
   /// Whether the film must keep the squares of the samples too.
   bool measures_noise() const { return noise_threshold > 0 || aov.has(Aov::variance); }
@@ -57,6 +61,7 @@ inline constexpr Range<float> exposure_range{-64, 64};
 inline constexpr std::array<std::string_view, 2> sampler_names{"sobol", "random"};
 inline constexpr std::array<std::string_view, 3> filter_names{"box", "tent", "gaussian"};
 inline constexpr std::array<std::string_view, 3> light_picking_names{"auto", "tree", "power"};
+inline constexpr std::array<std::string_view, 3> build_effort_names{"auto", "quick", "thorough"};
 
 /// Calls `visit(name, help, field, domain)` for each setting. The domain of an enumeration, or of
 /// a set of its values, is the array of its names, in order; that of any other field is a Range. On
@@ -95,6 +100,9 @@ void for_each_setting(SettingsType& settings, Visitor&& visit) {
   visit("ground_height", "Where that ground is (default: at the scene's lowest point)",
         settings.ground_height, Range<double>{-1e30, 1e30});
   visit("aov", "Layers to write besides the colour", settings.aov, aov_names);
+  visit("build_effort",
+        "A quick tree starts sooner and traces slower; auto is quick for huge scenes",
+        settings.build_effort, build_effort_names);
 }
 
 }  // namespace lambent

@@ -26,6 +26,7 @@ class Settings(TypedDict, total=False):
     shadow_catcher: bool | None
     ground_height: float | None
     aov: Iterable[str] | None
+    build_effort: Literal["auto", "quick", "thorough"] | None
 
 
 def as_typed(settings: Mapping[str, object]) -> dict[str, str]:

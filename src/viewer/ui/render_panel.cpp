@@ -115,6 +115,7 @@ void draw_render_panel(Session& session) {
   const Settings before = settings;
   for_each_setting(
       settings, [&](std::string_view name, std::string_view help, auto& field, const auto& domain) {
+        if (name == "build_effort") return;  // It counts only while a file is opened.
         SettingRow{label_of(name), help.substr(0, help.find(" (default")), shown_size,
                    name == "time" ? "%.3g s" : "%.4g"}(field, domain);
       });

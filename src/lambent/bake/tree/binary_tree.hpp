@@ -2,10 +2,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
-#include "lambent/base/bounds.hpp"
-#include "lambent/kernel/geometry/primitive.hpp"
+#include "lambent/bake/tree/primitive_list.hpp"
 
 namespace lambent::bake {
 
@@ -18,16 +16,27 @@ struct Reference {
 struct BinaryNode {
   Bounds bounds;
   uint32_t leaf_count;
-  /// A leaf's primitive; otherwise the first of two adjacent children, which come after this node.
+  /// A leaf's primitive; otherwise the first of two adjacent children.
   uint32_t index;
 
   bool is_leaf() const { return leaf_count == 1; }
 };
 
-/// Builds by the surface area heuristic, in parallel, down to one reference a leaf and no deeper
-/// than `kernel::max_tree_depth`. The root is the first node. Threads change where nodes are
-/// stored, never the tree's shape. There must be at least one reference.
-std::vector<BinaryNode> build_binary_tree(std::span<const kernel::Primitive> primitives,
-                                          std::vector<Reference> references);
+/// The root is the first node, and each leaf has one reference. Elements that cannot be reached
+/// from the root are undefined.
+using BinaryTree = BulkArray<BinaryNode>;
+
+/// Smaller subtrees are not worth handing to another thread.
+inline constexpr size_t least_references_for_a_task = 1024;
+
+// Both builders need at least one reference, reorder them, and go no deeper than `max_depth`.
+
+/// By the surface area heuristic, in parallel, and the same for any number of threads. Given the
+/// primitives, it makes spatial splits too, which may double the references.
+BinaryTree build_by_area(std::span<Reference> references, uint32_t max_depth,
+                         const PrimitiveList* primitives = nullptr);
+
+/// Divides the references' centres in the middle of their longest side, which takes no search.
+BinaryTree build_by_middles(std::span<Reference> references, uint32_t max_depth);
 
 }  // namespace lambent::bake

@@ -12,27 +12,32 @@ namespace lambent::bake {
 /// and Laine 2017, section 3.4.
 class Collapse {
  public:
-  explicit Collapse(std::span<const BinaryNode> nodes);
+  /// Binary nodes, in no particular order.
+  struct Children {
+    std::array<uint32_t, kernel::node_width> nodes{};
+    uint32_t count = 0;
+  };
 
+  explicit Collapse(const BinaryTree& nodes, uint32_t max_leaf_size = kernel::max_leaf_size);
+
+  const BinaryTree& nodes() const { return nodes_; }
   /// Whether a slot for this node holds its primitives, rather than a wide node.
   bool is_leaf(uint32_t node) const;
-  /// The binary nodes that fill the slots of the wide node for this one.
-  std::vector<uint32_t> slots(uint32_t node) const;
+  /// What fills the slots of the wide node for this one.
+  Children children(uint32_t node) const;
 
  private:
   /// Element i is the least cost of a subtree that may take i + 1 slots.
   using Costs = std::array<float, kernel::node_width - 1>;
 
-  struct Share {
-    float cost;
-    uint32_t left_slots;
-  };
+  float leaf_cost(const BinaryNode& node) const;
+  void find_costs(uint32_t node);
+  uint32_t best_left_slots(const BinaryNode& node, uint32_t slot_count) const;
+  void share_out(uint32_t node, uint32_t slot_count, Children& children) const;
 
-  Share best_share(const BinaryNode& node, uint32_t slot_count) const;
-  void share_out(uint32_t node, uint32_t slot_count, std::vector<uint32_t>& slots) const;
-
-  std::span<const BinaryNode> nodes_;
-  std::vector<Costs> costs_;
+  const BinaryTree& nodes_;
+  uint32_t max_leaf_size_;
+  BulkArray<Costs> costs_;
 };
 
 }  // namespace lambent::bake

@@ -139,7 +139,7 @@ std::pair<Bounds, Bounds> cut(const Primitive& primitive, const Bounds& bounds, 
 }
 
 template <uint32_t BinCount>
-Split find_spatial_split_with(std::span<const Primitive> primitives,
+Split find_spatial_split_with(const PrimitiveList& primitives,
                               std::span<const Reference> references, const Bounds& bounds) {
   const std::array<Binning, 3> binnings = bin_along_each_axis(bounds, BinCount);
   const auto add = [&](Bins<BinCount>& sum, const Reference& reference) {
@@ -149,11 +149,13 @@ Split find_spatial_split_with(std::span<const Primitive> primitives,
       const uint32_t first = binning.bin(reference.bounds.low[axis]);
       const uint32_t last = binning.bin(reference.bounds.high[axis]);
       Bounds rest = reference.bounds;
-      for (uint32_t i = first; i < last; ++i) {
-        const auto [part, beyond] =
-            cut(primitives[reference.primitive], rest, axis, binning.plane(i + 1));
-        bins[i].bounds.extend(part);
-        rest = beyond;
+      if (first < last) {
+        const Primitive primitive = primitives[reference.primitive];
+        for (uint32_t i = first; i < last; ++i) {
+          const auto [part, beyond] = cut(primitive, rest, axis, binning.plane(i + 1));
+          bins[i].bounds.extend(part);
+          rest = beyond;
+        }
       }
       bins[last].bounds.extend(rest);
       ++bins[first].entries;
@@ -178,13 +180,13 @@ void apply_object_split(const Split& split, std::span<Reference> references) {
   });
 }
 
-Split find_spatial_split(std::span<const Primitive> primitives,
-                         std::span<const Reference> references, const Bounds& bounds) {
+Split find_spatial_split(const PrimitiveList& primitives, std::span<const Reference> references,
+                         const Bounds& bounds) {
   if (references.size() <= 256) return find_spatial_split_with<8>(primitives, references, bounds);
   return find_spatial_split_with<32>(primitives, references, bounds);
 }
 
-Halves apply_spatial_split(Split split, std::span<const Primitive> primitives,
+Halves apply_spatial_split(Split split, const PrimitiveList& primitives,
                            std::span<const Reference> references) {
   const Binning& binning = split.binning;
   const int axis = binning.axis;

@@ -41,13 +41,13 @@ void apply_object_split(const Split& split, std::span<Reference> references);
 
 /// Stich, Friedrich and Dietrich 2009, "Spatial Splits in Bounding Volume Hierarchies": cuts space
 /// with a plane, and the references that cross it in two.
-Split find_spatial_split(std::span<const kernel::Primitive> primitives,
-                         std::span<const Reference> references, const Bounds& bounds);
+Split find_spatial_split(const PrimitiveList& primitives, std::span<const Reference> references,
+                         const Bounds& bounds);
 
 struct Halves {
   std::vector<Reference> left, right;
 };
-Halves apply_spatial_split(Split split, std::span<const kernel::Primitive> primitives,
+Halves apply_spatial_split(Split split, const PrimitiveList& primitives,
                            std::span<const Reference> references);
 
 }  // namespace lambent::bake

@@ -1,130 +1,141 @@
 #include "lambent/bake/tree/wide_tree.hpp"
 
-#include <bit>
+#include <tbb/parallel_for.h>
 
-#include "lambent/bake/array.hpp"
-#include "lambent/bake/tree/collapse.hpp"
+#include "lambent/bake/tree/clusters.hpp"
+#include "lambent/bake/tree/layout.hpp"
 
 namespace lambent::bake {
 namespace {
 
-using kernel::no_index;
-using kernel::node_width;
-using kernel::WideNode;
-using Slots = std::array<uint32_t, node_width>;
+/// A branch this large is built within one core's cache.
+constexpr uint32_t most_in_a_branch = 2048;
+constexpr uint32_t max_branch_depth = 24;
 
-/// Puts each child in the slot whose corner it leans towards, the most decided ones first.
-Slots arrange(std::span<const BinaryNode> nodes, std::vector<uint32_t> children, Vec3 centre) {
-  Slots slots;
-  slots.fill(no_index);
-  const Bounds corners{Vec3::all(-1), Vec3::all(1)};
-  while (!children.empty()) {
-    auto best_child = children.begin();
-    int best_slot = 0;
-    float best_lean = -infinity;
-    for (auto child = children.begin(); child != children.end(); ++child) {
-      const Vec3 offset = nodes[*child].bounds.centre() - centre;
-      for (int slot = 0; slot < int{node_width}; ++slot) {
-        const float lean = dot(offset, corners.corner(slot));
-        if (slots[slot] == no_index && lean > best_lean) {
-          best_child = child;
-          best_slot = slot;
-          best_lean = lean;
-        }
-      }
-    }
-    slots[best_slot] = *best_child;
-    children.erase(best_child);
-  }
-  return slots;
-}
-
-/// Lays a grid of 255 steps over the bounds.
-void set_grid(WideNode& node, const Bounds& bounds) {
-  // A flat node keeps some thickness, which the box test's allowance for rounding scales with.
-  const float least_size = max(max_component(bounds.size()) * 0x1p-12f, 1e-20f);
-  const auto step_bits = [&](int axis) {
-    const float step = max(bounds.size()[axis], least_size) * (1.0001f / 255);
-    return (std::bit_cast<uint32_t>(step) + 0xffff) & 0xffff0000;
-  };
-  node.grid_origin = bounds.low;
-  node.step_xy = step_bits(0) | (step_bits(1) >> 16);
-  node.step_z = std::bit_cast<float>(step_bits(2));
-}
-
-/// Rounds outwards to the grid.
-void set_slot_bounds(WideNode& node, uint32_t slot, const Bounds& bounds) {
-  const Vec3d origin = to_double(node.grid_origin);
-  const Vec3d low = (to_double(bounds.low) - origin) / to_double(node.grid_step());
-  const Vec3d high = (to_double(bounds.high) - origin) / to_double(node.grid_step());
-  const uint32_t shift = 8 * (slot % 4);
-  for (int axis = 0; axis < 3; ++axis) {
-    node.planes[axis].low[slot / 4] |= static_cast<uint32_t>(std::floor(low[axis])) << shift;
-    node.planes[axis].high[slot / 4] |= static_cast<uint32_t>(std::ceil(high[axis])) << shift;
-  }
-}
-
-/// Writes nodes depth first. Their order follows from the binary tree's shape alone.
-class Writer {
- public:
-  Writer(std::span<const BinaryNode> nodes, std::span<const kernel::Primitive> primitives)
-      : nodes_(nodes), primitives_(primitives), collapse_(nodes) {}
-
-  WideTree write_all() && {
-    tree_.primitives.reserve(nodes_[0].leaf_count);
-    tree_.nodes.resize(1);
-    write(0, 0);
-    return std::move(tree_);
-  }
-
- private:
-  void write(uint32_t binary_index, uint32_t wide_index) {
-    const Bounds& bounds = nodes_[binary_index].bounds;
-    const Slots slots = arrange(nodes_, collapse_.slots(binary_index), bounds.centre());
-    WideNode node{};
-    set_grid(node, bounds);
-    node.first_child = next_index(tree_.nodes);
-    node.first_primitive = next_index(tree_.primitives);
-
-    std::vector<uint32_t> children;
-    for (uint32_t slot = 0; slot < node_width; ++slot) {
-      if (slots[slot] == no_index) continue;
-      const BinaryNode& child = nodes_[slots[slot]];
-      set_slot_bounds(node, slot, child.bounds);
-      if (collapse_.is_leaf(slots[slot])) {
-        node.contents |= ((1U << child.leaf_count) - 1) << (slot * kernel::max_leaf_size);
-        write_primitives(child);
-      } else {
-        node.contents |= 1U << (kernel::first_node_bit + slot);
-        children.push_back(slots[slot]);
-      }
-    }
-    tree_.nodes[wide_index] = node;
-    tree_.nodes.resize(tree_.nodes.size() + children.size());
-    for (uint32_t i = 0; i < children.size(); ++i) write(children[i], node.first_child + i);
-  }
-
-  void write_primitives(const BinaryNode& node) {
-    if (node.is_leaf()) {
-      tree_.primitives.push_back(primitives_[node.index]);
-    } else {
-      write_primitives(nodes_[node.index]);
-      write_primitives(nodes_[node.index + 1]);
-    }
-  }
-
-  std::span<const BinaryNode> nodes_;
-  std::span<const kernel::Primitive> primitives_;
-  Collapse collapse_;
-  WideTree tree_;
+/// A tree in pieces that were laid out side by side. Branch i belongs at the trunk's stub i.
+struct Pieces {
+  Layout trunk{.nodes = {kernel::WideNode{}}};
+  std::vector<Layout> branches;
 };
+
+WideTree assemble(const Pieces& pieces, const PrimitiveList& primitives) {
+  struct Place {
+    uint32_t root;
+    uint32_t node_offset;  ///< Of all nodes but the root.
+    uint32_t first_primitive;
+  };
+  std::vector<Place> places;
+  size_t node_count = pieces.trunk.nodes.size();
+  size_t primitive_count = pieces.trunk.primitives.size();
+  for (const Layout& branch : pieces.branches) {
+    places.push_back({pieces.trunk.stubs[places.size()].node, static_cast<uint32_t>(node_count - 1),
+                      static_cast<uint32_t>(primitive_count)});
+    node_count += branch.nodes.size() - 1;
+    primitive_count += branch.primitives.size();
+  }
+
+  WideTree tree{BulkArray<kernel::WideNode>(node_count),
+                BulkArray<kernel::Primitive>(primitive_count)};
+  const auto put = [&](const Layout& piece, Place place) {
+    for (uint32_t i = 0; i < piece.nodes.size(); ++i) {
+      kernel::WideNode& node = tree.nodes[i == 0 ? place.root : place.node_offset + i];
+      node = piece.nodes[i];
+      node.first_child += place.node_offset;
+      node.first_primitive += place.first_primitive;
+    }
+    for (uint32_t i = 0; i < piece.primitives.size(); ++i) {
+      tree.primitives[place.first_primitive + i] = primitives[piece.primitives[i]];
+    }
+  };
+  put(pieces.trunk, {});
+  tbb::parallel_for(size_t{0}, places.size(),
+                    [&](size_t i) { put(pieces.branches[i], places[i]); });
+  return tree;
+}
+
+Pieces build_thoroughly(const PrimitiveList& primitives) {
+  BulkArray<Reference> references;
+  references.reserve(primitives.size());
+  for (uint32_t i = 0; i < primitives.size(); ++i) {
+    if (primitives.can_be_hit(i)) references.push_back({primitives.bounds(i), i});
+  }
+  if (references.empty()) return {};
+  const BinaryTree binary = build_by_area(references, kernel::max_tree_depth, &primitives);
+  const Collapse collapse(binary);
+  Pieces pieces{lay_out(collapse, 0, [&](uint32_t node) {
+    return binary[node].leaf_count <= most_in_a_branch && !collapse.is_leaf(node);
+  })};
+  pieces.branches.resize(pieces.trunk.stubs.size());
+  tbb::parallel_for(size_t{0}, pieces.branches.size(), [&](size_t i) {
+    pieces.branches[i] = lay_out(collapse, pieces.trunk.stubs[i].binary_node);
+  });
+  return pieces;
+}
+
+struct Branch {
+  Layout layout;  ///< It may have no nodes.
+  Bounds bounds;
+  /// Members that are larger than the cluster, such as a floor, and would swell all its boxes.
+  std::vector<Reference> outsize;
+};
+
+Branch build_branch(const PrimitiveList& primitives, const Clusters& clusters, size_t cluster) {
+  BulkArray<Reference> references;
+  references.reserve(most_in_a_branch);
+  Bounds centres;
+  clusters.for_each_member(cluster, [&](uint32_t primitive) {
+    if (!primitives.can_be_hit(primitive)) return;
+    references.push_back({primitives.bounds(primitive), primitive});
+    centres.extend(references.back().bounds.centre());
+  });
+  Branch branch;
+  const float extent = max_component(centres.size());
+  std::erase_if(references, [&](const Reference& reference) {
+    const bool is_outsize = max_component(reference.bounds.size()) > extent;
+    if (is_outsize) branch.outsize.push_back(reference);
+    return is_outsize;
+  });
+  if (references.empty()) return branch;
+  const BinaryTree binary = build_by_middles(references, max_branch_depth);
+  branch.layout = lay_out(Collapse(binary), 0);
+  branch.bounds = binary[0].bounds;
+  return branch;
+}
+
+/// After Pantaleoni and Luebke 2010, "HLBVH": only the trunk is built by the surface area
+/// heuristic.
+Pieces build_quickly(const PrimitiveList& primitives) {
+  const Clusters clusters(primitives, most_in_a_branch);
+  std::vector<Branch> branches(clusters.size());
+  tbb::parallel_for(size_t{0}, branches.size(),
+                    [&](size_t i) { branches[i] = build_branch(primitives, clusters, i); });
+
+  // In the trunk, the branches are numbered after the primitives.
+  const uint32_t first_branch = primitives.size();
+  std::vector<Reference> references;
+  for (uint32_t i = 0; i < branches.size(); ++i) {
+    const Branch& branch = branches[i];
+    if (!branch.layout.nodes.empty()) references.push_back({branch.bounds, first_branch + i});
+    references.insert(references.end(), branch.outsize.begin(), branch.outsize.end());
+  }
+  if (references.empty()) return {};
+  const BinaryTree trunk = build_by_area(references, kernel::max_tree_depth - max_branch_depth);
+  Pieces pieces{lay_out(Collapse(trunk, 1), 0, [&](uint32_t node) {
+    return trunk[node].is_leaf() && trunk[node].index >= first_branch;
+  })};
+  for (const Layout::Stub stub : pieces.trunk.stubs) {
+    pieces.branches.push_back(
+        std::move(branches[trunk[stub.binary_node].index - first_branch].layout));
+  }
+  return pieces;
+}
 
 }  // namespace
 
-WideTree TreeBuilder::build() && {
-  if (references_.empty()) return {.nodes = {WideNode{}}};
-  const std::vector<BinaryNode> binary = build_binary_tree(primitives_, std::move(references_));
-  return Writer(binary, primitives_).write_all();
+WideTree build_tree(const PrimitiveList& primitives, BuildEffort effort) {
+  return assemble(
+      effort == BuildEffort::quick ? build_quickly(primitives) : build_thoroughly(primitives),
+      primitives);
 }
 
 }  // namespace lambent::bake

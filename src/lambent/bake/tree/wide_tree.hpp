@@ -1,31 +1,19 @@
 // The compressed 8-wide tree that the kernel traverses.
 #pragma once
 
-#include "lambent/bake/tree/binary_tree.hpp"
-#include "lambent/kernel/geometry/wide_node.hpp"
+#include "lambent/bake/tree/primitive_list.hpp"
+#include "lambent/scene/settings.hpp"
 
 namespace lambent::bake {
 
 /// The root is the first node. A primitive is stored once for each leaf that it is in.
 struct WideTree {
-  std::vector<kernel::WideNode> nodes;
-  std::vector<kernel::Primitive> primitives;
+  BulkArray<kernel::WideNode> nodes;
+  BulkArray<kernel::Primitive> primitives;
 };
 
-/// Collects primitives and builds a tree over them.
-class TreeBuilder {
- public:
-  void add(const kernel::Primitive& primitive, const Bounds& bounds) {
-    references_.push_back({bounds, static_cast<uint32_t>(primitives_.size())});
-    primitives_.push_back(primitive);
-  }
-
-  /// With no primitives, the tree is one empty node.
-  WideTree build() &&;
-
- private:
-  std::vector<kernel::Primitive> primitives_;
-  std::vector<Reference> references_;
-};
+/// No deeper than `kernel::max_tree_depth`, and the same for any number of threads. With nothing
+/// that can be hit, it is one empty node. Any effort but `quick` is thorough.
+WideTree build_tree(const PrimitiveList& primitives, BuildEffort effort);
 
 }  // namespace lambent::bake

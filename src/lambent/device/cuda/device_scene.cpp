@@ -12,7 +12,9 @@ template <class Buffers, class Arrays>
 auto replace(Buffers& buffers, const Arrays& arrays) {
   buffers = {};
   buffers = arrays.template map<Buffer>(
-      []<class T>(const bake::Array<T>& array) { return Buffer<T>(std::span(array)); });
+      []<class T, class Allocator>(const std::vector<T, Allocator>& array) {
+        return Buffer<T>(std::span(array));
+      });
   return buffers.template map<kernel::View>([](const auto& buffer) { return buffer.view(); });
 }
 
