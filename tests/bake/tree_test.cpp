@@ -4,7 +4,8 @@
 #include <algorithm>
 
 #include "lambent/bake/tree/binary_tree.hpp"
-#include "lambent/kernel/geometry/triangle.hpp"
+#include "lambent/device/cpu/vector_boxes.hpp"
+#include "lambent/kernel/geometry/traversal.hpp"
 #include "support/baked_scene.hpp"
 #include "support/files.hpp"
 #include "support/vectors.hpp"
@@ -53,6 +54,18 @@ Ray awkward_ray(const Mesh& mesh, float scale, int number, Random& random) {
   return ray;
 }
 
+/// As the CPU back end traces, where `BakedScene::trace` does as a GPU does.
+LAMBENT_VECTOR_TARGET [[gnu::flatten]] Hit trace_with_vectors(const BakedScene& baked,
+                                                              const Ray& ray) {
+  kernel::Traversal<test::all_features, cpu::VectorBoxRay> traversal;
+  kernel::TraversalStack<test::all_features> stack;
+  traversal.begin(ray, infinity, kernel::RayKind::bounce, stack);
+  while (!traversal.finished()) {
+    traversal.advance(baked.view().geometry, stack, [](auto&&...) { return true; });
+  }
+  return traversal.hit();
+}
+
 Scene with_effort(Mesh mesh, BuildEffort effort) {
   Scene scene = scene_of(std::move(mesh));
   scene.settings.build_effort = effort;
@@ -73,6 +86,9 @@ void expect_no_lost_hit(Mesh mesh, std::tuple<float, BuildEffort> scale_and_effo
     const Hit expected = brute_force(mesh, ray);
     const Hit hit = baked.trace(ray);
     ASSERT_EQ(hit.distance, expected.distance) << i << ": " << ray.origin << ray.direction;
+    if (cpu::has_vector_boxes()) {
+      ASSERT_EQ(trace_with_vectors(baked, ray).primitive, hit.primitive) << i;
+    }
     if (!hit.found()) continue;
     ASSERT_EQ(baked.view().geometry.primitives[hit.primitive].tag().id(), expected.primitive);
     ++hits;

@@ -48,7 +48,8 @@ class Integrator {
     }
   }
 
-  LAMBENT_PORTABLE void begin_ray(Path& path, Traversal<F>& traversal,
+  template <class Boxes>
+  LAMBENT_PORTABLE void begin_ray(Path& path, Traversal<F, Boxes>& traversal,
                                   TraversalStack<F>& stack) const {
     const bool shadow = path.has_shadow_ray;
     traversal.begin(path.next_ray(), shadow && !path.shadow_ray_is_endless ? 1 : infinity,
@@ -56,7 +57,8 @@ class Integrator {
     ++path.rays;
   }
 
-  LAMBENT_PORTABLE void advance(const Path& path, Traversal<F>& traversal,
+  template <class Boxes>
+  LAMBENT_PORTABLE void advance(const Path& path, Traversal<F, Boxes>& traversal,
                                 TraversalStack<F>& stack) const {
     take_in_hand({path.sample.pixel, path.sample.index});
     traversal.advance(job_.geometry, stack, [&](const Hit& hit, PrimitiveTag tag) {

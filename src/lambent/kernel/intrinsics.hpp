@@ -58,12 +58,7 @@ LAMBENT_PORTABLE float difference_of_products(float a, float b, float c, float d
 LAMBENT_PORTABLE uint32_t float_to_bits(float value) { return std::bit_cast<uint32_t>(value); }
 LAMBENT_PORTABLE float bits_to_float(uint32_t bits) { return std::bit_cast<float>(bits); }
 
-LAMBENT_PORTABLE uint32_t count_bits(uint32_t bits) {
-  // std::popcount is a library call where the instruction cannot be assumed.
-  bits -= (bits >> 1) & 0x55555555U;
-  bits = (bits & 0x33333333U) + ((bits >> 2) & 0x33333333U);
-  return (((bits + (bits >> 4)) & 0x0f0f0f0fU) * 0x01010101U) >> 24;
-}
+LAMBENT_PORTABLE uint32_t count_bits(uint32_t bits) { return std::popcount(bits); }
 
 /// The position of the highest set bit; there must be one.
 LAMBENT_PORTABLE uint32_t highest_bit(uint32_t bits) { return 31 - __builtin_clz(bits); }

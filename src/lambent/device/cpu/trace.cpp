@@ -1,16 +1,19 @@
 #include "lambent/device/cpu/trace.hpp"
 
 #include "lambent/device/cpu/finishing.hpp"
+#include "lambent/device/cpu/vector_boxes.hpp"
 #include "lambent/kernel/integrator.hpp"
 
 namespace lambent::cpu {
 namespace {
 
-// Flattened so that the traversal's state can stay in registers.
 template <kernel::Features F>
-[[gnu::flatten]] kernel::Hit trace_ray(const kernel::Integrator<F, PhiloxStreams>& integrator,
-                                       kernel::Path<F>& path) {
-  kernel::Traversal<F> traversal;
+using Integrator = kernel::Integrator<F, PhiloxStreams>;
+
+// Flattened so that the traversal's state can stay in registers.
+template <kernel::Features F, class Boxes>
+[[gnu::flatten]] kernel::Hit trace_ray(const Integrator<F>& integrator, kernel::Path<F>& path) {
+  kernel::Traversal<F, Boxes> traversal;
   kernel::TraversalStack<F> stack;
   integrator.begin_ray(path, traversal, stack);
   while (!traversal.finished()) integrator.advance(path, traversal, stack);
@@ -18,13 +21,21 @@ template <kernel::Features F>
 }
 
 template <kernel::Features F>
+LAMBENT_VECTOR_TARGET [[gnu::flatten]] kernel::Hit trace_ray_with_vectors(
+    const Integrator<F>& integrator, kernel::Path<F>& path) {
+  return trace_ray<F, VectorBoxRay>(integrator, path);
+}
+
+template <kernel::Features F>
 kernel::SampleResult trace(const Job& job, uint32_t pixel, uint32_t sample,
                            const RayObserver* observe) {
-  const kernel::Integrator<F, PhiloxStreams> integrator(job);
+  const Integrator<F> integrator(job);
+  const auto find_hit =
+      has_vector_boxes() ? trace_ray_with_vectors<F> : trace_ray<F, kernel::BoxRay>;
   kernel::Path<F> path{};
   integrator.start(path, pixel, sample);
   do {
-    const kernel::Hit hit = trace_ray(integrator, path);
+    const kernel::Hit hit = find_hit(integrator, path);
     if (observe != nullptr)
       (*observe)({path.next_kind(), path.next_ray(), hit, path.throughput, path.radiance});
     integrator.end_ray(path, hit);

@@ -55,7 +55,9 @@ struct TraversalStack {
 
 /// The state of one ray, which can be put aside after any step. The steps that a ray takes depend
 /// on the ray and the tree alone, never on when they are taken.
-template <Features F>
+///
+/// `Boxes` is the ray as `cross_slots` takes it. A device may bring a form and a test of its own.
+template <Features F, class Boxes = BoxRay>
 class Traversal {
  public:
   using Stack = TraversalStack<F>;
@@ -82,7 +84,7 @@ class Traversal {
 
  private:
   LAMBENT_PORTABLE void aim(const Ray& ray) {
-    box_ray_ = BoxRay::from(ray);
+    box_ray_ = Boxes::from(ray);
     sheared_ray_ = ShearedRay::from(ray);
   }
 
@@ -169,7 +171,7 @@ class Traversal {
     instance_ = no_index;
   }
 
-  BoxRay box_ray_{};
+  Boxes box_ray_{};
   ShearedRay sheared_ray_{};
   Hit hit_{};
   NodeGroup nodes_{};
