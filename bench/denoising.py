@@ -7,8 +7,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+from rooms import ROOMS
 from tables import print_table
 
+SHRINK = 3
 REFERENCE = ("--spp", "8192", "--seed", "1")
 
 
@@ -18,12 +20,13 @@ def relative_mse(program: Path, picture: str, reference: str) -> float:
     return float(re.findall(r"relative MSE\s+(\S+)", report)[0])
 
 
-def report_denoising(program: Path, scenes: list[Path], options: list[str]) -> None:
+def report_denoising(program: Path, data: Path, options: list[str]) -> None:
     rows = [["relative MSE", "16 samples", "128 samples", "16, denoised", "denoiser"]]
     with tempfile.TemporaryDirectory() as folder:
         picture, reference, stats = (f"{folder}/{name}" for name in ("a.pfm", "b.pfm", "s.json"))
-        for scene in scenes:
-            render = [str(program), "render", str(scene), *options]
+        for room in ROOMS:
+            size = "{}x{}".format(*room.size(SHRINK))
+            render = [str(program), "render", str(room.file(data)), "--size", size, *options]
             denoised = [*render, "--spp", "16", "--denoise", "-o", picture, "--stats", stats]
             outcome = subprocess.run(denoised, capture_output=True, text=True, check=False)
             if outcome.returncode != 0:
@@ -37,5 +40,5 @@ def report_denoising(program: Path, scenes: list[Path], options: list[str]) -> N
                 )
                 errors.insert(0, relative_mse(program, picture, reference))
             device = json.loads(Path(stats).read_text())["denoiser"]
-            rows.append([scene.stem, *(f"{error:.3g}" for error in errors), device])
+            rows.append([room.name, *(f"{error:.3g}" for error in errors), device])
     print_table(rows)

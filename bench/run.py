@@ -14,11 +14,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from batches import report_batches
+from cycles import report_cycles
 from denoising import report_denoising
+from rooms import DATA, ROOMS, ROOT, Room
 from scaling import report_scaling
 from tables import median_and_spread, print_table
+from waiting import report_waiting
 
-ROOT = Path(__file__).resolve().parent.parent
 CLAY = ("--clay", "--max-depth", "8", "--spp", "32")
 FULL = ("--max-depth", "64", "--spp", "32")
 
@@ -36,21 +38,15 @@ class Case:
 
 
 def all_cases(data: Path) -> list[Case]:
-    rooms = [
-        ("bathroom", "1440x1440", 1001),
-        ("sponza", "1920x1080", 665),
-        ("staircase", "1080x1920", 1602),
-        ("staircase2", "1440x1440", 2469),
-        ("veach-bidir", "1440x1440", None),
-    ]
+    def sized(room: Room) -> tuple[str, str]:
+        return "--size", f"{room.width}x{room.height}"
+
     cases = [
-        Case(f"{name} clay", data / f"bench/{name}.glb", (*CLAY, "--size", size), optix)
-        for name, size, optix in rooms
-        if optix
+        Case(f"{room.name} clay", room.file(data), (*CLAY, *sized(room)), room.optix_rays)
+        for room in ROOMS
+        if room.optix_rays
     ]
-    cases += [
-        Case(name, data / f"bench/{name}.glb", (*FULL, "--size", size)) for name, size, _ in rooms
-    ]
+    cases += [Case(room.name, room.file(data), (*FULL, *sized(room))) for room in ROOMS]
     return [*cases, Case("weekend", ROOT / "scenes/weekend.json", tutorial_samples=20.5)]
 
 
@@ -112,9 +108,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, epilog="Other options, such as --device cpu, go to `lambent render`."
     )
-    data = os.environ.get("LAMBENT_DATA_DIR", ROOT / "../shared/data")
     parser.add_argument("--program", type=Path, default=ROOT / "build/lambent")
-    parser.add_argument("--data", type=Path, default=data, help="the folder that holds bench/")
+    parser.add_argument("--data", type=Path, default=DATA, help="the folder that holds bench/")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--only", default="", help="the cases and sections whose names match this")
     arguments, options = parser.parse_known_args()
@@ -136,17 +131,18 @@ def main() -> None:
         print(f"{device}; median and half range of {arguments.runs} runs\n")
         report(results)
 
-    program, rooms = arguments.program, sorted(arguments.data.glob("bench/*.glb"))
+    program, data, runs = arguments.program, arguments.data, arguments.runs
+    has_rooms = all(room.file(data).is_file() for room in ROOMS)
     sections: dict[str, Callable[[], None]] = {
-        "latency": lambda: report_latency(program, arguments.data / "bench/bathroom.glb", options),
-        "denoising": lambda: report_denoising(program, rooms, options),
-        "scaling": lambda: report_scaling(program, arguments.data, arguments.runs),
-        "batches": lambda: report_batches(
-            program, arguments.data / "gltf", arguments.runs, options
-        ),
+        "latency": lambda: report_latency(program, ROOMS[0].file(data), options),
+        "waiting": lambda: report_waiting(program, ROOMS[0].file(data), runs, options),
+        "denoising": lambda: report_denoising(program, data, options),
+        "batches": lambda: report_batches(program, data / "gltf", runs, options),
+        "scaling": lambda: report_scaling(program, data, runs),
+        "cycles": lambda: report_cycles(program, data, runs),
     }
     chosen = [
-        section for name, section in sections.items() if re.search(arguments.only, name) and rooms
+        section for name, section in sections.items() if re.search(arguments.only, name) and has_rooms
     ]
     if not results and not chosen:
         parser.error("there is nothing to run")

@@ -1,0 +1,1 @@
+"""Other renderers, set up to do the same work as Lambent."""

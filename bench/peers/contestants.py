@@ -1,0 +1,80 @@
+"""Lambent and Mitsuba behind one interface. Both use a box filter, and neither clamps."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Protocol
+
+import drjit as dr
+import lambent
+import mitsuba as mi
+import numpy as np
+from numpy.typing import NDArray
+
+from peers import mitsuba_scene
+from peers.glb import Glb
+
+MAX_DEPTH = 64
+Size = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Render:
+    color: NDArray[np.float32]
+    seconds: float
+    compile_seconds: float = 0
+
+
+class Contestant(Protocol):
+    name: ClassVar[str]
+    setups: ClassVar[tuple[str, ...]]
+
+    def __init__(self, file: Path, device: str, setup: str) -> None: ...
+
+    def render(self, size: Size, spp: int, seed: int) -> Render: ...
+
+
+class Lambent:
+    name: ClassVar[str] = "Lambent"
+    setups: ClassVar[tuple[str, ...]] = ("default",)
+
+    def __init__(self, file: Path, device: str, _setup: str) -> None:
+        scene = lambent.load(file)
+        self._renderer = lambent.Renderer(scene, device=device, max_depth=MAX_DEPTH, filter="box")
+
+    def render(self, size: Size, spp: int, seed: int) -> Render:
+        picture = self._renderer.render(size=size, spp=spp, seed=seed)
+        return Render(picture.color, picture.statistics["render_seconds"])
+
+
+class Mitsuba:
+    """Its time is that of its kernels alone, without tracing the program or compiling it."""
+
+    name: ClassVar[str] = "Mitsuba"
+    # A sampler, and the depth at which roulette begins: 5 is its default, and 3 is Lambent's.
+    # `orthogonal` is left out: it takes only squares of primes as counts.
+    setups: ClassVar[tuple[str, ...]] = (
+        "independent 3",
+        "stratified 3",
+        "multijitter 3",
+        "ldsampler 3",
+        "independent 5",
+        "multijitter 5",
+    )
+
+    def __init__(self, file: Path, device: str, setup: str) -> None:
+        mi.set_variant("llvm_ad_rgb" if device == "cpu" else "cuda_ad_rgb")
+        mi.set_log_level(mi.LogLevel.Error)
+        self._sampler, roulette_depth = setup.split()
+        self._glb = Glb(file)
+        self._scene = mitsuba_scene.load_scene(self._glb, MAX_DEPTH, int(roulette_depth))
+
+    def render(self, size: Size, spp: int, seed: int) -> Render:
+        sensor = mitsuba_scene.load_sensor(self._glb, size, self._sampler, spp)
+        with dr.scoped_set_flag(dr.JitFlag.KernelHistory):
+            color = np.array(mi.render(self._scene, sensor=sensor, seed=seed))
+        kernels = dr.kernel_history()
+        return Render(
+            color,
+            sum(kernel["execution_time"] for kernel in kernels) / 1000,
+            sum(kernel.get("backend_time", 0) for kernel in kernels) / 1000,
+        )
