@@ -23,6 +23,8 @@ class Cluster {
   /// Every process calls it once, when it has read its input, and before any of the rest. Throws
   /// unless all got that far, with the same input and the same kind of device.
   virtual void agree(const std::function<Fingerprint()>& /*input*/, const Device& /*device*/) {}
+  /// For work whose files each writes itself. Throws unless all see the leader's folder there.
+  virtual void check_shared(const std::filesystem::path& /*folder*/) {}
 
   /// For one frame. The leader gets a device that all share, and the others serve it until it goes.
   virtual std::unique_ptr<Device> lead_frame(std::unique_ptr<Device> own) { return own; }
@@ -31,11 +33,12 @@ class Cluster {
   /// For a batch. The leader passes on the others' calls until they have all finished, or until
   /// `has_failed`. They get a feed that leads there.
   virtual void lead_batch(ModelFeed& /*feed*/, const std::function<bool()>& /*has_failed*/) {}
-  virtual std::unique_ptr<ModelFeed> follow_batch(const std::filesystem::path& /*out*/) {
-    return nullptr;
-  }
+  virtual std::unique_ptr<ModelFeed> follow_batch() { return nullptr; }
 
-  /// For work that each does by itself. The leader waits for all, and gets the sum.
+  // For work that each does by itself.
+  /// Never waits. On the leader it throws if another has failed.
+  virtual void check_on_others() {}
+  /// The leader waits for all, and gets the sum.
   virtual uint64_t total(uint64_t own) { return own; }
 };
 

@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <filesystem>
 
 #include "cli/command.hpp"
 #include "cli/output.hpp"
@@ -96,7 +97,8 @@ int run_command_line(const Command& command, int argc, const char* const* argv) 
 }
 
 int run_command_line(const std::vector<Command>& commands, int argc, const char* const* argv) {
-  CLI::App app("Lambent, a physically based path tracer for CUDA and the CPU", "lambent");
+  CLI::App app("Lambent, a physically based path tracer for CUDA and the CPU",
+               std::filesystem::path(argv[0]).filename());
   app.allow_extras()->require_subcommand(0, 1);
   for (const Command& command : commands) {
     CLI::App* subcommand = app.add_subcommand(command.name, command.help);

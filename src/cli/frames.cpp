@@ -5,6 +5,7 @@
 #include "cli/arguments.hpp"
 #include "cli/output.hpp"
 #include "cli/progress_bar.hpp"
+#include "cli/settings_text.hpp"
 #include "cli/signals.hpp"
 #include "cli/work_queue.hpp"
 #include "lambent/device/team/team.hpp"
@@ -60,11 +61,16 @@ class Poser {
 
   const std::vector<fs::path>& inputs() const { return inputs_; }
 
-  Fingerprint fingerprint_at(double seconds) {
-    Scene scene = load_at(start_ + seconds);
+  /// With the settings that a checkpoint leaves free, since each process follows its own.
+  Fingerprint fingerprint_of(const Frames& frames) {
+    Scene scene = load_at(start_ + frames.last / frames.per_second);
     options_.apply(scene, extent_);
     validate_view(scene);
-    return fingerprint_of(scene);
+    Fingerprint parts = lambent::fingerprint_of(scene);
+    for (const auto& [name, text] : texts_of(scene.settings)) parts.emplace(name, text);
+    parts["--frames"] = fmt::format("{}:{}", frames.first, frames.last);
+    parts["--fps"] = fmt::format("{}", frames.per_second);
+    return parts;
   }
 
   Pose pose(double seconds) {
@@ -138,7 +144,10 @@ int render_frames(RenderOptions& options, const Frames& frames, Cluster& cluster
   };
   std::unique_ptr<Device> device = form_team(opening.get());
   const std::string name = name_of_team(device->name(), cluster.place().count);
-  cluster.agree([&] { return poser.fingerprint_at(frames.last / frames.per_second); }, *device);
+  cluster.agree([&] { return poser.fingerprint_of(frames); }, *device);
+  const fs::path first_output = numbered_for_frame(options.outputs[0], frames.first);
+  check_writable(first_output);
+  cluster.check_shared(first_output.parent_path());
   const uint32_t step = cluster.place().count;
   uint32_t frame = frames.first + cluster.place().index;
   std::future<Pose> next = start_posing(min(frame, frames.last));
@@ -161,6 +170,7 @@ int render_frames(RenderOptions& options, const Frames& frames, Cluster& cluster
     renderer.set_scene(*pose.scene, {pose.shapes != nullptr, true, false, true}, pose.shapes);
     const auto go_on = [&](double share) {
       bar->show((done + share) / turns);
+      cluster.check_on_others();
       return !stop_signal();
     };
     if (!renderer.render(go_on)) break;
@@ -174,8 +184,7 @@ int render_frames(RenderOptions& options, const Frames& frames, Cluster& cluster
   const uint64_t done_by_all = cluster.total(done);
   bar.reset();
   tell("wrote", fmt::format("{} of {} frames in {:.3g} s on {}, from {} on", done_by_all, count,
-                            stopwatch.seconds(), name,
-                            numbered_for_frame(options.outputs[0], frames.first).string()));
+                            stopwatch.seconds(), name, first_output.string()));
   return stop_signal() ? exit_status::after_signal(*stop_signal()) : exit_status::done;
 }
 

@@ -59,27 +59,30 @@ Farewell unpack_farewell(const Letter& letter) {
 }
 
 Cargo pack(const Assignment& assignment) {
-  const auto& [model, file_size] = assignment;
-  return encode(Json::array({model ? json_of(*model) : Json(), or_null(file_size)}));
+  return encode(assignment ? json_of(*assignment) : Json());
 }
 
 Assignment unpack_assignment(const Letter& letter) {
   const Json value = decode(letter);
-  if (value.at(0).is_null()) return {};
-  return {model_in(value.at(0)), unless_null<uint64_t>(value.at(1))};
+  return value.is_null() ? std::nullopt : Assignment(model_in(value));
 }
+
+Cargo pack(const FileNames& names) { return encode(names); }
+
+FileNames unpack_file_names(const Letter& letter) { return decode(letter); }
 
 Cargo pack(const cli::ModelOutcome& outcome) {
   const auto& [model, error, warnings] = outcome.report;
-  return encode(Json::array(
-      {json_of(model), or_null(error), warnings, outcome.pictures, outcome.was_complete}));
+  return encode(Json::array({json_of(model), or_null(error), warnings, outcome.pictures,
+                             outcome.was_complete, outcome.maker}));
 }
 
 cli::ModelOutcome unpack_outcome(const Letter& letter) {
   const Json value = decode(letter);
   return {{model_in(value.at(0)), unless_null<std::string>(value.at(1)), value.at(2)},
           value.at(3),
-          value.at(4)};
+          value.at(4),
+          value.at(5)};
 }
 
 std::string rank_text(uint32_t rank, const std::string& host) {

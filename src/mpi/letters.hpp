@@ -23,18 +23,18 @@ struct Farewell {
   std::string error;  ///< Empty unless it failed.
 };
 
-struct Assignment {
-  std::optional<cli::BatchModel> model;
-  std::optional<uint64_t> file_size;  ///< As the leader sees it.
-};
+using Assignment = std::optional<cli::BatchModel>;
+using FileNames = std::vector<std::string>;
 
 Cargo pack(const Greeting& greeting);
 Cargo pack(const Farewell& farewell);
 Cargo pack(const Assignment& assignment);
+Cargo pack(const FileNames& names);
 Cargo pack(const cli::ModelOutcome& outcome);
 Greeting unpack_greeting(const Letter& letter);
 Farewell unpack_farewell(const Letter& letter);
 Assignment unpack_assignment(const Letter& letter);
+FileNames unpack_file_names(const Letter& letter);
 cli::ModelOutcome unpack_outcome(const Letter& letter);
 
 template <class T>

@@ -4,15 +4,42 @@
 
 #include <algorithm>
 #include <iostream>
+#include <numeric>
+#include <random>
 
 #include "cli/command.hpp"
 #include "cli/output.hpp"
+#include "cli/signals.hpp"
 #include "lambent/base/version.hpp"
 #include "lambent/device/team/team.hpp"
+#include "lambent/io/output_file.hpp"
 #include "mpi/remote_feed.hpp"
 #include "mpi/remote_member.hpp"
 
 namespace lambent::mpi {
+namespace {
+
+/// A file of a name that no other folder has, for as long as this lives.
+class Marker {
+ public:
+  explicit Marker(const std::filesystem::path& folder)
+      : path_(folder / fmt::format(".lambent-job-{:08x}", std::random_device{}())) {
+    write_file(path_, "");
+  }
+  ~Marker() {
+    std::error_code is_gone;
+    std::filesystem::remove(path_, is_gone);
+  }
+  Marker(const Marker&) = delete;
+  Marker& operator=(const Marker&) = delete;
+
+  std::string name() const { return path_.filename(); }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace
 
 int MpiCluster::run(const std::function<int()>& command) {
   return leads() ? lead(command) : follow(command);
@@ -63,6 +90,7 @@ const std::vector<Letter>& MpiCluster::first_letters() {
 }
 
 void MpiCluster::take_note(const Letter& letter) {
+  if (letter.subject == Subject::count) counts_.push_back(unpack_plain<uint64_t>(letter));
   if (letter.subject == Subject::farewell) farewells_[letter.sender] = letter;
   throw_if_failed(letter);
 }
@@ -77,7 +105,11 @@ Letter MpiCluster::hear(uint32_t rank) {
 int MpiCluster::await_farewells() {
   int status = cli::exit_status::done;
   for (uint32_t rank = 1; rank < post_.size(); ++rank) {
-    status = max(status, unpack_farewell(hear(rank)).status);
+    const Farewell farewell = unpack_farewell(hear(rank));
+    if (farewell.status != cli::exit_status::done && !cli::stop_signal()) {
+      cli::warn(rank_text(rank, farewell.host) + " was stopped by a signal, and left work undone");
+    }
+    status = max(status, farewell.status);
   }
   return status;
 }
@@ -102,6 +134,19 @@ void MpiCluster::check_like_leader(uint32_t rank) const {
   }
 }
 
+void MpiCluster::warn_of_mixed_gpus() const {
+  if (kind_of_device(greetings_[0].device) != "cuda") return;
+  const auto model_of = [&](uint32_t rank) {
+    return greetings_[rank].device.substr(greetings_[rank].device.find(' ') + 1);
+  };
+  for (uint32_t rank = 1; rank < post_.size(); ++rank) {
+    if (model_of(rank) == model_of(0)) continue;
+    return cli::warn(fmt::format("{} has {}, and rank 0 has {}; their bits may differ",
+                                 rank_text(rank, greetings_[rank].host), model_of(rank),
+                                 model_of(0)));
+  }
+}
+
 void MpiCluster::agree(const std::function<Fingerprint()>& input, const Device& device) {
   if (is_alone()) return;
   const Greeting own{post_.host(), std::string(version()), device.name(), device.batch_capacity(),
@@ -121,8 +166,25 @@ void MpiCluster::agree(const std::function<Fingerprint()>& input, const Device& 
     greetings_.push_back(unpack_greeting(letter));
     check_like_leader(letter.sender);
   }
+  warn_of_mixed_gpus();
   for (uint32_t rank = 1; rank < post_.size(); ++rank) post_.send(rank, Subject::go_on);
   has_agreed_ = true;
+}
+
+void MpiCluster::check_shared(const std::filesystem::path& folder) {
+  if (is_alone()) return;
+  if (!leads()) {
+    const std::filesystem::path marker = folder / unpack_file_names(hear_leader(post_)).at(0);
+    if (std::error_code error; !std::filesystem::exists(marker, error)) {
+      throw InputError(std::filesystem::absolute(marker).parent_path().string() +
+                       " is not the folder that rank 0 sees; all hosts must share the output");
+    }
+    return post_.send(0, Subject::marker_seen);
+  }
+  const Marker marker(folder);
+  const Cargo name = pack(FileNames{marker.name()});
+  for (uint32_t rank = 1; rank < post_.size(); ++rank) post_.send(rank, Subject::marker, name);
+  for (uint32_t rank = 1; rank < post_.size(); ++rank) hear(rank);
 }
 
 std::unique_ptr<Device> MpiCluster::lead_frame(std::unique_ptr<Device> own) {
@@ -157,20 +219,21 @@ void MpiCluster::lead_batch(cli::ModelFeed& feed, const std::function<bool()>& h
   }
 }
 
-std::unique_ptr<cli::ModelFeed> MpiCluster::follow_batch(const std::filesystem::path& out) {
-  return std::make_unique<RemoteFeed>(post_, out);
+std::unique_ptr<cli::ModelFeed> MpiCluster::follow_batch() {
+  return std::make_unique<RemoteFeed>(post_);
+}
+
+void MpiCluster::check_on_others() {
+  if (!leads()) return;
+  while (const auto letter = post_.receive_unless(std::nullopt, [] { return true; })) {
+    take_note(*letter);
+  }
 }
 
 uint64_t MpiCluster::total(uint64_t own) {
   if (!leads()) post_.send(0, Subject::count, bytes_of(own));
-  for (uint32_t waiting = leads() ? post_.size() - 1 : 0; waiting > 0;) {
-    const Letter letter = post_.receive(std::nullopt);
-    take_note(letter);
-    if (letter.subject != Subject::count) continue;
-    own += unpack_plain<uint64_t>(letter);
-    --waiting;
-  }
-  return own;
+  while (leads() && counts_.size() + 1 < post_.size()) take_note(post_.receive(std::nullopt));
+  return std::accumulate(counts_.begin(), counts_.end(), own);
 }
 
 }  // namespace lambent::mpi

@@ -17,10 +17,12 @@ class MpiCluster final : public cli::Cluster {
   cli::Shard place() const override { return {post_.rank(), post_.size()}; }
   std::optional<uint32_t> turn() const override { return post_.rank_on_host(); }
   void agree(const std::function<Fingerprint()>& input, const Device& device) override;
+  void check_shared(const std::filesystem::path& folder) override;
   std::unique_ptr<Device> lead_frame(std::unique_ptr<Device> own) override;
   void follow_frame(const Scene& scene, std::unique_ptr<Device> own) override;
   void lead_batch(cli::ModelFeed& feed, const std::function<bool()>& has_failed) override;
-  std::unique_ptr<cli::ModelFeed> follow_batch(const std::filesystem::path& out) override;
+  std::unique_ptr<cli::ModelFeed> follow_batch() override;
+  void check_on_others() override;
   uint64_t total(uint64_t own) override;
 
  private:
@@ -28,18 +30,20 @@ class MpiCluster final : public cli::Cluster {
   int follow(const std::function<int()>& command);
   /// Each rank's greeting, or its farewell if it did not get that far. The leader's own is empty.
   const std::vector<Letter>& first_letters();
-  /// Throws if it is the farewell of a rank that failed.
+  /// Keeps counts and farewells. Throws if it is the farewell of a rank that failed.
   void take_note(const Letter& letter);
   /// The rank's next letter, or its farewell again. Throws if it has failed.
   Letter hear(uint32_t rank);
   /// Waits for all other ranks to end, and returns the highest status.
   int await_farewells();
   void check_like_leader(uint32_t rank) const;
+  void warn_of_mixed_gpus() const;
 
   const Post& post_;
   std::vector<Letter> first_letters_;
   std::vector<Greeting> greetings_;
   bool has_agreed_ = false;
+  std::vector<uint64_t> counts_;
   std::vector<std::optional<Letter>> farewells_;
 };
 

@@ -16,11 +16,15 @@ enum class Subject : uint8_t {
   order,  ///< For a frame, from here to `frame_done`.
   frame_done,
   model,      ///< The answer to `need`.
+  stamps,     ///< The answer to `files`.
+  marker,     ///< The name of a file that all must see.
   dismissal,  ///< The last, with the exit status.
   // To the leader.
   greeting,  ///< The first, unless it is a farewell.
   answer,
   need,
+  files,
+  marker_seen,
   outcome,
   count,
   farewell  ///< The last, with how the rank ended.

@@ -1,43 +1,48 @@
 #include "mpi/remote_feed.hpp"
 
+#include "mpi/file_stamp.hpp"
 #include "mpi/letters.hpp"
 
 namespace lambent::mpi {
-namespace {
-
-std::optional<uint64_t> size_of(const std::filesystem::path& file) {
-  std::error_code error;
-  const uint64_t size = std::filesystem::file_size(file, error);
-  return error ? std::nullopt : std::optional(size);
-}
-
-}  // namespace
-
-RemoteFeed::RemoteFeed(const Post& post, const std::filesystem::path& out) : post_(post) {
-  if (!size_of(out / cli::recipe_name)) {
-    throw InputError(std::filesystem::absolute(out).string() +
-                     " is not the folder that rank 0 sees; all hosts must share --out");
-  }
-}
 
 std::optional<cli::BatchModel> RemoteFeed::take(Need need) {
   post_.send(0, Subject::need, bytes_of(need));
-  const auto [model, file_size] = unpack_assignment(hear_leader(post_));
-  if (model && size_of(model->file) != file_size) {
-    throw InputError(model->file.string() + " is not the file that rank 0 sees");
+  return unpack_assignment(hear_leader(post_));
+}
+
+void RemoteFeed::confirm(const std::set<std::filesystem::path>& files) {
+  if (files.empty()) return;
+  const FileNames names(files.begin(), files.end());
+  std::vector<FileStamp> ours;
+  ours.reserve(names.size());
+  for (const std::string& name : names) ours.push_back(stamp_of(name));
+  post_.send(0, Subject::files, pack(names), std::as_bytes(std::span(ours)));
+
+  Letter answer = hear_leader(post_);
+  const std::span<FileStamp> theirs = values_in<FileStamp>(answer.cargo);
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (is_the_same(names[i], theirs[i])) continue;
+    throw InputError(names[i] + (ours[i].exists ? " is not the file that rank 0 sees"
+                                                : " is missing, though rank 0 sees it"));
   }
-  return model;
 }
 
 void RemoteFeed::finish(const cli::ModelOutcome& outcome) {
-  post_.send(0, Subject::outcome, pack(outcome));
+  cli::ModelOutcome signed_outcome = outcome;
+  signed_outcome.maker = rank_text(post_.rank(), post_.host());
+  post_.send(0, Subject::outcome, pack(signed_outcome));
 }
 
-void answer_for(cli::ModelFeed& feed, const Post& post, const Letter& letter) {
+void answer_for(cli::ModelFeed& feed, const Post& post, Letter letter) {
   if (letter.subject == Subject::outcome) return feed.finish(unpack_outcome(letter));
-  Assignment assignment{feed.take(unpack_plain<cli::ModelFeed::Need>(letter))};
-  if (assignment.model) assignment.file_size = size_of(assignment.model->file);
-  post.send(letter.sender, Subject::model, pack(assignment));
+  if (letter.subject == Subject::need) {
+    const Assignment model = feed.take(unpack_plain<cli::ModelFeed::Need>(letter));
+    return post.send(letter.sender, Subject::model, pack(model));
+  }
+  const FileNames names = unpack_file_names(letter);
+  const std::span<FileStamp> stamps = values_in<FileStamp>(letter.cargo);
+  for (size_t i = 0; i < names.size(); ++i) stamps[i] = stamp_of(names[i], stamps[i]);
+  post.send(letter.sender, Subject::stamps, {}, letter.cargo);
 }
 
 }  // namespace lambent::mpi

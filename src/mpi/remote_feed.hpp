@@ -6,13 +6,13 @@
 
 namespace lambent::mpi {
 
-/// It leads to the leader's feed. It throws InputError if this host does not see the leader's
-/// files.
+/// It leads to the leader's feed.
 class RemoteFeed final : public cli::ModelFeed {
  public:
-  RemoteFeed(const Post& post, const std::filesystem::path& out);
+  explicit RemoteFeed(const Post& post) : post_(post) {}
 
   std::optional<cli::BatchModel> take(Need need) override;
+  void confirm(const std::set<std::filesystem::path>& files) override;
   void finish(const cli::ModelOutcome& outcome) override;
 
  private:
@@ -20,6 +20,6 @@ class RemoteFeed final : public cli::ModelFeed {
 };
 
 /// Passes on to `feed` what a RemoteFeed has sent.
-void answer_for(cli::ModelFeed& feed, const Post& post, const Letter& letter);
+void answer_for(cli::ModelFeed& feed, const Post& post, Letter letter);
 
 }  // namespace lambent::mpi

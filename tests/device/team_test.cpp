@@ -14,6 +14,7 @@ namespace {
 struct Quirks {
   uint32_t capacity = 700;
   std::function<void(const kernel::Batch&)> before_batch = [](const kernel::Batch&) {};
+  std::optional<DeviceMemory> memory{};
 };
 
 class QuirkyDevice final : public WrappedDevice {
@@ -22,6 +23,7 @@ class QuirkyDevice final : public WrappedDevice {
       : WrappedDevice(std::move(device)), quirks_(std::move(quirks)) {}
 
   uint32_t batch_capacity() const override { return quirks_.capacity; }
+  DeviceMemory memory() const override { return quirks_.memory.value_or(WrappedDevice::memory()); }
   kernel::Tally render(const kernel::Batch& batch) override {
     EXPECT_LE(batch.item_count(), quirks_.capacity);
     quirks_.before_batch(batch);
@@ -141,6 +143,13 @@ TEST_P(Teams, GiveASlowMemberLess) {
   scene.settings.max_depth = 0;
   outcome_on(team_of({taking(0, 120), taking(1, 30)}), scene);
   EXPECT_NEAR(1.0 * items[0] / (20 * 20 * 50), 0.2, 0.1);
+}
+
+TEST_P(Teams, DivideOnlyTheMemoryThatMembersShare) {
+  const Quirks a{.memory = DeviceMemory{0, 6000, 96, {'a'}}};
+  const Quirks b{.memory = DeviceMemory{0, 5000, 96, {'b'}}};
+  EXPECT_EQ(team_of({a, b})->memory().for_frames, 5000);
+  EXPECT_EQ(team_of({a, b, a})->memory().for_frames, 3000);
 }
 
 TEST_P(Teams, PassOnAMembersFailure) {

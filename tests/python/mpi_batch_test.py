@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import unittest
 
 from data_sets import CORNERS, contents, write_model, write_text
@@ -86,11 +87,50 @@ class Ranks(SharedBatch):
         self.assertEqual(first.stat().st_mtime_ns, written)
         self.assert_same("a", "alone")
 
+    def with_copied_models(self):
+        """Two ranks, for which the same paths lead to different copies, as on two hosts' disks."""
+        for copy in ("own", "other/own"):
+            shutil.copytree(self.folder / "models", self.folder / copy, copy_function=shutil.copy)
+        for file in list((self.folder / "models").iterdir()):
+            os.utime(self.folder / "own" / file.name, (1e9, 1e9))
+            file.unlink()
+            file.symlink_to(f"/proc/self/cwd/own/{file.name}")
+        command = self.command(self.folder / "a", 64 if DEVICE == "cpu" else 100_000)
+        return ranks(1, *command), ranks(1, *command, folder=self.folder / "other")
+
     def test_a_rank_that_does_not_share_the_output_is_named(self):
+        self.run_lambent(*self.command("other/a", models="models/0.obj"))
         other = self.folder / "other"
-        shutil.copytree(self.folder / "models", other / "models")
         groups = ranks(1, *self.command("a")), ranks(1, *self.command("a"), folder=other)
-        self.assertRegex(self.run_job(*groups, status=2), f"rank 1 on {HOST}: .*share --out")
+        printed = self.run_job(*groups, status=2)
+        self.assertRegex(printed, f"rank 1 on {HOST}: .*share the output")
+        self.assertFalse(list(self.folder.rglob(".lambent-job-*")))
+
+    def test_copies_of_the_models_are_as_good_as_shared_ones(self):
+        self.assertIn(f"{COUNT} are new", self.run_job(*self.with_copied_models()))
+
+    def test_a_rank_with_other_bytes_in_a_model_is_named(self):
+        groups = self.with_copied_models()
+        for model in (self.folder / "other/own").glob("*.obj"):
+            model.write_bytes(model.read_bytes().replace(b"f 1 ", b"f 2 "))
+        printed = self.run_job(*groups, status=2)
+        self.assertRegex(printed, f"rank 1 on {HOST}: .*obj is not the file that rank 0 sees")
+
+    def test_a_rank_that_lacks_a_side_file_is_named(self):
+        for model in (self.folder / "models").glob("*.obj"):
+            model.write_text("mtllib paint.mtl\n" + model.read_text())
+        write_text(self.folder / "models/paint.mtl", "newmtl red\nKd 1 0 0\n")
+        groups = self.with_copied_models()
+        (self.folder / "other/own/paint.mtl").unlink()
+        printed = self.run_job(*groups, status=2)
+        self.assertRegex(printed, f"rank 1 on {HOST}: .*paint.mtl is missing")
+
+    def test_a_rank_that_alone_is_told_to_stop_is_named(self):
+        job = self.start_job(ranks(2, *self.command("a", 512 if DEVICE == "cpu" else 500_000)))
+        self.wait_for(job, lambda: self.manifest("a"))
+        printed = self.signal_ranks(job, [1], signal.SIGTERM)
+        self.assertIn(f"rank 1 on {HOST} was stopped by a signal", printed)
+        self.assertIn(f"leaves {COUNT - len(self.manifest('a'))} for another run", printed)
 
     def test_a_rank_with_other_options_is_named(self):
         printed = self.run_job(

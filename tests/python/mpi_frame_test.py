@@ -133,10 +133,31 @@ class Failures(JobCase):
         error = self.error_of(ranks(3, *self.COMMAND, "--memory-limit", "1K"), status=3)
         self.assertIn("memory limit", error)
 
+    def test_ranks_that_would_make_other_frames_are_named(self):
+        frames = (*self.COMMAND, "--frames", "0:3")
+        for theirs, name in (
+            (self.COMMAND, "--frames"),
+            ((*frames, "--fps", 30), "--fps"),
+            ((*frames, "--spp", 3), "spp"),
+        ):
+            error = self.error_of(ranks(1, *frames), ranks(1, *theirs))
+            self.assertRegex(error, f'rank 1 on {HOST} sees other.*"{name}"')
+
+    def test_frames_need_a_shared_folder(self):
+        write_model(self.other / "m.obj")
+        frames = (*self.COMMAND, "--frames", "0:3")
+        error = self.error_of(ranks(1, *frames), ranks(1, *frames, folder=self.other))
+        self.assertRegex(error, f"rank 1 on {HOST}: .*share the output")
+
+    def test_a_failure_ends_an_animation_at_once(self):
+        frames = (*self.COMMAND, "--frames", "0:3", "--spp", 2**30)
+        error = self.error_of(ranks(1, *frames), ranks(1, *frames, "--memory-limit", "1K"), status=3)
+        self.assertRegex(error, f"rank 1 on {HOST}: .*memory limit")
+
     def test_a_mistake_is_told_once(self):
         self.assertIn("--spp", self.error_of(ranks(3, *self.COMMAND, "--sp", 3)))
         self.assertIn("another command", self.error_of(ranks(1, *self.COMMAND), ranks(1, "--help")))
-        self.assertEqual(self.run_job(ranks(3, "--help")).count("Usage:"), 1)
+        self.assertEqual(self.run_job(ranks(3, "--help")).count("Usage: lambent-mpi"), 1)
 
     def test_the_plain_program_does_not_link_mpi(self):
         self.assertNotIn(b"mpi", subprocess.check_output(["ldd", PROGRAM]))

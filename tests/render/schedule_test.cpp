@@ -78,6 +78,16 @@ TEST(Schedule, EndsTheLargestRenderInBoundedBatches) {
   }
 }
 
+TEST(Schedule, GivesEachOfAThousandMembersAFullBatch) {
+  constexpr uint32_t capacity = 1 << 25;
+  Schedule schedule(1 << 21, capacity, Schedule::usual_batch_seconds, UINT32_MAX, 1024);
+  const Goal goal{(1 << 20) + 1024};
+  EXPECT_EQ(schedule.largest_batch(goal), capacity);
+  schedule.finish(schedule.next(goal, 0).value(), 0);
+  const kernel::Batch batch = schedule.next(goal, 0).value();
+  EXPECT_NEAR(1.0 * batch.pixel_count * batch.sample_count / 1024 / capacity, 1, 0.02);
+}
+
 TEST(Schedule, KeepsBatchesShortWhenSamplesAreSlow) {
   constexpr double seconds_per_item = 1e-6;
   Schedule schedule(1 << 21, 1 << 25);

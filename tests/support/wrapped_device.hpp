@@ -11,6 +11,7 @@ class WrappedDevice : public Device {
 
   std::string name() const override { return device_->name(); }
   uint32_t batch_capacity() const override { return device_->batch_capacity(); }
+  uint32_t member_count() const override { return device_->member_count(); }
   uint64_t bytes_in_use() const override { return device_->bytes_in_use(); }
   DeviceMemory memory() const override { return device_->memory(); }
   void upload(const bake::Geometry& part) override { device_->upload(part); }

@@ -59,8 +59,9 @@ void work_through(Dispatcher& dispatcher, const BatchOptions& options, Devices d
 
 int follow_batch(const BatchOptions& options, std::unique_ptr<Device> device, Cluster& cluster) {
   cluster.agree([&] { return input_of(options); }, *device);
+  cluster.check_shared(options.out);
   catch_stop_signals();
-  const std::unique_ptr<ModelFeed> feed = cluster.follow_batch(options.out);
+  const std::unique_ptr<ModelFeed> feed = cluster.follow_batch();
   const std::atomic<bool> never = false;
   BatchRun(options, *feed, never).run(std::move(device));
   return stop_signal() ? exit_status::after_signal(*stop_signal()) : exit_status::done;
@@ -78,6 +79,7 @@ int run_batch(BatchOptions& options, Cluster& cluster) {
   const Ledger ledger(options.out, options.recipe);
   Devices devices = opening.get();
   cluster.agree([&] { return input_of(options); }, *devices[0]);
+  cluster.check_shared(options.out);
   options.render.tell_device_note();
   const size_t device_count = devices.size() * cluster.place().count;
   const std::string name = name_of_team(devices[0]->name(), device_count);

@@ -44,6 +44,7 @@ bool BatchRun::load_into(Renderer& renderer, ModelJob& job) {
 }
 
 void BatchRun::take(ModelJob& job, Renderer& renderer) {
+  feed_.confirm(job.inputs());
   ModelOutcome outcome{.was_complete = job.is_complete()};
   if (!outcome.was_complete && !job.report().error && load_into(renderer, job)) {
     job.begin_writing();

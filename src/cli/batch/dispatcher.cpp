@@ -33,14 +33,17 @@ void Dispatcher::finish(const ModelOutcome& outcome) {
   const std::string file = report.model.file.string();
   if (!report.error) return tell(place, file);
   const bool names_file = report.error->find(file) != std::string::npos;
-  tell("error", names_file ? *report.error : file + ": " + *report.error);
+  tell("error", (outcome.maker.empty() ? "" : outcome.maker + ": ") +
+                    (names_file ? "" : file + ": ") + *report.error);
 }
 
 int Dispatcher::conclude(const std::string& device, double seconds) const {
+  const size_t left = models_.size() - rendered_ - skipped_ - failed_;
   tell("rendered",
        fmt::format("{} pictures in {:.3g} s on {}; of {} models, {} are new, {} were there and {} "
-                   "failed; see {}",
+                   "failed{}; see {}",
                    pictures_, seconds, device, models_.size(), rendered_, skipped_, failed_,
+                   left > 0 ? fmt::format(", which leaves {} for another run", left) : "",
                    ledger_.manifest().string()));
   if (stop_signal()) return exit_status::after_signal(*stop_signal());
   return failed_ > 0 ? exit_status::bad_input : exit_status::done;

@@ -11,6 +11,7 @@ struct ModelOutcome {
   ModelReport report;
   uint32_t pictures = 0;  ///< That were rendered now.
   bool was_complete = false;
+  std::string maker{};  ///< The process that it comes from, if that is another.
 };
 
 /// Where a device gets its models.
@@ -22,6 +23,8 @@ class ModelFeed {
 
   /// None for now means that there are no more. None for later means only that.
   virtual std::optional<BatchModel> take(Need need) = 0;
+  /// Throws InputError unless the feed's own process sees these files as the caller does.
+  virtual void confirm(const std::set<std::filesystem::path>& /*files*/) {}
   /// Hears of a model when all its files are written, or it has failed.
   virtual void finish(const ModelOutcome& outcome) = 0;
 };

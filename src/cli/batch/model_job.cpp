@@ -51,6 +51,7 @@ std::vector<fs::path> ModelJob::files_of(uint32_t view) const {
 }
 
 void ModelJob::load() {
+  inputs_ = {report_.model.file};
   // A misspelt folder would otherwise be blamed for its extension.
   if (std::error_code error;
       fs::status(report_.model.file, error).type() == fs::file_type::not_found) {
@@ -60,6 +61,7 @@ void ModelJob::load() {
   load.warn = [&](const std::string& warning) {
     if (report_.warnings.size() < most_warnings_of_a_model) report_.warnings.push_back(warning);
   };
+  load.on_asset = load.on_missing = [&](const fs::path& file) { inputs_.insert(file); };
   scene_ = load_scene(report_.model.file, load);
   validate_shapes(scene_);
   if (options_->normalizes) views_.normalization = normalize_to_unit_cube(scene_);

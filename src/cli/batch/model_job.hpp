@@ -17,6 +17,8 @@ class ModelJob {
   /// Loads and bakes it, and places the cameras. A failure goes into the report.
   void prepare();
   ModelReport& report() { return report_; }
+  /// All that `prepare` read or looked for.
+  const std::set<std::filesystem::path>& inputs() const { return inputs_; }
 
   /// With that view's camera.
   const Scene& scene_from(uint32_t view);
@@ -37,6 +39,7 @@ class ModelJob {
   const BatchOptions* options_;
   ModelReport report_;
   std::filesystem::path folder_;
+  std::set<std::filesystem::path> inputs_;
   std::vector<uint32_t> missing_views_;
   bool has_records_ = false;
   Scene scene_;

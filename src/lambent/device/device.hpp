@@ -56,6 +56,8 @@ struct DeviceMemory {
   /// What a frame may take, with what the present one has. None if it is the host's memory.
   std::optional<uint64_t> for_frames;
   uint32_t bytes_per_pixel;  ///< Without spreads and surveys.
+  /// The GPU's UUID. Devices that have the same one share this memory.
+  std::array<char, 16> owner{};
 };
 
 /// Throws SystemError with all that a checked build found out.
@@ -75,6 +77,9 @@ class Device {
   virtual std::string name() const = 0;
   /// The most items in a batch. It depends on the device alone.
   virtual uint32_t batch_capacity() const = 0;
+  /// A team's batches may be this many times as large. All that is said of items and of memory is
+  /// then said of each member.
+  virtual uint32_t member_count() const { return 1; }
   virtual uint64_t bytes_in_use() const = 0;
   virtual DeviceMemory memory() const = 0;
 

@@ -40,9 +40,12 @@ std::string cannot_find(std::string_view name, const fs::path& folder) {
 
 // One `part` of the `name` that is sought from `start`.
 fs::path only_match(const fs::path& folder, const fs::path& part, std::string_view name,
-                    const fs::path& start) {
+                    const fs::path& start, const LoadOptions& options) {
   const std::vector<fs::path> matches = matches_in(folder, part);
-  if (matches.empty()) throw InputError(cannot_find(name, start));
+  if (matches.empty()) {
+    options.on_missing(folder / part);
+    throw InputError(cannot_find(name, start));
+  }
   if (matches.size() > 1) {
     throw InputError(fmt::format("{}: it could mean {} or {}", cannot_find(name, start),
                                  in_quotes(matches[0].filename().string()),
@@ -73,11 +76,13 @@ fs::path asset_path(const fs::path& referrer, std::string_view name, const LoadO
   const fs::path wanted = walk ? walk->with_real_root(portable_name) : fs::path(portable_name);
   fs::path found = folder;
   for (const fs::path& part : wanted) {
-    found = walk && !walk->is_inside() ? found / part : only_match(found, part, name, folder);
+    found =
+        walk && !walk->is_inside() ? found / part : only_match(found, part, name, folder, options);
     if (walk && !walk->step(part.has_root_path() ? part : found.filename())) throw leaves_root();
   }
   if (walk && !walk->is_inside()) throw leaves_root();
   if (std::error_code broken_link; !fs::exists(found, broken_link)) {
+    options.on_missing(found);
     throw InputError(cannot_find(name, folder));
   }
   if (found != folder / wanted) {

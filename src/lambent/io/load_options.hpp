@@ -29,6 +29,8 @@ struct LoadOptions {
 
   /// For loading the same files again at another time.
   std::shared_ptr<LoadCache> cache;
+  /// Like `on_asset`, with each file or folder that was sought in vain.
+  std::function<void(const std::filesystem::path&)> on_missing = [](const auto&) {};
 };
 
 }  // namespace lambent

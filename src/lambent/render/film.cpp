@@ -8,12 +8,14 @@ namespace lambent {
 namespace {
 
 // A pass that began with more memory may give one pixel more samples than there is now room for.
-kernel::Tally render_in_runs(Device& device, kernel::Batch batch, uint32_t most_items) {
+kernel::Tally render_in_runs(Device& device, kernel::Batch batch, uint32_t batch_items) {
+  const uint64_t most_items = uint64_t{batch_items} * device.member_count();
   const uint32_t end = batch.first_sample + batch.sample_count;
-  const uint32_t longest_run = max(most_items / batch.pixel_count, 1U);
+  const uint64_t longest_run = max<uint64_t>(most_items / batch.pixel_count, 1);
   kernel::Tally tally;
   for (; batch.first_sample < end; batch.first_sample += batch.sample_count) {
-    batch.sample_count = min(longest_run, end - batch.first_sample);
+    batch.sample_count =
+        static_cast<uint32_t>(min<uint64_t>(longest_run, end - batch.first_sample));
     tally += device.render(batch);
   }
   return tally;

@@ -4,23 +4,24 @@ namespace lambent {
 namespace {
 
 /// The size of each part when `total` is cut evenly into as few as are no larger than `limit`.
-uint32_t even_part(uint32_t total, uint32_t limit) {
-  const uint32_t parts = (total - 1) / limit + 1;
+uint32_t even_part(uint32_t total, uint64_t limit) {
+  const auto parts = static_cast<uint32_t>((total - 1) / limit + 1);
   return (total - 1) / parts + 1;
 }
 
 }  // namespace
 
 // A frame in bands goes to the device and back in each pass, so its passes are long.
-uint32_t Schedule::longest_pass(uint32_t items, uint32_t samples_so_far) const {
-  if (band_pixels_ < pixel_count_) return min(clamp(samples_so_far, 16U, 256U), capacity_);
-  return clamp(items / pixel_count_, 1U, kernel::most_samples_in_a_pass);
+uint32_t Schedule::longest_pass(uint64_t items, uint32_t samples_so_far) const {
+  if (band_pixels_ < pixel_count_) return min(clamp(samples_so_far, 16U, 256U), member_capacity_);
+  return static_cast<uint32_t>(
+      clamp<uint64_t>(items / pixel_count_, 1, kernel::most_samples_in_a_pass));
 }
 
 uint32_t Schedule::largest_batch(const Goal& goal) const {
   const uint64_t samples =
       max(min(longest_pass(capacity_, UINT32_MAX), goal.samples_per_pixel), position_.pass_samples);
-  return static_cast<uint32_t>(min<uint64_t>(band_pixels_ * samples, capacity_));
+  return static_cast<uint32_t>(min<uint64_t>(band_pixels_ * samples, member_capacity_));
 }
 
 uint32_t Schedule::next_pass(const Goal& goal, double seconds) const {
@@ -47,13 +48,15 @@ std::optional<kernel::Batch> Schedule::next(const Goal& goal, double seconds) co
   const uint32_t samples = first > 0 ? position_.pass_samples : next_pass(goal, seconds);
   if (samples == 0) return std::nullopt;
   const uint32_t left_in_band = min(band_pixels_ - first % band_pixels_, pixel_count_ - first);
-  return kernel::Batch{first, even_part(left_in_band, max(budget_ / samples, 1U)),
+  return kernel::Batch{first, even_part(left_in_band, max<uint64_t>(budget_ / samples, 1)),
                        position_.samples, samples};
 }
 
 void Schedule::finish(const kernel::Batch& batch, double seconds) {
-  const double affordable = batch.item_count() * batch_seconds_ / max(seconds, 1e-9);
-  budget_ = static_cast<uint32_t>(clamp(affordable, max(capacity_ / 256.0, 1.0), 1.0 * capacity_));
+  const double items = 1.0 * batch.pixel_count * batch.sample_count;
+  const double affordable = items * batch_seconds_ / max(seconds, 1e-9);
+  const auto most = static_cast<double>(capacity_);
+  budget_ = static_cast<uint64_t>(clamp(affordable, max(most / 256, 1.0), most));
   const uint32_t end = batch.first_pixel + batch.pixel_count;
   position_ = end == pixel_count_ ? kernel::Position{position_.samples + batch.sample_count}
                                   : kernel::Position{position_.samples, batch.sample_count, end};

@@ -24,16 +24,18 @@ class Schedule {
   static constexpr double usual_batch_seconds = 0.2;
 
   Schedule() = default;
-  /// No batch crosses a multiple of `band_pixels`.
+  /// No batch crosses a multiple of `band_pixels`. Each of a team's `members` has that capacity.
   Schedule(uint32_t pixel_count, uint32_t batch_capacity,
-           double batch_seconds = usual_batch_seconds, uint32_t band_pixels = UINT32_MAX)
+           double batch_seconds = usual_batch_seconds, uint32_t band_pixels = UINT32_MAX,
+           uint32_t members = 1)
       : batch_seconds_(batch_seconds),
         pixel_count_(pixel_count),
         band_pixels_(min(band_pixels, pixel_count)),
-        capacity_(batch_capacity),
-        budget_(max(batch_capacity / 16, 1U)) {}
+        member_capacity_(batch_capacity),
+        capacity_(uint64_t{batch_capacity} * members),
+        budget_(max<uint64_t>(capacity_ / 16, 1)) {}
 
-  /// No batch from here towards this goal is larger.
+  /// The room that a device, or each member of a team, needs from here towards this goal.
   uint32_t largest_batch(const Goal& goal) const;
   /// The batch to render next, if any. `seconds` is the time that all before it took.
   std::optional<kernel::Batch> next(const Goal& goal, double seconds) const;
@@ -51,14 +53,15 @@ class Schedule {
   }
 
  private:
-  uint32_t longest_pass(uint32_t items, uint32_t samples_so_far) const;
+  uint32_t longest_pass(uint64_t items, uint32_t samples_so_far) const;
   uint32_t next_pass(const Goal& goal, double seconds) const;
 
   double batch_seconds_ = 0;
   uint32_t pixel_count_ = 0;
   uint32_t band_pixels_ = 0;
-  uint32_t capacity_ = 0;
-  uint32_t budget_ = 0;  ///< The most items in the next batch.
+  uint32_t member_capacity_ = 0;
+  uint64_t capacity_ = 0;
+  uint64_t budget_ = 0;  ///< The most items in the next batch.
   kernel::Position position_;
 };
 

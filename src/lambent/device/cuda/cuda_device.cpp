@@ -21,6 +21,7 @@ CudaDevice::Gpu::Gpu(int cuda_index) : index(cuda_index) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, index), "reading the GPU's properties");
   name = fmt::format("cuda:{} {}", index, properties.name);
+  uuid = std::to_array(properties.uuid.bytes);
   multiprocessors = properties.multiProcessorCount;
 }
 
@@ -44,7 +45,7 @@ DeviceMemory CudaDevice::memory() const {
   const uint64_t kept_free = gpu_.multiprocessors * kept_free_per_multiprocessor;
   const uint64_t usable = free + frame_bytes();
   return {bytes_in_use() - frame_bytes(), usable - min(usable, kept_free),
-          sizeof(RandomState) + sizeof(kernel::FilmPixel)};
+          sizeof(RandomState) + sizeof(kernel::FilmPixel), gpu_.uuid};
 }
 
 void CudaDevice::begin_frame(const FrameRequest& frame, uint32_t batch_items) {

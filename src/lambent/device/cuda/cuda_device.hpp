@@ -43,6 +43,7 @@ class CudaDevice final : public Device {
 
     int index;
     std::string name;
+    std::array<char, 16> uuid{};
     uint32_t multiprocessors = 0;
   };
 

@@ -10,7 +10,7 @@ namespace lambent {
 class Member {
  public:
   struct Description {
-    std::string name;  ///< Members of one name share a device, and so its memory.
+    std::string name;
     uint32_t batch_capacity;
     std::optional<int> gpu{};  ///< If it is one that this process can use.
   };

@@ -14,9 +14,6 @@ namespace {
 
 using order::Sums;
 
-/// Items are counted in 32 bits.
-constexpr uint64_t most_items_of_a_team = 1U << 31;
-
 class Team final : public Device {
  public:
   explicit Team(std::vector<std::unique_ptr<Member>> members)
@@ -24,6 +21,7 @@ class Team final : public Device {
 
   std::string name() const override { return name_of_team(crew_[0].name, crew_.size()); }
   uint32_t batch_capacity() const override;
+  uint32_t member_count() const override { return static_cast<uint32_t>(crew_.size()); }
   uint64_t bytes_in_use() const override { return crew_.bytes_in_use(); }
   DeviceMemory memory() const override;
   std::optional<int> gpu() const override { return crew_[0].gpu; }
@@ -77,24 +75,24 @@ std::vector<double> Team::guess_speeds() const {
 }
 
 uint32_t Team::batch_capacity() const {
-  uint64_t items = 0;
-  for (size_t i = 0; i < crew_.size(); ++i) items += crew_[i].batch_capacity;
-  return static_cast<uint32_t>(min(items, most_items_of_a_team));
+  uint32_t most = 0;
+  for (size_t i = 0; i < crew_.size(); ++i) most = max(most, crew_[i].batch_capacity);
+  return most;
 }
 
 // Every member has room for every pixel, so the one with the least sets the limit.
 DeviceMemory Team::memory() const {
-  std::map<std::string, uint64_t> sharers;
-  for (size_t i = 0; i < crew_.size(); ++i) ++sharers[crew_[i].name];
   const std::vector<Parcel<Answer>> answers = crew_.run_on_all(order::MeasureMemory{});
+  std::map<decltype(DeviceMemory::owner), uint64_t> sharers;
+  for (const Parcel<Answer>& answer : answers) ++sharers[answer.head.memory.owner];
   DeviceMemory least{};
-  for (size_t i = 0; i < crew_.size(); ++i) {
-    const DeviceMemory& memory = answers[i].head.memory;
+  for (const Parcel<Answer>& answer : answers) {
+    const DeviceMemory& memory = answer.head.memory;
     least.scene = max(least.scene, memory.scene);
     least.bytes_per_pixel = max(least.bytes_per_pixel, memory.bytes_per_pixel);
     if (!memory.for_frames) continue;
     least.for_frames =
-        min(least.for_frames.value_or(UINT64_MAX), *memory.for_frames / sharers[crew_[i].name]);
+        min(least.for_frames.value_or(UINT64_MAX), *memory.for_frames / sharers[memory.owner]);
   }
   return least;
 }
