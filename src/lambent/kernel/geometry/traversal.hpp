@@ -79,7 +79,7 @@ class Traversal {
   LAMBENT_PORTABLE void advance(const Geometry& geometry, Stack& stack, AlphaTest&& is_present) {
     if (primitives_.empty()) visit_node(geometry, stack);
     if (!primitives_.empty()) test_primitive(geometry, stack, is_present);
-    if (finished()) backtrack(stack);
+    if (has(F, feature::instances) && instance_ != no_index && finished()) leave_instance(stack);
   }
 
  private:
@@ -90,10 +90,17 @@ class Traversal {
 
   LAMBENT_PORTABLE void visit_node(const Geometry& geometry, Stack& stack) {
     const WideNode node = geometry.nodes[nodes_.take_nearest(box_ray_.octant)];
-    if (!nodes_.empty()) stack.entry(depth_++) = nodes_;
+    // What comes after this node is fetched now, so that the two reads wait together.
+    if (nodes_.empty() && depth_ > own_depth()) nodes_ = stack.entry(--depth_);
+
     const uint32_t crossed = cross_slots(node, box_ray_, hit_.distance);
-    nodes_ = {node.first_child, order_for_octant(crossed & ~primitive_bits, box_ray_.octant) |
-                                    (node.contents >> first_node_bit)};
+    const NodeGroup children{node.first_child,
+                             order_for_octant(crossed & ~primitive_bits, box_ray_.octant) |
+                                 (node.contents >> first_node_bit)};
+    if (!children.empty()) {
+      if (!nodes_.empty()) stack.entry(depth_++) = nodes_;
+      nodes_ = children;
+    }
     primitives_ = {node.first_primitive, crossed & primitive_bits, node.contents};
   }
 
@@ -153,15 +160,17 @@ class Traversal {
     primitives_ = {};
   }
 
-  LAMBENT_PORTABLE void backtrack(Stack& stack) {
-    if (has(F, feature::instances) && instance_ != no_index && depth_ == world_depth_) {
-      instance_ = no_index;
-      aim(stack.world_ray);
-      nodes_ = stack.world_nodes;
-      primitives_ = stack.world_primitives;
-      if (!finished()) return;
-    }
-    if (depth_ > 0) nodes_ = stack.entry(--depth_);
+  LAMBENT_PORTABLE void leave_instance(const Stack& stack) {
+    instance_ = no_index;
+    world_depth_ = 0;
+    aim(stack.world_ray);
+    nodes_ = stack.world_nodes;
+    primitives_ = stack.world_primitives;
+  }
+
+  /// Where the stack's entries for the present tree begin.
+  LAMBENT_PORTABLE uint32_t own_depth() const {
+    return has(F, feature::instances) ? world_depth_ : 0;
   }
 
   LAMBENT_PORTABLE void abandon() {
@@ -174,7 +183,7 @@ class Traversal {
   Boxes box_ray_{};
   ShearedRay sheared_ray_{};
   Hit hit_{};
-  NodeGroup nodes_{};
+  NodeGroup nodes_{};  ///< Empty only if the stack has no more for the present tree.
   PrimitiveGroup primitives_;
   RayKind kind_ = RayKind::bounce;
   uint32_t depth_ = 0;
