@@ -94,8 +94,7 @@ LightOutline build(LightTree& tree, uint32_t node, std::span<LightOutline> light
                       all.bounds.size() / 2,
                       std::cos(all.cone.angle),
                       std::sin(all.cone.angle),
-                      all.index,
-                      lights.size() == 1};
+                      {all.index, lights.size() == 1 ? 1U : 0U}};
   return all;
 }
 

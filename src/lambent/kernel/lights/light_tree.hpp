@@ -7,6 +7,12 @@
 
 namespace lambent::kernel {
 
+/// What is below a node.
+struct LightLink {
+  uint32_t index;  ///< A leaf's light; otherwise the first of two adjacent children.
+  uint32_t is_leaf;
+};
+
 /// Lights within a box and the sphere around that, whose normals are within a cone.
 struct alignas(16) LightNode {
   Vec3 centre;
@@ -16,8 +22,7 @@ struct alignas(16) LightNode {
   Vec3 half_size;
   float spread_cosine;
   float spread_sine;
-  uint32_t index;  ///< A leaf's light; otherwise the first of two adjacent children.
-  bool is_leaf;
+  LightLink below;
 
   /// An estimate of the light that reaches a point. It is zero only where none can.
   LAMBENT_PORTABLE float importance(Vec3 point) const {
@@ -27,11 +32,10 @@ struct alignas(16) LightNode {
     // its neighbours. The added term stands for the distance to the lights within.
     const Vec3 gap = max(abs(offset) - half_size, Vec3{});
     const float irradiance = intensity / max(length_squared(gap) + 0.05f * square(radius), 1e-20f);
-    if (distance_squared <= square(radius)) return irradiance;
 
     // The least angle between a normal and a way to the point: the angle to the axis, less the
     // cone's, less the one that the sphere fills.
-    const float per_distance = 1 / std::sqrt(distance_squared);
+    const float per_distance = 1 / std::sqrt(max(distance_squared, 1e-30f));
     float cosine = dot(offset, axis) * per_distance;
     float sine = safe_sqrt(1 - square(cosine));
     const auto subtract = [&](float other_cosine, float other_sine) {
@@ -42,7 +46,7 @@ struct alignas(16) LightNode {
     };
     subtract(spread_cosine, spread_sine);
     subtract(safe_sqrt(1 - square(radius * per_distance)), radius * per_distance);
-    return irradiance * max(cosine, 0.0f);
+    return irradiance * (distance_squared <= square(radius) ? 1 : max(cosine, 0.0f));
   }
 };
 
@@ -51,38 +55,52 @@ struct PickedLight {
   float probability;  ///< Zero if there is none.
 };
 
-/// The chance of going to an inner node's first child. NaN if neither can light the point.
-LAMBENT_PORTABLE float first_child_share(View<LightNode> nodes, uint32_t first, Vec3 point) {
-  const float importance = nodes[first].importance(point);
-  return importance / (importance + nodes[first + 1].importance(point));
-}
+/// The choice between an inner node's children, as one point sees it.
+struct LightFork {
+  float first_share;  ///< NaN if neither can light the point.
+  LightLink first, second;
+
+  static LAMBENT_PORTABLE LightFork at(View<LightNode> nodes, LightLink link, Vec3 point) {
+    // With copies, and no branch in `importance`, a level is a few wide reads that wait together.
+    const LightNode first = nodes[link.index];
+    const LightNode second = nodes[link.index + 1];
+    const float importance = first.importance(point);
+    return {importance / (importance + second.importance(point)), first.below, second.below};
+  }
+  LAMBENT_PORTABLE float share(bool of_second) const {
+    return of_second ? 1 - first_share : first_share;
+  }
+  LAMBENT_PORTABLE LightLink link(bool of_second) const {
+    return {of_second ? second.index : first.index, of_second ? second.is_leaf : first.is_leaf};
+  }
+};
 
 LAMBENT_PORTABLE PickedLight pick_from_tree(View<LightNode> nodes, Vec3 point, uint32_t bits) {
   float u = to_unit_float(bits);
   float probability = 1;
-  uint32_t node = 0;
-  while (!nodes[node].is_leaf) {
+  LightLink link = nodes[0].below;
+  while (link.is_leaf == 0) {
     // Reusing the number keeps it stratified, until too few of its digits are left.
-    if (probability < 0x1p-10f) u = to_unit_float(hash(bits, node));
-    const float first = first_child_share(nodes, nodes[node].index, point);
-    if (!(first >= 0)) return {0, 0};
-    const bool second = u >= first;
-    const float share = second ? 1 - first : first;
-    u = min((second ? u - first : u) / share, one_below_one);
-    probability *= share;
-    node = nodes[node].index + (second ? 1 : 0);
+    if (probability < 0x1p-10f) u = to_unit_float(hash(bits, link.index));
+    const LightFork fork = LightFork::at(nodes, link, point);
+    if (!(fork.first_share >= 0)) return {0, 0};
+    const bool second = u >= fork.first_share;
+    u = min((second ? u - fork.first_share : u) / fork.share(second), one_below_one);
+    probability *= fork.share(second);
+    link = fork.link(second);
   }
-  return {nodes[node].index, probability};
+  return {link.index, probability};
 }
 
 /// Of picking a light. Its `trail` has a bit for each turn from the root, lowest first.
 LAMBENT_PORTABLE float tree_probability(View<LightNode> nodes, Vec3 point, uint64_t trail) {
   float probability = 1;
-  for (uint32_t node = 0; !nodes[node].is_leaf; trail >>= 1) {
-    const float first = first_child_share(nodes, nodes[node].index, point);
-    if (!(first >= 0)) return 0;
-    probability *= (trail & 1) != 0 ? 1 - first : first;
-    node = nodes[node].index + static_cast<uint32_t>(trail & 1);
+  for (LightLink link = nodes[0].below; link.is_leaf == 0; trail >>= 1) {
+    const LightFork fork = LightFork::at(nodes, link, point);
+    if (!(fork.first_share >= 0)) return 0;
+    const bool second = (trail & 1) != 0;
+    probability *= fork.share(second);
+    link = fork.link(second);
   }
   return probability;
 }
