@@ -231,6 +231,22 @@ TEST(LightTree, SamplesFollowTheDensityAmongOneSidedTriangles) {
   expect_consistent(BakedScene(scene), {0.3f, 0.2f, 1});
 }
 
+TEST(LightTree, IsTakenForARoundLampUnlessASimpleOneOutshinesIt) {
+  constexpr uint32_t sides = 100;
+  Mesh cone{.positions = {{0, 1, 0}}};
+  for (uint32_t side = 0; side < sides; ++side) {
+    const float angle = 2 * pi * static_cast<float>(side) / sides;
+    cone.positions.push_back({std::cos(angle), 0, std::sin(angle)});
+    cone.triangles.push_back({0, 1 + side, 1 + (side + 1) % sides});
+  }
+  Scene scene = glowing(test::scene_of(cone));
+  EXPECT_FALSE(BakedScene(scene).view().lights.tree.empty());
+
+  scene.materials.push_back({.emission = {Rgb::all(100)}});
+  scene.spheres.push_back({.centre = {0, 5, 0}, .material = 1});
+  EXPECT_TRUE(BakedScene(scene).view().lights.tree.empty());
+}
+
 TEST(Lights, ManyPointsAndSunsAddUpHoweverTheyArePicked) {
   Random random;
   Scene scene{.distant_lights = {{"", {0, -1, 0}, Rgb::all(2)}, {"", {3, -4, 0}, Rgb::all(50)}}};

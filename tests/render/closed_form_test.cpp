@@ -87,6 +87,16 @@ TEST_P(ClosedForm, GlowingRoomSumsOnePowerOfTheAlbedoForEachBounce) {
   }
 }
 
+TEST_P(ClosedForm, RouletteKeepsThreePathsForEachOnesWorthOfLight) {
+  constexpr double albedo = 0.5;
+  stage.box({2, 3, 4}, matte(albedo));
+  stage.settings.max_depth = 64;
+  radiance({0.1, 0.2, 0.3});
+  // There is no light to send shadow rays to. The first three rays are always traced.
+  const Statistics& found = renderer().statistics();
+  EXPECT_NEAR(1.0 * found.rays / found.samples, 3 + 3 * std::pow(albedo, 3) / (1 - albedo), 0.02);
+}
+
 TEST_P(ClosedForm, DepthZeroShowsEmittersOnly) {
   stage.sheet(0, 10, matte(0.5f));
   stage.sheet(1, 1, lamp(3));

@@ -161,7 +161,7 @@ class LightBaker {
       }
       arrays_.by_power = make_alias_table(powers_);
       if (picking == LightPicking::tree ||
-          (picking == LightPicking::automatic && lamps_ > most_lamps_without_tree)) {
+          (picking == LightPicking::automatic && has_many_lights(total))) {
         LightTree tree = build_light_tree(std::move(outlines_), powers_.size());
         arrays_.tree = std::move(tree.nodes);
         arrays_.trails = std::move(tree.trails);
@@ -180,6 +180,14 @@ class LightBaker {
     if (arrays_.area_lights.size() + face_count > light_limit) return false;
     arrays_.first_light[object] = next_index(arrays_.area_lights);
     return true;
+  }
+
+  /// Picking by power is blind to which triangles of a curved lamp face a point, so they count too,
+  /// unless a few have most of the power.
+  bool has_many_lights(double total_power) const {
+    const double squares = std::inner_product(powers_.begin(), powers_.end(), powers_.begin(), 0.0);
+    const auto lights_that_matter = static_cast<size_t>(std::round(square(total_power) / squares));
+    return max(lamps_, lights_that_matter) > most_lamps_without_tree;
   }
 
   /// The light's power is its greatest intensity times `solid_angle`.

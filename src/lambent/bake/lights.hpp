@@ -16,7 +16,8 @@ struct Lights {
 inline constexpr size_t light_limit = 1 << 22;
 
 /// `LightPicking::automatic` takes the tree past this many lamps: spheres, points, and patches of
-/// triangles. With fewer, walking it costs more than it saves.
+/// triangles. With fewer, walking it costs more than it saves. It also takes it if the power is
+/// spread as over more than this many equal triangles.
 inline constexpr size_t most_lamps_without_tree = 64;
 
 Lights bake_lights(const Scene& scene, std::span<const Material> materials,

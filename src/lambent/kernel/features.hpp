@@ -41,11 +41,12 @@ inline constexpr Features plain_gltf =
 LAMBENT_PORTABLE constexpr bool has(Features set, Features any_of) { return (set & any_of) != 0; }
 
 /// The compiled sets, cheapest first. Diffuse surfaces and a gradient sky are in all of them.
-inline constexpr std::array<Features, 7> variants{
+inline constexpr std::array<Features, 8> variants{
     feature::triangles | feature::area_lights,
     feature::triangles | feature::area_lights | feature::light_tree,
     feature::spheres | feature::conductor | feature::dielectric | feature::solids,
     feature::plain_gltf,
+    feature::plain_gltf | feature::light_tree,
     feature::plain_gltf | feature::environment_light | feature::surface_detail |
         feature::punctual_lights,
     feature::all & ~(feature::layers | feature::volumes),

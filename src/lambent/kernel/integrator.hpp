@@ -110,6 +110,10 @@ class Integrator {
   static constexpr bool has_solids = has(F, feature::solids);
   static constexpr bool has_volumes = has(F, feature::volumes);
   static constexpr uint32_t first_roulette_depth = 3;
+  /// Roulette spares paths that carry more than this, and lifts those that survive it to this. Much
+  /// of a room's light comes by paths that have lost most of their weight, and lifting them to 1
+  /// makes more noise than the rays that it saves would take away.
+  static constexpr float roulette_throughput = 1.0f / 3;
   /// Crossing a volume's bounds adds no depth, so this is what ends a path that keeps doing it.
   static constexpr uint32_t most_rays = 1 << 15;
 
@@ -299,8 +303,9 @@ class Integrator {
   static LAMBENT_PORTABLE void bounce(Path& path, const Vertex& vertex, const BsdfSample& sample,
                                       float u_roulette) {
     const Rgb throughput = path.throughput * sample.weight;
-    const float survival =
-        path.depth < first_roulette_depth ? 1 : min(max_component(throughput), 1.0f);
+    const float survival = path.depth < first_roulette_depth
+                               ? 1
+                               : min(max_component(throughput) * (1 / roulette_throughput), 1.0f);
     if (is_black(throughput) || u_roulette >= survival) return;
 
     path.throughput = throughput / survival;
