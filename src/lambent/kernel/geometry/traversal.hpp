@@ -53,10 +53,17 @@ struct TraversalStack {
   }
 };
 
+/// A copy, which a GPU reads in a few wide loads.
+LAMBENT_PORTABLE WideNode read_node(const Geometry& geometry, uint32_t index,
+                                    const BoxRay& /*ray*/) {
+  return geometry.nodes[index];
+}
+
 /// The state of one ray, which can be put aside after any step. The steps that a ray takes depend
 /// on the ray and the tree alone, never on when they are taken.
 ///
-/// `Boxes` is the ray as `cross_slots` takes it. A device may bring a form and a test of its own.
+/// `Boxes` is the ray as `read_node`, `cross_slots` and `order_for_octant` take it. A device may
+/// bring a form of its own, with those three.
 template <Features F, class Boxes = BoxRay>
 class Traversal {
  public:
@@ -89,14 +96,14 @@ class Traversal {
   }
 
   LAMBENT_PORTABLE void visit_node(const Geometry& geometry, Stack& stack) {
-    const WideNode node = geometry.nodes[nodes_.take_nearest(box_ray_.octant)];
+    const WideNode& node = read_node(geometry, nodes_.take_nearest(box_ray_.octant), box_ray_);
     // What comes after this node is fetched now, so that the two reads wait together.
     if (nodes_.empty() && depth_ > own_depth()) nodes_ = stack.entry(--depth_);
 
     const uint32_t crossed = cross_slots(node, box_ray_, hit_.distance);
-    const NodeGroup children{node.first_child,
-                             order_for_octant(crossed & ~primitive_bits, box_ray_.octant) |
-                                 (node.contents >> first_node_bit)};
+    const NodeGroup children{
+        node.first_child,
+        order_for_octant(crossed & ~primitive_bits, box_ray_) | (node.contents >> first_node_bit)};
     if (!children.empty()) {
       if (!nodes_.empty()) stack.entry(depth_++) = nodes_;
       nodes_ = children;

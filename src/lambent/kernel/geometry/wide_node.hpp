@@ -122,9 +122,9 @@ LAMBENT_PORTABLE uint32_t cross_slots(const WideNode& node, const BoxRay& ray, f
 }
 
 /// Moves each slot's node bit to the place `slot ^ octant`, so that the highest is the nearest.
-LAMBENT_PORTABLE uint32_t order_for_octant(uint32_t node_bits, uint32_t octant) {
+LAMBENT_PORTABLE uint32_t order_for_octant(uint32_t node_bits, const BoxRay& ray) {
   const auto swap = [&](uint32_t distance, uint32_t upper) {
-    const uint32_t shift = octant & distance;
+    const uint32_t shift = ray.octant & distance;
     node_bits = ((node_bits << shift) & upper) | ((node_bits >> shift) & ~upper);
   };
   swap(1, 0xaaaaaaaa);
