@@ -6,6 +6,7 @@
 #include "cli/cluster.hpp"
 #include "cli/output.hpp"
 #include "cli/signals.hpp"
+#include "lambent/base/memory.hpp"
 #include "lambent/base/stopwatch.hpp"
 #include "lambent/device/team/team.hpp"
 
@@ -69,6 +70,7 @@ int follow_batch(const BatchOptions& options, std::unique_ptr<Device> device, Cl
 
 int run_batch(BatchOptions& options, Cluster& cluster) {
   const Stopwatch stopwatch;
+  share_heaps_among_threads();
   const auto thread_limit = options.render.limit_threads();
   options.settle();
   options.render.device.turn = cluster.turn();

@@ -1,6 +1,7 @@
 #include "lambent/base/memory.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <fstream>
@@ -18,6 +19,8 @@ uint64_t available_host_memory() {
   return std::ifstream("/sys/fs/cgroup/memory.max") >> limit ? std::min(available, limit)
                                                              : available;
 }
+
+void share_heaps_among_threads() { mallopt(M_ARENA_MAX, 2); }
 
 std::string bytes_text(uint64_t bytes) {
   if (bytes < 1'000'000) return fmt::format("{} bytes", bytes);
