@@ -27,7 +27,9 @@ def cycles_seconds(blender: str, scene: Path, size: tuple[int, int], threads: in
     command = [blender, *options, "--python-expr", script]
     # Blender takes the library of the first Python on the path for its own.
     environment = os.environ | {"PATH": os.defpath}
-    log = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
+    log = subprocess.run(
+        command, env=environment, capture_output=True, text=True, check=True
+    ).stdout
     stamps = re.findall(r"\| Time:(\d+):([\d.]+) \|.*\| Sample \d+/", log)
     times = [60 * int(minutes) + float(seconds) for minutes, seconds in stamps]
     return times[-1] - times[0]

@@ -11,7 +11,7 @@ from rooms import ROOMS
 from tables import print_table
 
 SHRINK = 3
-REFERENCE = ("--spp", "8192", "--seed", "1")
+REFERENCE = ("--spp", "4096", "--seed", "1")
 
 
 def relative_mse(program: Path, picture: str, reference: str) -> float:

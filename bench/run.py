@@ -13,7 +13,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from batches import report_batches
+from batches import report_batches, report_memory
 from cycles import report_cycles
 from denoising import report_denoising
 from rooms import DATA, ROOMS, ROOT, Room
@@ -138,11 +138,14 @@ def main() -> None:
         "waiting": lambda: report_waiting(program, ROOMS[0].file(data), runs, options),
         "denoising": lambda: report_denoising(program, data, options),
         "batches": lambda: report_batches(program, data / "gltf", runs, options),
+        "memory": lambda: report_memory(program, data / "gltf", options),
         "scaling": lambda: report_scaling(program, data, runs),
         "cycles": lambda: report_cycles(program, data, runs),
     }
     chosen = [
-        section for name, section in sections.items() if re.search(arguments.only, name) and has_rooms
+        section
+        for name, section in sections.items()
+        if re.search(arguments.only, name) and has_rooms
     ]
     if not results and not chosen:
         parser.error("there is nothing to run")

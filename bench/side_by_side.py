@@ -61,7 +61,9 @@ def report(standings: list[Standing], shrink: int) -> None:
     print_table(rows)
     print()
 
-    ratios = [(s.room.name, s.speed_ratio(), s.equal_error_ratio(), s.brightness) for s in standings]
+    ratios = [
+        (s.room.name, s.speed_ratio(), s.equal_error_ratio(), s.brightness) for s in standings
+    ]
     means = [statistics.geometric_mean(column) for column in list(zip(*ratios, strict=True))[1:]]
     rows = [["scene", "samples a second", "time to equal error", "Mitsuba's brightness"]]
     for name, *figures in [*ratios, ("geometric mean", *means)]:

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import ClassVar, Protocol
 
 import drjit as dr
-import lambent
 import mitsuba as mi
 import numpy as np
 from numpy.typing import NDArray
 
+import lambent
 from peers import mitsuba_scene
 from peers.glb import Glb
 

@@ -52,9 +52,10 @@ def set_up(glb: Glb, size: tuple[int, int], max_depth: int, threads: int) -> Any
     cycles.debug_use_spatial_splits = True
     cycles.use_adaptive_sampling = cycles.use_denoising = False
     cycles.sample_clamp_indirect = cycles.light_sampling_threshold = 0
-    # It does not count the first scattering event as a bounce. Roulette begins at the third.
+    # It does not count the first scattering event as a bounce.
     cycles.max_bounces = cycles.diffuse_bounces = max_depth - 1
-    cycles.min_light_bounces = 1
+    # As in Lambent, roulette spares three events. In a closed room both then trace nine rays.
+    cycles.min_light_bounces = 2
     return scene
 
 

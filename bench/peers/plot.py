@@ -22,5 +22,5 @@ def plot_errors(standings: list[Standing], file: Path) -> None:
             axis.set_major_formatter(FormatStrFormatter("%g"))
             axis.set_minor_formatter(NullFormatter())
     panels[0].set_ylabel("relative MSE")
-    panels[0].legend()
+    figure.legend(handles=panels[0].lines, loc="outside lower center", ncols=2, frameon=False)
     figure.savefig(file, dpi=100)

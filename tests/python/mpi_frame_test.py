@@ -151,7 +151,9 @@ class Failures(JobCase):
 
     def test_a_failure_ends_an_animation_at_once(self):
         frames = (*self.COMMAND, "--frames", "0:3", "--spp", 2**30)
-        error = self.error_of(ranks(1, *frames), ranks(1, *frames, "--memory-limit", "1K"), status=3)
+        error = self.error_of(
+            ranks(1, *frames), ranks(1, *frames, "--memory-limit", "1K"), status=3
+        )
         self.assertRegex(error, f"rank 1 on {HOST}: .*memory limit")
 
     def test_a_mistake_is_told_once(self):

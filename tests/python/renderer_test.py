@@ -97,7 +97,9 @@ class LikeTheCommandLine(FolderCase):
             with self.subTest(path=path, **settings):
                 with self.assertRaises(lambent.InputError) as caught:
                     lambent.render(lambent.load(path), **SMALL | settings)
-                outcome = self.run_lambent("render", path, "-o", "a.exr", *options(SMALL | settings), status=2)
+                outcome = self.run_lambent(
+                    "render", path, "-o", "a.exr", *options(SMALL | settings), status=2
+                )
                 message = re.sub(r"^\w+: ", "", str(caught.exception))
                 self.assertGreater(len(message), 10)
                 self.assertIn(message, outcome.stderr)

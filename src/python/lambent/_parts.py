@@ -107,7 +107,7 @@ class Instance(Part):
         return self._scene.instance_fields(self.index)[0]
 
     @property
-    def mesh(self) -> "Mesh":
+    def mesh(self) -> Mesh:
         return Mesh(self._scene, self._scene.instance_fields(self.index)[1])
 
     @property
