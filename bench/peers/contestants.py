@@ -50,15 +50,16 @@ class Mitsuba:
     """Its time is that of its kernels alone, without tracing the program or compiling it."""
 
     name: ClassVar[str] = "Mitsuba"
-    # A sampler, and the depth at which roulette begins: 5 is its default, and 3 is Lambent's.
-    # `orthogonal` is left out: it takes only squares of primes as counts.
+    # A sampler, and the depth at which roulette begins; its default is 5. Of its other samplers,
+    # `stratified` is slower than `multijitter` and no less noisy, and `orthogonal` takes only
+    # squares of primes as counts.
     setups: ClassVar[tuple[str, ...]] = (
         "independent 3",
-        "stratified 3",
-        "multijitter 3",
         "ldsampler 3",
         "independent 5",
         "multijitter 5",
+        "independent 8",
+        "multijitter 8",
     )
 
     def __init__(self, file: Path, device: str, setup: str) -> None:

@@ -54,8 +54,9 @@ def set_up(glb: Glb, size: tuple[int, int], max_depth: int, threads: int) -> Any
     cycles.sample_clamp_indirect = cycles.light_sampling_threshold = 0
     # It does not count the first scattering event as a bounce.
     cycles.max_bounces = cycles.diffuse_bounces = max_depth - 1
-    # As in Lambent, roulette spares three events. In a closed room both then trace nine rays.
-    cycles.min_light_bounces = 2
+    # It adds one to this, so roulette spares three events. In a closed room both programs then
+    # trace nine rays a sample.
+    cycles.min_light_bounces = 1
     return scene
 
 

@@ -42,12 +42,16 @@ class Standing:
         return min(self.theirs, key=lambda entry: entry.seconds_per_spp)
 
     def best(self) -> Entry:
-        return min(self.theirs, key=lambda entry: entry.seconds_per_spp * entry.steady_error)
+        """Luck with fireflies counts for them."""
+        return min(self.theirs, key=self._lead_over)
 
     def speed_ratio(self) -> float:
         return self.fastest().seconds_per_spp / self.ours.seconds_per_spp
 
     def equal_error_ratio(self) -> float:
-        """At the error that their best set-up ends with."""
-        seconds, errors = self.best().curve()
+        return self._lead_over(self.best())
+
+    def _lead_over(self, entry: Entry) -> float:
+        """Its time over ours, at the error that it ends with."""
+        seconds, errors = entry.curve()
         return seconds[-1] / self.ours.seconds_to(errors[-1])
