@@ -64,6 +64,8 @@ Post::Post(int& argc, char**& argv) {
 
 Post::~Post() { MPI_Finalize(); }
 
+// NOLINTBEGIN(readability-convert-member-functions-to-static): MPI runs only while a Post lives.
+
 // The first message is the head, and after it the size of the cargo.
 void Post::send(uint32_t to, Subject subject, std::span<const std::byte> head,
                 std::span<const std::byte> cargo) const {
@@ -114,5 +116,7 @@ void Post::abort_job(int status) const {
   MPI_Abort(MPI_COMM_WORLD, status);
   std::_Exit(status);
 }
+
+// NOLINTEND(readability-convert-member-functions-to-static)
 
 }  // namespace lambent::mpi

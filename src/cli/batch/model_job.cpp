@@ -36,7 +36,7 @@ ModelJob::ModelJob(const BatchOptions& options, BatchModel model)
 }
 
 fs::path ModelJob::picture_name(uint32_t view, const std::string& extension) const {
-  const size_t digits = max<size_t>(std::to_string(options_->views.count - 1).size(), 3);
+  const auto digits = max<size_t>(std::to_string(options_->views.count - 1).size(), 3);
   return fmt::format("{:0{}}{}", view, digits, extension);
 }
 

@@ -186,8 +186,8 @@ class LightBaker {
   /// unless a few have most of the power.
   bool has_many_lights(double total_power) const {
     const double squares = std::inner_product(powers_.begin(), powers_.end(), powers_.begin(), 0.0);
-    const auto lights_that_matter = static_cast<size_t>(std::round(square(total_power) / squares));
-    return max(lamps_, lights_that_matter) > most_lamps_without_tree;
+    const double lights_that_matter = std::round(square(total_power) / squares);
+    return lamps_ > most_lamps_without_tree || lights_that_matter > most_lamps_without_tree;
   }
 
   /// The light's power is its greatest intensity times `solid_angle`.

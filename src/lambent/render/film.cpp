@@ -11,7 +11,7 @@ namespace {
 kernel::Tally render_in_runs(Device& device, kernel::Batch batch, uint32_t batch_items) {
   const uint64_t most_items = uint64_t{batch_items} * device.member_count();
   const uint32_t end = batch.first_sample + batch.sample_count;
-  const uint64_t longest_run = max<uint64_t>(most_items / batch.pixel_count, 1);
+  const auto longest_run = max<uint64_t>(most_items / batch.pixel_count, 1);
   kernel::Tally tally;
   for (; batch.first_sample < end; batch.first_sample += batch.sample_count) {
     batch.sample_count =

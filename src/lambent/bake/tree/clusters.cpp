@@ -50,7 +50,10 @@ void Clusters::sort_into_cells(std::span<Key> keys) const {
 }
 
 void Clusters::divide(std::span<Key> keys, uint32_t grids_left) {
-  if (keys.size() <= most_members_) return runs_.push_back(keys);
+  if (keys.size() <= most_members_) {
+    runs_.emplace_back(keys);
+    return;
+  }
   const Key differences = keys.front() ^ keys.back();
   if (differences >> index_bits == 0 && grids_left > 0) {
     sort_into_cells(keys);

@@ -31,7 +31,7 @@ class Collapse {
   using Costs = std::array<float, kernel::node_width - 1>;
 
   float leaf_cost(const BinaryNode& node) const;
-  void find_costs(uint32_t node);
+  void find_costs(uint32_t index);
   uint32_t best_left_slots(const BinaryNode& node, uint32_t slot_count) const;
   void share_out(uint32_t node, uint32_t slot_count, Children& children) const;
 

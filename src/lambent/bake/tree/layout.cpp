@@ -29,7 +29,7 @@ Slots arrange(const BinaryTree& nodes, const Collapse::Children& children, Vec3 
   for (uint32_t child = 0; child < children.count; ++child) {
     for (uint32_t slot = 0; slot < node_width; ++slot) {
       const float lean = dot(offsets[child], corners.corner(static_cast<int>(slot)));
-      const uint32_t rank = std::bit_cast<uint32_t>(max(lean + 4 * reach, 1e-30f));
+      const auto rank = std::bit_cast<uint32_t>(max(lean + 4 * reach, 1e-30f));
       const uint32_t pair = child * node_width + slot;
       bids[pair] = static_cast<int32_t>((rank & ~(pairs - 1)) | pair);
     }

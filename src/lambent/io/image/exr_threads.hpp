@@ -14,19 +14,19 @@ class ExrThreads {
   ExrThreads() {
     using Control = tbb::global_control;
     const size_t allowed = Control::active_value(Control::max_allowed_parallelism);
-    const std::lock_guard lock(mutex_);
-    if (users_++ == 0 && allowed > 1) Imf::setGlobalThreadCount(static_cast<int>(allowed));
+    const std::lock_guard lock(mutex);
+    if (users++ == 0 && allowed > 1) Imf::setGlobalThreadCount(static_cast<int>(allowed));
   }
   ~ExrThreads() {
-    const std::lock_guard lock(mutex_);
-    if (--users_ == 0) Imf::setGlobalThreadCount(0);
+    const std::lock_guard lock(mutex);
+    if (--users == 0) Imf::setGlobalThreadCount(0);
   }
   ExrThreads(const ExrThreads&) = delete;
   ExrThreads& operator=(const ExrThreads&) = delete;
 
  private:
-  static inline std::mutex mutex_;
-  static inline size_t users_ = 0;
+  static inline std::mutex mutex;
+  static inline size_t users = 0;
 };
 
 }  // namespace lambent
