@@ -266,6 +266,20 @@ TEST_P(Picture, FogDimsTheLightThatCrossesIt) {
   EXPECT_NEAR(look({0, -2, 1}, {0, -3, 0}, 64, 1e-3).x, 2 * std::exp(-1.5), 1e-3);
 }
 
+TEST_P(Picture, VeilBeyondFogTakesItsShareOnce) {
+  // From one side or the other, traversal comes to the veil before it comes to the fog.
+  for (const float side : {-1.0f, 1.0f}) {
+    stage = {};
+    stage.sheet(-3, 1, matte(1));
+    stage.box({90, 1, 90}, fog({}));
+    stage.quad({0, 2, 0}, {90, 30 * side, 0}, {0, 0, 90},
+               {.color = {Rgb{}}, .alpha_mode = AlphaMode::blend, .opacity = {0.5f}});
+    stage.distant_lights = {{"", {0, -1, 0}, Rgb::all(pi)}};
+    stage.settings.max_depth = 1;
+    EXPECT_NEAR(look({0, -2, 1}, {0, -3, 0}, 256, 1e-3).x, 0.5, 0.02) << side;
+  }
+}
+
 TEST_P(Picture, SunlitSlabScattersOnceAsChandrasekharSays) {
   // Seen and lit straight on, a slab of optical depth d returns albedo E p (1 - exp(-2 d)) / 2.
   stage.box({100, 1, 100}, fog({Rgb::all(0.5f), Rgb::all(1.5f)}));

@@ -84,10 +84,15 @@ TEST_P(SameBits, FromRunToRun) {
 }
 
 TEST_P(SameBits, WhateverTheBuildEffort) {
-  Scene scene = example_scene("showcase", {48, 32}, 4);
-  const Image thorough = render(scene);
-  scene.settings.build_effort = BuildEffort::quick;
-  EXPECT_TRUE(same_bits(render(scene), thorough));
+  const Stage clear{example_scene("showcase", {48, 32}, 4)};
+  // A shadow ray comes to the fog's bounds or to a blocker beyond them first, as the tree has it.
+  Stage foggy = clear;
+  foggy.box({3, 1.5f, 3}, {.surface = Volume{}, .interior = {.scattering = Rgb::all(1)}});
+  for (Scene scene : {clear, foggy}) {
+    const Image thorough = render(scene);
+    scene.settings.build_effort = BuildEffort::quick;
+    EXPECT_TRUE(same_bits(render(scene), thorough));
+  }
 }
 
 TEST_P(SameBits, UnlessTheSeedDiffers) {

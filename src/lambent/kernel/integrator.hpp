@@ -45,6 +45,7 @@ class Integrator {
     if constexpr (has_volumes) {
       path.last_vertex = path.ray.origin;
       path.wavelength = 0;
+      path.shadow_crossings = 0;
     }
   }
 
@@ -208,10 +209,14 @@ class Integrator {
       path.shadow_radiance *=
           transmittance(path.shadow_media, hit.distance * length(ray.direction));
     }
-    if (!hit.found() || path.rays >= most_rays ||
+    if (!hit.found() || path.shadow_crossings >= most_rays ||
         !job_.geometry.primitives[hit.primitive].tag().is(PrimitiveTag::bounds_volume)) {
       return false;
     }
+    // What goes on is the same ray. Traversal may have looked beyond these bounds already, and must
+    // find the same there again.
+    --path.rays;
+    ++path.shadow_crossings;
     const Vec3 start = ray.origin;
     pass_through(locate<F>(job_.geometry, ray, hit), ray, path.shadow_media);
     if (!path.shadow_ray_is_endless) ray.direction = ray.direction - (ray.origin - start);

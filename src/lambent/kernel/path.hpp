@@ -26,7 +26,8 @@ struct PlainPath {
   MediumStack media;
   SampleId sample;
   uint16_t depth;  ///< Scattering events so far.
-  uint16_t rays;
+  uint16_t rays;   ///< Random choices depend on it, so the order of traversal must not sway it.
+  uint16_t shadow_crossings;  ///< Of the bounds of volumes.
   bool continues;
   bool is_line_of_sight;  ///< It has only been mirrored or transmitted so far.
   bool has_hit;           ///< Even if what the ray found is the environment.
