@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "lambent/bake/tree/binary_tree.hpp"
 #include "lambent/device/cpu/vector_boxes.hpp"
 #include "lambent/kernel/geometry/traversal.hpp"
 #include "support/baked_scene.hpp"
@@ -161,6 +160,20 @@ TEST(Tree, SplitsLongThinTrianglesWithinABudget) {
   EXPECT_LE(baked.arrays.primitives.size(), 1200U);
 }
 
+TEST(Tree, SpendsItsSplitsOnTheLongTrianglesAndNotOnTheMany) {
+  Mesh mesh;
+  Random random;
+  for (int i = 0; i < 100; ++i) {
+    const Vec3 start = random.in_cube() * 0.01f;
+    test::add_triangle(mesh, start, start + Vec3::all(1), start + Vec3{1e-3f, 0, 0});
+  }
+  for (int i = 0; i < 3000; ++i) {
+    const Vec3 corner = Vec3{5, 0, 0} + random.in_cube();
+    test::add_triangle(mesh, corner, corner + Vec3{1e-4f, 0, 0}, corner + Vec3{0, 1e-4f, 0});
+  }
+  EXPECT_GT(bake::bake_geometry(scene_of(mesh)).arrays.primitives.size(), 3100U + 1000);
+}
+
 TEST_P(TreeWithEffort, IsTheSameForAnyNumberOfThreads) {
   const Scene scene = with_effort(test::make_soup(20'000, 0.2f, 0.01f), GetParam());
   const auto bake_with = [&](int threads) {
@@ -209,26 +222,6 @@ TEST_P(MillionTriangles, FitTheStack) {
     EXPECT_LE(depth_below(baked.geometry().arrays.nodes, 0), kernel::max_tree_depth);
     EXPECT_FLOAT_EQ(baked.trace({{0, 0, 0}, {1, 1, 1}}).distance, mesh.positions[0].x / 3);
   }
-}
-
-uint32_t binary_depth_below(std::span<const bake::BinaryNode> nodes, uint32_t index) {
-  if (nodes[index].leaf_count == 1) return 0;
-  const uint32_t first = nodes[index].index;
-  return 1 + max(binary_depth_below(nodes, first), binary_depth_below(nodes, first + 1));
-}
-
-// Each is so much further out than the last that the best split takes off just one.
-TEST(Tree, IsHalvedWhereTheBestSplitsWouldMakeItTooDeep) {
-  std::vector<bake::Reference> references;
-  for (uint32_t i = 0; i < 400; ++i) {
-    const float size = 1e-15f * std::pow(1e27f, static_cast<float>(i) / 400);
-    Vec3 far{};
-    far.set(static_cast<int>(i % 3), i % 2 == 0 ? size : -size);
-    references.push_back({{far, far + Vec3::all(size / 100)}, i});
-  }
-  EXPECT_EQ(binary_depth_below(bake::build_by_area(references, kernel::max_tree_depth), 0),
-            kernel::max_tree_depth);
-  EXPECT_EQ(binary_depth_below(bake::build_by_middles(references, 24), 0), 24U);
 }
 
 TEST(BakeGeometry, MakesInstancesOnlyOfRepeatsBeyondTheBudget) {

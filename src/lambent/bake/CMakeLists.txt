@@ -20,7 +20,7 @@ lambent_layer(bake
     light_tree.cpp lights.cpp materials.cpp pick.cpp placement.cpp sky.cpp studio.cpp
     tables/sobol_table.cpp
     tree/binary_tree.cpp tree/clusters.cpp tree/collapse.cpp tree/layout.cpp
-    tree/primitive_list.cpp tree/splits.cpp tree/wide_tree.cpp
+    tree/primitive_list.cpp tree/reinsertion.cpp tree/splits.cpp tree/wide_tree.cpp
   APART ${CMAKE_CURRENT_BINARY_DIR}/albedo_tables.cpp  # The linter runs without it.
   PUBLIC lambent_scene
   PRIVATE TBB::tbb)

@@ -37,8 +37,11 @@ struct Part {
     for (const Reference& reference : references) part.bounds.extend(reference.bounds);
     return part;
   }
-  double cost() const {
-    return double{bounds.half_area()} * static_cast<double>(references.size());
+  /// How much use it has for spatial splits: a reference wants as many as it is long.
+  double length() const {
+    double sum = 0;
+    for (const Reference& reference : references) sum += std::sqrt(reference.bounds.half_area());
+    return sum;
   }
 };
 
@@ -100,18 +103,15 @@ class AreaBuilder {
 
   BinaryNode join(const Part& left, const Part& right, Allowance allowance) {
     // Spare references are shared out now, and not taken from a pool, so threads cannot matter.
-    const size_t count = left.references.size() + right.references.size();
-    const double by_count =
-        static_cast<double>(left.references.size()) / static_cast<double>(count);
-    const double by_cost = left.cost() / max(left.cost() + right.cost(), 1e-300);
-    const Allowance for_left{
-        static_cast<size_t>(static_cast<double>(allowance.spare) * (by_count + by_cost) / 2),
-        allowance.levels - 1};
+    const double left_length = left.length();
+    const double share = left_length / max(left_length + right.length(), 1e-300);
+    const Allowance for_left{static_cast<size_t>(static_cast<double>(allowance.spare) * share),
+                             allowance.levels - 1};
     const Allowance for_right{allowance.spare - for_left.spare, allowance.levels - 1};
 
     const uint32_t children = next_node_;
     next_node_ += 2;
-    if (count >= least_references_for_a_task) {
+    if (left.references.size() + right.references.size() >= least_references_for_a_task) {
       AreaBuilder other = *this;
       next_node_ += most_descendants(left, for_left);
       tbb::parallel_invoke([&] { nodes_[children] = other.build(left, for_left); },

@@ -109,8 +109,8 @@ Split find_object_split_with(std::span<const Reference> references) {
 
 /// The bounds of a reference's parts on either side of a plane. They err on the large side: a
 /// rounding error here would be a crack in the surface.
-std::pair<Bounds, Bounds> cut(const Primitive& primitive, const Bounds& bounds, int axis,
-                              float plane) {
+[[gnu::flatten]] std::pair<Bounds, Bounds> cut(const Primitive& primitive, const Bounds& bounds,
+                                               int axis, float plane) {
   Bounds left = bounds;
   Bounds right = bounds;
   left.high.set(axis, min(plane, bounds.high[axis]));
@@ -165,6 +165,11 @@ Split find_spatial_split_with(const PrimitiveList& primitives,
   return cheapest_split(binnings, gather<Bins<BinCount>>(references, add));
 }
 
+/// The area that a side gains, for all of its references together.
+float growth(const Side& side, const Side& wider) {
+  return (wider.bounds.half_area() - side.bounds.half_area()) * static_cast<float>(side.count);
+}
+
 }  // namespace
 
 Split find_object_split(std::span<const Reference> references) {
@@ -208,8 +213,8 @@ Halves apply_spatial_split(Split split, const PrimitiveList& primitives,
     Side& right = split.right;
     const Side wider_left{merge(left.bounds, whole.bounds), left.count};
     const Side wider_right{merge(right.bounds, whole.bounds), right.count};
-    const float gain_left = left.cost() - wider_left.cost() + right.bounds.half_area();
-    const float gain_right = right.cost() - wider_right.cost() + left.bounds.half_area();
+    const float gain_left = right.bounds.half_area() - growth(left, wider_left);
+    const float gain_right = left.bounds.half_area() - growth(right, wider_right);
     if (gain_left > 0 && gain_left >= gain_right && right.count > 1) {
       halves.left.push_back(whole);
       left = wider_left;

@@ -9,7 +9,11 @@ struct Side {
   Bounds bounds;
   uint32_t count = 0;
 
-  float cost() const { return bounds.half_area() * static_cast<float>(count); }
+  /// A tree costs less than testing all that it holds. The power of 3/4 is from measurement.
+  float cost() const {
+    const auto n = static_cast<float>(count);
+    return bounds.half_area() * std::sqrt(n * std::sqrt(n));
+  }
 };
 
 /// Equal intervals along one axis.

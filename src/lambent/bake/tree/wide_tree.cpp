@@ -4,6 +4,7 @@
 
 #include "lambent/bake/tree/clusters.hpp"
 #include "lambent/bake/tree/layout.hpp"
+#include "lambent/bake/tree/reinsertion.hpp"
 
 namespace lambent::bake {
 namespace {
@@ -60,7 +61,8 @@ Pieces build_thoroughly(const PrimitiveList& primitives) {
     if (primitives.can_be_hit(i)) references.push_back({primitives.bounds(i), i});
   }
   if (references.empty()) return {};
-  const BinaryTree binary = build_by_area(references, kernel::max_tree_depth, &primitives);
+  BinaryTree binary = build_by_area(references, kernel::max_tree_depth, &primitives);
+  reinsert_large_nodes(binary, kernel::max_tree_depth);
   const Collapse collapse(binary);
   Pieces pieces{lay_out(collapse, 0, [&](uint32_t node) {
     return binary[node].leaf_count <= most_in_a_branch && !collapse.is_leaf(node);
