@@ -267,17 +267,14 @@ TEST_P(Picture, FogDimsTheLightThatCrossesIt) {
 }
 
 TEST_P(Picture, VeilBeyondFogTakesItsShareOnce) {
-  // From one side or the other, traversal comes to the veil before it comes to the fog.
-  for (const float side : {-1.0f, 1.0f}) {
-    stage = {};
-    stage.sheet(-3, 1, matte(1));
-    stage.box({90, 1, 90}, fog({}));
-    stage.quad({0, 2, 0}, {90, 30 * side, 0}, {0, 0, 90},
-               {.color = {Rgb{}}, .alpha_mode = AlphaMode::blend, .opacity = {0.5f}});
-    stage.distant_lights = {{"", {0, -1, 0}, Rgb::all(pi)}};
-    stage.settings.max_depth = 1;
-    EXPECT_NEAR(look({0, -2, 1}, {0, -3, 0}, 256, 1e-3).x, 0.5, 0.02) << side;
-  }
+  // A quick tree has the large veil in its trunk, so rays come to it before they come to the fog.
+  stage.settings.build_effort = BuildEffort::quick;
+  stage.settings.max_depth = 1;
+  stage.sheet(-3, 1, matte(1));
+  stage.box({2, 1, 2}, fog({}));
+  stage.sheet(2, 90, {.color = {Rgb{}}, .alpha_mode = AlphaMode::blend, .opacity = {0.5f}});
+  stage.distant_lights = {{"", {0, -1, 0}, Rgb::all(pi)}};
+  EXPECT_NEAR(look({0, -2, 1}, {0, -3, 0}, 256, 1e-3).x, 0.5, 0.02);
 }
 
 TEST_P(Picture, SunlitSlabScattersOnceAsChandrasekharSays) {
