@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "lambent/device/cpu/vector_boxes.hpp"
+#include "lambent/device/cpu/vector_traversal.hpp"
 #include "lambent/kernel/geometry/traversal.hpp"
 #include "support/baked_scene.hpp"
 #include "support/files.hpp"
@@ -56,8 +56,8 @@ Ray awkward_ray(const Mesh& mesh, float scale, int number, Random& random) {
 /// As the CPU back end traces, where `BakedScene::trace` does as a GPU does.
 LAMBENT_VECTOR_TARGET [[gnu::flatten]] Hit trace_with_vectors(const BakedScene& baked,
                                                               const Ray& ray) {
-  kernel::Traversal<test::all_features, cpu::VectorBoxRay> traversal;
-  kernel::TraversalStack<test::all_features> stack;
+  cpu::VectorTraversal<test::all_features> traversal;
+  decltype(traversal)::Stack stack;
   traversal.begin(ray, infinity, kernel::RayKind::bounce, stack);
   while (!traversal.finished()) {
     traversal.advance(baked.view().geometry, stack, [](auto&&...) { return true; });
@@ -78,6 +78,9 @@ void expect_no_lost_hit(Mesh mesh, std::tuple<float, BuildEffort> scale_and_effo
   const auto [scale, effort] = scale_and_effort;
   for (Vec3& position : mesh.positions) position *= scale;
   const BakedScene baked(with_effort(mesh, effort));
+  const auto face_of = [&](const Hit& hit) {
+    return baked.view().geometry.primitives[hit.primitive].tag().id();
+  };
   Random random;
   int hits = 0;
   for (int i = 0; i < rays; ++i) {
@@ -85,11 +88,15 @@ void expect_no_lost_hit(Mesh mesh, std::tuple<float, BuildEffort> scale_and_effo
     const Hit expected = brute_force(mesh, ray);
     const Hit hit = baked.trace(ray);
     ASSERT_EQ(hit.distance, expected.distance) << i << ": " << ray.origin << ray.direction;
-    if (cpu::has_vector_boxes()) {
-      ASSERT_EQ(trace_with_vectors(baked, ray).primitive, hit.primitive) << i;
+    if (cpu::has_vectors()) {
+      const Hit other = trace_with_vectors(baked, ray);
+      ASSERT_EQ(other.distance, hit.distance) << i;
+      if (hit.found()) {
+        ASSERT_EQ(face_of(other), face_of(hit)) << i;
+      }
     }
     if (!hit.found()) continue;
-    ASSERT_EQ(baked.view().geometry.primitives[hit.primitive].tag().id(), expected.primitive);
+    ASSERT_EQ(face_of(hit), expected.primitive);
     ++hits;
   }
   EXPECT_GT(hits, rays / 20);

@@ -1,6 +1,7 @@
 // A picture is a pure function of scene, settings and seed.
 #include <tbb/global_control.h>
 
+#include "lambent/device/cpu/probe.hpp"
 #include "lambent/image/compare.hpp"
 #include "render/stage.hpp"
 #include "support/rendering.hpp"
@@ -70,6 +71,38 @@ TEST(SameBitsOnThreads, WhateverTheirNumber) {
     const Image alone = render(1);
     for (const uint32_t threads : {2, 5}) EXPECT_TRUE(same_bits(render(threads), alone)) << threads;
   }
+}
+
+// A probe that is observed traverses as a GPU does, and otherwise in the CPU's own way.
+TEST(SameBitsOnTheCpu, WithEitherTraversal) {
+  Stage stage{busy_scenes()[0]};
+  stage.box({3, 1.5f, 3}, {.surface = Volume{}, .interior = {.scattering = Rgb::all(1)}});
+  // So many that they get a tree of their own. Each is there twice, in two colours, to make ties.
+  for (const float albedo : {0.2f, 0.9f}) {
+    const auto mesh = static_cast<uint32_t>(stage.meshes.size());
+    stage.meshes.push_back(make_box(Vec3::all(0.1f), stage.add(matte(albedo))));
+    for (int i = 0; i < 25'000; ++i) {
+      const Vec3d place{i % 250 * 0.3 - 37, 0.1, (i - i % 250) * 0.0012 - 15};
+      stage.instances.push_back({.mesh = mesh, .transform = Transform::translation(place)});
+    }
+  }
+  lambent::BakedScene baked;
+  baked.update(stage, baked.check(stage, Changes::all()));
+  cpu::HostScene host;
+  baked.for_each_part(Changes::all(), [&](const auto& part) { host.set(part); });
+
+  const cpu::Probe probe(host, baked.frame());
+  size_t hits_on_instances = 0;
+  const auto observe = [&](const cpu::TracedRay& ray) {
+    hits_on_instances += ray.hit.instance != kernel::no_index ? 1 : 0;
+  };
+  for (uint32_t pixel = 0; pixel < size.area(); ++pixel) {
+    for (uint32_t sample = 0; sample < 4 * spp; ++sample) {
+      const kernel::SampleResult expected = probe.trace(pixel, sample, observe);
+      ASSERT_EQ(probe.trace(pixel, sample).radiance, expected.radiance) << pixel << ", " << sample;
+    }
+  }
+  EXPECT_GT(hits_on_instances, 1000U);
 }
 
 using SameBits = OnDevice;

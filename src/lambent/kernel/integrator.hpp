@@ -49,18 +49,19 @@ class Integrator {
     }
   }
 
-  template <class Boxes>
-  LAMBENT_PORTABLE void begin_ray(Path& path, Traversal<F, Boxes>& traversal,
-                                  TraversalStack<F>& stack) const {
+  /// `Search` is `Traversal<F>`, or a device's own with the same methods.
+  template <class Search>
+  LAMBENT_PORTABLE void begin_ray(Path& path, Search& traversal,
+                                  typename Search::Stack& stack) const {
     const bool shadow = path.has_shadow_ray;
     traversal.begin(path.next_ray(), shadow && !path.shadow_ray_is_endless ? 1 : infinity,
                     path.next_kind(), stack);
     ++path.rays;
   }
 
-  template <class Boxes>
-  LAMBENT_PORTABLE void advance(const Path& path, Traversal<F, Boxes>& traversal,
-                                TraversalStack<F>& stack) const {
+  template <class Search>
+  LAMBENT_PORTABLE void advance(const Path& path, Search& traversal,
+                                typename Search::Stack& stack) const {
     take_in_hand({path.sample.pixel, path.sample.index});
     traversal.advance(job_.geometry, stack, [&](const Hit& hit, PrimitiveTag tag) {
       return is_present<F>(job_, path, hit, tag);

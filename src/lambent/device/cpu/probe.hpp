@@ -23,7 +23,7 @@ class Probe {
  public:
   Probe(const HostScene& scene, const FrameRequest& frame) : scene_(&scene), frame_(frame) {}
 
-  /// `observe` is told of each ray as soon as it has been traced.
+  /// `observe` is told of each ray as soon as it has been traced, which is then done as on a GPU.
   kernel::SampleResult trace(uint32_t pixel, uint32_t sample,
                              const RayObserver& observe = {}) const;
 

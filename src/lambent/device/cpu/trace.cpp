@@ -1,7 +1,7 @@
 #include "lambent/device/cpu/trace.hpp"
 
 #include "lambent/device/cpu/finishing.hpp"
-#include "lambent/device/cpu/vector_boxes.hpp"
+#include "lambent/device/cpu/vector_traversal.hpp"
 #include "lambent/kernel/integrator.hpp"
 
 namespace lambent::cpu {
@@ -11,10 +11,10 @@ template <kernel::Features F>
 using Integrator = kernel::Integrator<F, PhiloxStreams>;
 
 // Flattened so that the traversal's state can stay in registers.
-template <kernel::Features F, class Boxes>
+template <kernel::Features F, class Traversal>
 [[gnu::flatten]] kernel::Hit trace_ray(const Integrator<F>& integrator, kernel::Path<F>& path) {
-  kernel::Traversal<F, Boxes> traversal;
-  kernel::TraversalStack<F> stack;
+  Traversal traversal;
+  typename Traversal::Stack stack;
   integrator.begin_ray(path, traversal, stack);
   while (!traversal.finished()) integrator.advance(path, traversal, stack);
   return traversal.hit();
@@ -23,15 +23,16 @@ template <kernel::Features F, class Boxes>
 template <kernel::Features F>
 LAMBENT_VECTOR_TARGET [[gnu::flatten]] kernel::Hit trace_ray_with_vectors(
     const Integrator<F>& integrator, kernel::Path<F>& path) {
-  return trace_ray<F, VectorBoxRay>(integrator, path);
+  return trace_ray<F, VectorTraversal<F>>(integrator, path);
 }
 
 template <kernel::Features F>
 kernel::SampleResult trace(const Job& job, uint32_t pixel, uint32_t sample,
                            const RayObserver* observe) {
   const Integrator<F> integrator(job);
-  const auto find_hit =
-      has_vector_boxes() ? trace_ray_with_vectors<F> : trace_ray<F, kernel::BoxRay>;
+  // Whoever looks for a fault wants the steps that a GPU takes.
+  const bool as_a_gpu = kernel::is_checked || observe != nullptr || !has_vectors();
+  const auto find_hit = as_a_gpu ? trace_ray<F, kernel::Traversal<F>> : trace_ray_with_vectors<F>;
   kernel::Path<F> path{};
   integrator.start(path, pixel, sample);
   do {

@@ -1,10 +1,7 @@
 // Finding what a ray hits, one small step at a time.
 #pragma once
 
-#include "lambent/kernel/features.hpp"
-#include "lambent/kernel/geometry/geometry.hpp"
-#include "lambent/kernel/geometry/sphere.hpp"
-#include "lambent/kernel/geometry/triangle.hpp"
+#include "lambent/kernel/geometry/nearest_hit.hpp"
 
 namespace lambent::kernel {
 
@@ -53,18 +50,9 @@ struct TraversalStack {
   }
 };
 
-/// A copy, which a GPU reads in a few wide loads.
-LAMBENT_PORTABLE WideNode read_node(const Geometry& geometry, uint32_t index,
-                                    const BoxRay& /*ray*/) {
-  return geometry.nodes[index];
-}
-
 /// The state of one ray, which can be put aside after any step. The steps that a ray takes depend
 /// on the ray and the tree alone, never on when they are taken.
-///
-/// `Boxes` is the ray as `read_node`, `cross_slots` and `order_for_octant` take it. A device may
-/// bring a form of its own, with those three.
-template <Features F, class Boxes = BoxRay>
+template <Features F>
 class Traversal {
  public:
   using Stack = TraversalStack<F>;
@@ -91,12 +79,13 @@ class Traversal {
 
  private:
   LAMBENT_PORTABLE void aim(const Ray& ray) {
-    box_ray_ = Boxes::from(ray);
+    box_ray_ = BoxRay::from(ray);
     sheared_ray_ = ShearedRay::from(ray);
   }
 
   LAMBENT_PORTABLE void visit_node(const Geometry& geometry, Stack& stack) {
-    const WideNode& node = read_node(geometry, nodes_.take_nearest(box_ray_.octant), box_ray_);
+    // A copy, which a GPU reads in a few wide loads.
+    const WideNode node = geometry.nodes[nodes_.take_nearest(box_ray_.octant)];
     // What comes after this node is fetched now, so that the two reads wait together.
     if (nodes_.empty() && depth_ > own_depth()) nodes_ = stack.entry(--depth_);
 
@@ -119,41 +108,10 @@ class Traversal {
     const PrimitiveTag tag = rotated.tag();
     if (has(F, feature::instances) && tag.kind() == PrimitiveKind::instance) {
       enter_instance(geometry, tag.id(), stack);
-    } else if (is_sphere<F>(tag.kind())) {
-      const Chord chord = cross_sphere(sheared_ray_, rotated);
-      if (!offer(geometry, chord.entry, index, tag, is_present)) {
-        offer(geometry, chord.exit, index, tag, is_present);
-      }
     } else {
-      offer(geometry, cross_triangle(sheared_ray_, rotated), index, tag, is_present);
+      NearestHit<F> nearest{hit_, kind_, instance_};
+      nearest.test(geometry, sheared_ray_, index, rotated, is_present, [&] { abandon(); });
     }
-  }
-
-  /// Makes the crossing the hit if it counts and is the nearest yet, and says whether it did.
-  template <class AlphaTest>
-  LAMBENT_PORTABLE bool offer(const Geometry& geometry, const Crossing& crossing,
-                              uint32_t primitive, PrimitiveTag tag, AlphaTest& is_present) {
-    if (!(crossing.distance > 0 && crossing.distance <= hit_.distance)) return false;
-    if (crossing.distance == hit_.distance && !wins_tie(geometry, tag)) return false;
-    if (kind_ == RayKind::camera && !crossing.from_front && tag.is(PrimitiveTag::single_sided)) {
-      return false;
-    }
-    const Hit candidate{crossing.distance, crossing.barycentric, primitive, instance_};
-    if constexpr (has(F, feature::alpha | feature::filter_all)) {
-      const bool must_ask = has(F, feature::filter_all) || tag.is(PrimitiveTag::has_alpha);
-      if (must_ask && !is_present(candidate, tag)) return false;
-    }
-    hit_ = candidate;
-    const bool blocks = !(has(F, feature::volumes) && tag.is(PrimitiveTag::bounds_volume));
-    if (kind_ == RayKind::shadow && blocks) abandon();
-    return true;
-  }
-
-  // At equal distance the lowest instance and then the lowest face wins, whichever came first.
-  LAMBENT_PORTABLE bool wins_tie(const Geometry& geometry, PrimitiveTag tag) const {
-    if (!hit_.found()) return false;
-    if (has(F, feature::instances) && instance_ != hit_.instance) return instance_ < hit_.instance;
-    return tag.id() < geometry.primitives[hit_.primitive].tag().id();
   }
 
   LAMBENT_PORTABLE void enter_instance(const Geometry& geometry, uint32_t index, Stack& stack) {
@@ -187,7 +145,7 @@ class Traversal {
     instance_ = no_index;
   }
 
-  Boxes box_ray_{};
+  BoxRay box_ray_{};
   ShearedRay sheared_ray_{};
   Hit hit_{};
   NodeGroup nodes_{};  ///< Empty only if the stack has no more for the present tree.

@@ -1,5 +1,4 @@
-// The box test in AVX2, a slot to a lane. It lets through all that the kernel's own test must, so
-// rays find the same hits.
+// A ray prepared for tests in AVX2. They let through all that the kernel's own tests must.
 #pragma once
 
 #include "lambent/kernel/geometry/geometry.hpp"
@@ -8,13 +7,13 @@
 
 #include <immintrin.h>
 
-/// Marks a function that may run only if `has_vector_boxes()`.
+/// Marks a function that may run only if `has_vectors()`.
 #define LAMBENT_VECTOR_TARGET [[gnu::target("avx2,fma,bmi,bmi2,lzcnt,popcnt")]]
 
 namespace lambent::cpu {
 
 /// Every processor with BMI2 has the other instructions on bits too.
-inline bool has_vector_boxes() {
+inline bool has_vectors() {
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
          __builtin_cpu_supports("bmi2");
 }
@@ -30,18 +29,6 @@ inline constexpr auto bits_of_slots = [] {
     bits[slots] = bits[slots & (slots - 1)] | kernel::bits_of_each_slot()[std::countr_zero(slots)];
   }
   return bits;
-}();
-
-/// For each octant and set of slots, what `kernel::order_for_octant` gives.
-inline constexpr auto ordered_slots = [] {
-  std::array<std::array<uint8_t, 1U << kernel::node_width>, 8> sets{};
-  for (uint32_t octant = 0; octant < sets.size(); ++octant) {
-    for (uint32_t slots = 1; slots < sets[octant].size(); ++slots) {
-      sets[octant][slots] =
-          sets[octant][slots & (slots - 1)] | 1U << (std::countr_zero(slots) ^ octant);
-    }
-  }
-  return sets;
 }();
 
 LAMBENT_VECTOR_TARGET inline __m256 in_both_halves(Vec3 v) {
@@ -65,6 +52,11 @@ LAMBENT_VECTOR_TARGET inline __m256i distances(const kernel::WideNode& node, siz
       _mm256_fmadd_ps(steps, in_every_lane<Axis>(per_step), in_every_lane<Axis>(start)));
 }
 
+/// The widening in kernel::Slabs that is in proportion to the distance, as a number of last digits.
+inline constexpr uint32_t last_digits = 64;
+
+}  // namespace vector_boxes
+
 /// It may reach past the array's end, which is harmless for a hint but not for a pointer.
 template <class T>
 [[gnu::always_inline]] inline void prefetch(kernel::View<T> array, uint32_t first, uint32_t count) {
@@ -76,8 +68,6 @@ template <class T>
   }
 }
 
-}  // namespace vector_boxes
-
 /// Each vector has x, y, z and zero in both halves.
 struct VectorBoxRay {
   __m256 origin;
@@ -85,7 +75,6 @@ struct VectorBoxRay {
   __m256 slack_per_step;
   /// Where the sides that the ray meets first and last are in each axis's `SlotPlanes`.
   std::array<size_t, 3> near_sides, far_sides;
-  uint32_t octant;
 
   LAMBENT_VECTOR_TARGET static VectorBoxRay from(const kernel::Ray& ray) {
     using vector_boxes::in_both_halves;
@@ -96,23 +85,28 @@ struct VectorBoxRay {
       made.far_sides[axis] = (octant >> axis & 1) * sizeof(kernel::EightBytes);
       made.near_sides[axis] = made.far_sides[axis] ^ sizeof(kernel::EightBytes);
     }
-    made.octant = octant;
     return made;
   }
 };
 
-/// Most of what may come next is on its way from memory while the node's boxes are tested.
-inline const kernel::WideNode& read_node(const kernel::Geometry& geometry, uint32_t index,
-                                         const VectorBoxRay& /*ray*/) {
-  constexpr uint32_t usual_count = 5;
-  const kernel::WideNode& node = geometry.nodes[index];
-  vector_boxes::prefetch(geometry.nodes, node.first_child, usual_count);
-  vector_boxes::prefetch(geometry.primitives, node.first_primitive, usual_count);
-  return node;
+struct CrossedSlots {
+  /// The bits of the distances at which the ray enters them, if it does.
+  std::array<uint32_t, kernel::node_width> entries;
+  uint32_t missed;  ///< A bit for each.
+
+  /// As bits of the node's `contents`.
+  uint32_t primitives(const kernel::WideNode& node) const {
+    return node.contents & kernel::primitive_bits & ~vector_boxes::bits_of_slots[missed];
+  }
+};
+
+/// Whether `cross_slots` would rule out one of its `entries` with that limit.
+inline bool is_beyond(uint32_t entry, float limit) {
+  return entry > kernel::float_to_bits(limit) + vector_boxes::last_digits;
 }
 
-LAMBENT_VECTOR_TARGET inline uint32_t cross_slots(const kernel::WideNode& node,
-                                                  const VectorBoxRay& ray, float limit) {
+LAMBENT_VECTOR_TARGET inline CrossedSlots cross_slots(const kernel::WideNode& node,
+                                                      const VectorBoxRay& ray, float limit) {
   using vector_boxes::distances;
 
   static_assert(offsetof(kernel::WideNode, grid_origin) == 0 &&
@@ -127,9 +121,7 @@ LAMBENT_VECTOR_TARGET inline uint32_t cross_slots(const kernel::WideNode& node,
   const __m256 step = _mm256_castsi256_ps(_mm256_shuffle_epi8(
       _mm256_broadcastsi128_si256(words[1]), _mm256_broadcastsi128_si256(pick_steps)));
 
-  // Both parts of the widening in kernel::Slabs are here: `slack`, and the one in proportion to the
-  // distance, which is a number of last digits and so is added after the axes are combined.
-  constexpr int32_t last_digits = 64;
+  // `slack` and `last_digits` are the two parts of the widening in kernel::Slabs.
   const __m256 to_grid = origin - ray.origin;
   const __m256 per_step = step * ray.inverse_direction;
   const __m256 slack = step * ray.slack_per_step;
@@ -146,15 +138,45 @@ LAMBENT_VECTOR_TARGET inline uint32_t cross_slots(const kernel::WideNode& node,
                                         distances<1>(node, ray.far_sides[1], per_step, far)),
                        _mm256_min_epi32(distances<2>(node, ray.far_sides[2], per_step, far),
                                         _mm256_castps_si256(_mm256_set1_ps(limit))));
-  const __m256i late_exit = _mm256_add_epi32(exit, _mm256_set1_epi32(last_digits));
-  const int missed = _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(entry, late_exit)));
-  return node.contents & ~vector_boxes::bits_of_slots[missed];
+  const __m256i late_exit = _mm256_add_epi32(exit, _mm256_set1_epi32(vector_boxes::last_digits));
+  CrossedSlots crossed;
+  _mm256_storeu_si256(reinterpret_cast<__m256i*>(crossed.entries.data()), entry);
+  crossed.missed = _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(entry, late_exit)));
+  return crossed;
 }
 
-inline uint32_t order_for_octant(uint32_t node_bits, const VectorBoxRay& ray) {
-  return uint32_t{vector_boxes::ordered_slots[ray.octant][node_bits >> kernel::first_node_bit]}
-         << kernel::first_node_bit;
-}
+/// A triangle's vertices take a lane each.
+struct VectorShearedRay {
+  kernel::ShearedRay scalar;
+  std::array<size_t, 3> rows;  ///< Of a primitive, for the ray's x, y and z.
+
+  static VectorShearedRay from(const kernel::Ray& ray) {
+    const auto scalar = kernel::ShearedRay::from(ray);
+    return {scalar, {(scalar.z_axis + 1) % 3, (scalar.z_axis + 2) % 3, scalar.z_axis}};
+  }
+
+  kernel::Primitive rotate(const kernel::Primitive& primitive) const {
+    return {{primitive.rows[rows[0]], primitive.rows[rows[1]], primitive.rows[rows[2]]}};
+  }
+
+  /// The vertices land where `kernel::cross_triangle` puts them. Rounding cannot reverse the order
+  /// of an edge function's two products, so where they differ they give its exact sign.
+  LAMBENT_VECTOR_TARGET bool may_cross(const kernel::Primitive& triangle) const {
+    const auto coordinates = [&](size_t axis) {
+      const __m128 row = _mm_load_ps(&triangle.rows[rows[axis]].a);
+      return _mm_shuffle_ps(row, row, _MM_SHUFFLE(0, 2, 1, 0));
+    };
+    const auto next = [](__m128 v) { return _mm_shuffle_ps(v, v, _MM_SHUFFLE(1, 0, 2, 1)); };
+    const __m128 z = coordinates(2) - scalar.origin.z;
+    const __m128 x = (coordinates(0) - scalar.origin.x) - scalar.slope_x * z;
+    const __m128 y = (coordinates(1) - scalar.origin.y) - scalar.slope_y * z;
+    const __m128 first = x * next(y);
+    const __m128 second = y * next(x);
+    // Without a branch between the two, which would be mispredicted.
+    return min(_mm_movemask_ps(_mm_cmplt_ps(first, second)),
+               _mm_movemask_ps(_mm_cmpgt_ps(first, second))) == 0;
+  }
+};
 
 // NOLINTEND(portability-simd-intrinsics)
 
@@ -166,8 +188,7 @@ inline uint32_t order_for_octant(uint32_t node_bits, const VectorBoxRay& ray) {
 
 namespace lambent::cpu {
 
-inline bool has_vector_boxes() { return false; }
-using VectorBoxRay = kernel::BoxRay;
+inline bool has_vectors() { return false; }
 
 }  // namespace lambent::cpu
 
