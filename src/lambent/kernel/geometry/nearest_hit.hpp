@@ -9,7 +9,8 @@
 namespace lambent::kernel {
 
 /// A view of what a ray has found so far. The order in which it is shown the primitives decides
-/// nothing but which of several blockers stops a shadow ray.
+/// nothing but which of several blockers stops a shadow ray, and whether one that coincides with
+/// the bounds of fog does.
 template <Features F>
 struct NearestHit {
   Hit& hit;

@@ -1,0 +1,56 @@
+#include "lambent/device/cpu/vector_traversal.hpp"
+
+#include "support/baked_scene.hpp"
+#include "support/vectors.hpp"
+
+namespace lambent::test {
+namespace {
+
+/// A third of the faces are not there.
+template <class Traversal>
+kernel::Hit hit_among_veils(const kernel::Geometry& geometry, const kernel::Ray& ray, float limit,
+                            kernel::RayKind kind) {
+  Traversal traversal;
+  typename Traversal::Stack stack;
+  traversal.begin(ray, limit, kind, stack);
+  while (!traversal.finished()) {
+    traversal.advance(geometry, stack, [](const kernel::Hit& /*hit*/, kernel::PrimitiveTag tag) {
+      return tag.id() % 3 != 1;
+    });
+  }
+  return traversal.hit();
+}
+
+// Small enough for a build with sanitizers, whose renders take the GPU's traversal.
+TEST(VectorTraversal, FindsWhatTheKernelsDoes) {
+  if (!cpu::has_vectors()) GTEST_SKIP() << "this processor has no AVX2";
+  constexpr kernel::Features features = kernel::feature::all | kernel::feature::filter_all;
+  // Two instances coincide, so that there are ties.
+  const Transform aside = Transform::translation({0.3, 0.2, 0});
+  Scene scene = scene_of(make_soup(300, 0.5f, 0.2f), {Transform{}, aside, aside});
+  scene.spheres.push_back({.radius = 0.3f});
+  const BakedScene baked(scene, 0);
+  const kernel::Geometry& geometry = baked.view().geometry;
+  ASSERT_EQ(geometry.instances.size, 3U);
+
+  Random random;
+  int hits = 0;
+  for (uint32_t i = 0; i < 3000; ++i) {
+    const kernel::Ray ray{random.in_cube(), random.direction()};
+    const auto kind = static_cast<kernel::RayKind>(i % 3);
+    const float limit = i % 2 == 0 ? 1 : infinity;
+    const auto expected = hit_among_veils<kernel::Traversal<features>>(geometry, ray, limit, kind);
+    const auto hit = hit_among_veils<cpu::VectorTraversal<features>>(geometry, ray, limit, kind);
+    ASSERT_EQ(hit.found(), expected.found()) << i;
+    if (!hit.found() || kind == kernel::RayKind::shadow) continue;
+    ++hits;
+    ASSERT_EQ(hit.distance, expected.distance) << i;
+    ASSERT_EQ(hit.instance, expected.instance) << i;
+    ASSERT_EQ(geometry.primitives[hit.primitive].tag().id(),
+              geometry.primitives[expected.primitive].tag().id());
+  }
+  EXPECT_GT(hits, 500);
+}
+
+}  // namespace
+}  // namespace lambent::test
