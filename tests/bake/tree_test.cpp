@@ -54,15 +54,9 @@ Ray awkward_ray(const Mesh& mesh, float scale, int number, Random& random) {
 }
 
 /// As the CPU back end traces, where `BakedScene::trace` does as a GPU does.
-LAMBENT_VECTOR_TARGET [[gnu::flatten]] Hit trace_with_vectors(const BakedScene& baked,
-                                                              const Ray& ray) {
-  cpu::VectorTraversal<test::all_features> traversal;
-  decltype(traversal)::Stack stack;
-  traversal.begin(ray, infinity, kernel::RayKind::bounce, stack);
-  while (!traversal.finished()) {
-    traversal.advance(baked.view().geometry, stack, [](auto&&...) { return true; });
-  }
-  return traversal.hit();
+Hit trace_with_vectors(const BakedScene& baked, const Ray& ray) {
+  return test::trace_with<cpu::VectorTraversal<test::all_features>>(
+      baked.view().geometry, ray, infinity, kernel::RayKind::bounce, test::always_present);
 }
 
 Scene with_effort(Mesh mesh, BuildEffort effort) {

@@ -6,19 +6,8 @@
 namespace lambent::test {
 namespace {
 
-/// A third of the faces are not there.
-template <class Traversal>
-kernel::Hit hit_among_veils(const kernel::Geometry& geometry, const kernel::Ray& ray, float limit,
-                            kernel::RayKind kind) {
-  Traversal traversal;
-  typename Traversal::Stack stack;
-  traversal.begin(ray, limit, kind, stack);
-  while (!traversal.finished()) {
-    traversal.advance(geometry, stack, [](const kernel::Hit& /*hit*/, kernel::PrimitiveTag tag) {
-      return tag.id() % 3 != 1;
-    });
-  }
-  return traversal.hit();
+bool two_in_three(const kernel::Hit& /*hit*/, kernel::PrimitiveTag tag) {
+  return tag.id() % 3 != 1;
 }
 
 // Small enough for a build with sanitizers, whose renders take the GPU's traversal.
@@ -39,8 +28,10 @@ TEST(VectorTraversal, FindsWhatTheKernelsDoes) {
     const kernel::Ray ray{random.in_cube(), random.direction()};
     const auto kind = static_cast<kernel::RayKind>(i % 3);
     const float limit = i % 2 == 0 ? 1 : infinity;
-    const auto expected = hit_among_veils<kernel::Traversal<features>>(geometry, ray, limit, kind);
-    const auto hit = hit_among_veils<cpu::VectorTraversal<features>>(geometry, ray, limit, kind);
+    const auto expected =
+        trace_with<kernel::Traversal<features>>(geometry, ray, limit, kind, two_in_three);
+    const auto hit =
+        trace_with<cpu::VectorTraversal<features>>(geometry, ray, limit, kind, two_in_three);
     ASSERT_EQ(hit.found(), expected.found()) << i;
     if (!hit.found() || kind == kernel::RayKind::shadow) continue;
     ++hits;

@@ -32,13 +32,8 @@ BakedScene::BakedScene(const Scene& scene, uint64_t copy_budget)
 }
 
 kernel::Hit BakedScene::trace(const kernel::Ray& ray, float limit, kernel::RayKind kind) const {
-  kernel::Traversal<all_features> traversal;
-  kernel::TraversalStack<all_features> stack;
-  traversal.begin(ray, limit, kind, stack);
-  while (!traversal.finished()) {
-    traversal.advance(view().geometry, stack, [](const auto&... /*candidate*/) { return true; });
-  }
-  return traversal.hit();
+  return trace_with<kernel::Traversal<all_features>>(view().geometry, ray, limit, kind,
+                                                     always_present);
 }
 
 kernel::SurfacePoint BakedScene::locate(const kernel::Ray& ray, const kernel::Hit& hit) const {

@@ -8,6 +8,21 @@ namespace lambent::test {
 
 inline constexpr kernel::Features all_features = kernel::feature::all;
 
+/// One ray from start to end, with the kernel's traversal or the CPU's own.
+template <class Traversal, class AlphaTest>
+kernel::Hit trace_with(const kernel::Geometry& geometry, const kernel::Ray& ray, float limit,
+                       kernel::RayKind kind, const AlphaTest& is_present) {
+  Traversal traversal;
+  typename Traversal::Stack stack;
+  traversal.begin(ray, limit, kind, stack);
+  while (!traversal.finished()) traversal.advance(geometry, stack, is_present);
+  return traversal.hit();
+}
+
+inline bool always_present(const kernel::Hit& /*hit*/, kernel::PrimitiveTag /*tag*/) {
+  return true;
+}
+
 class BakedScene {
  public:
   /// A copy budget of 0 makes an instance of every mesh that is used more than once.

@@ -155,10 +155,6 @@ struct VectorShearedRay {
     return {scalar, {(scalar.z_axis + 1) % 3, (scalar.z_axis + 2) % 3, scalar.z_axis}};
   }
 
-  kernel::Primitive rotate(const kernel::Primitive& primitive) const {
-    return {{primitive.rows[rows[0]], primitive.rows[rows[1]], primitive.rows[rows[2]]}};
-  }
-
   /// The vertices land where `kernel::cross_triangle` puts them. Rounding cannot reverse the order
   /// of an edge function's two products, so where they differ they give its exact sign.
   LAMBENT_VECTOR_TARGET bool may_cross(const kernel::Primitive& triangle) const {

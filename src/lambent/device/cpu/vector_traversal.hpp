@@ -1,4 +1,4 @@
-// The traversal of a CPU that has AVX2. It finds the same hits as the kernel's.
+// The traversal of a CPU that has AVX2. It differs from the kernel's only in its order.
 #pragma once
 
 #include <tuple>
@@ -111,7 +111,7 @@ class VectorTraversal {
         } else if (kernel::is_sphere<F>(kind) || sheared_ray.may_cross(primitive)) {
           // Shading will want it.
           prefetch(geometry.faces, primitive.tag().id(), 1);
-          nearest.test(geometry, sheared_ray.scalar, index, sheared_ray.rotate(primitive),
+          nearest.test(geometry, sheared_ray.scalar, index, sheared_ray.scalar.rotate(primitive),
                        is_present, [&] { finished_ = true; });
         }
         if (finished_) return;
