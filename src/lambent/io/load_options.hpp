@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -9,6 +10,9 @@
 namespace lambent {
 
 class LoadCache;
+
+/// Counts the releases in which a reader was corrected, so that a file gave another scene.
+enum class ReaderRevision : uint8_t { release_0_2, current };
 
 /// What every scene reader takes besides the file.
 struct LoadOptions {
@@ -31,6 +35,9 @@ struct LoadOptions {
   std::shared_ptr<LoadCache> cache;
   /// Like `on_asset`, with each file or folder that was sought in vain.
   std::function<void(const std::filesystem::path&)> on_missing = [](const auto&) {};
+  /// A checkpoint holds digests of the scene as its release read it. An earlier revision reads the
+  /// file in that way again, only so that the checkpoint can be recognised.
+  ReaderRevision revision = ReaderRevision::current;
 };
 
 }  // namespace lambent

@@ -19,6 +19,9 @@ struct Camera {
   std::optional<double> aspect_ratio;    ///< Width over height; used when no size is given.
   /// If given, rays are parallel and the picture is this high; `fov` and the lens play no part.
   std::optional<double> orthographic_height;
+  /// Camera rays see only what lies between these two depths along the camera's axis.
+  double clip_near = 0;
+  std::optional<double> clip_far;
 
   struct Axes {
     Vec3d right, up, back;

@@ -116,7 +116,6 @@ class SceneDigest {
                             tangents)
   LAMBENT_FIELDS_AFTER_NAME(Instance, mesh, transform)
   LAMBENT_FIELDS_AFTER_NAME(Sphere, centre, radius, material)
-  LAMBENT_FIELDS_AFTER_NAME(PointLight, position, intensity, spot)
   LAMBENT_FIELDS_AFTER_NAME(DistantLight, direction, irradiance, diameter)
 #undef LAMBENT_FIELDS
 #undef LAMBENT_FIELDS_AFTER_NAME
@@ -126,8 +125,15 @@ class SceneDigest {
     add(image);
   }
   void add(const Camera& camera) {
-    const auto& [name, from, at, up, fov, aperture, focus, aspect_ratio, height] = camera;
+    const auto& [name, from, at, up, fov, aperture, focus, aspect_ratio, height, clip_near,
+                 clip_far] = camera;
     all(from, at, up, fov, aperture, focus, height);
+    if (clip_near > 0 || clip_far) all(clip_near, clip_far);
+  }
+  void add(const PointLight& light) {
+    const auto& [name, position, intensity, spot, range] = light;
+    all(position, intensity, spot);
+    if (range) add(*range);
   }
 
   Digest digest_;
@@ -141,7 +147,7 @@ Fingerprint fingerprint_of(const Scene& scene) {
                distant_lights, animation_seconds] = scene;
   const auto& [given_size, spp, time, max_depth, seed, sampler, filter, clay, display,
                light_picking, transparent, shadow_catcher, ground_height, clamp_level,
-               noise_threshold, denoise, aov, build_effort] = settings;
+               noise_threshold, denoise, aov, build_effort, cutaway] = settings;
   const Size size = frame_size(scene);
   const auto name = [](const auto& names, auto value) {
     return std::string(names.at(static_cast<size_t>(value)));
@@ -159,6 +165,7 @@ Fingerprint fingerprint_of(const Scene& scene) {
                     {"light_picking", name(light_picking_names, light_picking)},
                     {"clay", fmt::format("{}", clay)},
                     {"transparent", fmt::format("{}", transparent)}};
+  if (cutaway) parts["cutaway"] = "true";
   if (shadow_catcher) parts["shadow_catcher"] = "true";
   if (shadow_catcher && ground_height) parts["ground_height"] = fmt::format("{}", *ground_height);
   if (clamp_level > 0) parts["clamp"] = fmt::format("{}", clamp_level);

@@ -21,6 +21,7 @@ struct PointLight {
   Vec3d position{0, 0, 0};
   Rgb intensity{1, 1, 1};
   std::optional<Spot> spot;
+  std::optional<float> range;  ///< The distance at which the light has faded to nothing.
 };
 
 /// A directional light, or with a diameter a sun, which casts soft shadows and can be seen.

@@ -43,6 +43,7 @@ struct Settings {
   bool denoise = false;
   AovSet aov;
   BuildEffort build_effort = BuildEffort::automatic;
+  bool cutaway = false;
 
   /// Whether the film must keep the squares of the samples too.
   bool measures_noise() const { return noise_threshold > 0 || aov.has(Aov::variance); }
@@ -103,6 +104,8 @@ void for_each_setting(SettingsType& settings, Visitor&& visit) {
   visit("build_effort",
         "A quick tree starts sooner and traces slower; auto is quick for huge scenes",
         settings.build_effort, build_effort_names);
+  visit("cutaway", "Let light in through the single-sided walls that the camera looks through",
+        settings.cutaway, Range<bool>{false, true});
 }
 
 }  // namespace lambent

@@ -6,6 +6,8 @@
 //   BsdfSample sample(Vec2 u, float lobe)
 // One that is made of lobes splits `sample` in two, so that it can be a lobe of another:
 //   BsdfSample pick(Vec2 u, float lobe)    only a direction, unless it is perfectly specular
+// One that can be a smooth, thin pane has this too, for shadow rays:
+//   Rgb straight_through()                 the mean weight of the samples that go on undeflected
 // BSDFs carry energy: the integrator accounts for refraction squeezing radiance.
 #pragma once
 

@@ -79,6 +79,11 @@ class DielectricBsdf {
     return weigh(*this, pick(u, lobe));
   }
 
+  LAMBENT_PORTABLE Rgb straight_through() const {
+    if (!is_specular() || !glass_.thin_walled) return {};
+    return branch(glass_.reflectance(view_.z), false).value;
+  }
+
  private:
   /// The share of light that is reflected or transmitted, and the chance of going that way.
   LAMBENT_PORTABLE BsdfValue branch(Rgb reflectance, bool reflects) const {

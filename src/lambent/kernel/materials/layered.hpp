@@ -120,6 +120,8 @@ class LayeredBsdf {
     return weigh(*this, pick(u, lobe));
   }
 
+  LAMBENT_PORTABLE Rgb straight_through() const { return base_.straight_through() * base_share_; }
+
  private:
   static constexpr float coat_f0 = 0.04f;
 

@@ -98,6 +98,10 @@ class MetallicRoughnessBsdf {
     return weigh(*this, pick(u, lobe));
   }
 
+  LAMBENT_PORTABLE Rgb straight_through() const {
+    return glass_weight_ > 0 ? glass_.straight_through() * glass_weight_ : Rgb{};
+  }
+
  private:
   /// The share of light that the dielectric's reflection leaves for the base.
   LAMBENT_PORTABLE float past_coat(SplitAlbedo single) const {
