@@ -15,6 +15,8 @@ kernel::Camera bake_camera(const Camera& camera, Size size, PixelFilter filter,
           camera.focus_distance.value_or(length(camera.look_at - camera.look_from))),
       .filter = filter,
       .orthographic = camera.orthographic_height.has_value(),
+      .clip_near = static_cast<float>(camera.clip_near),
+      .clip_far = static_cast<float>(camera.clip_far.value_or(infinity)),
   };
 }
 

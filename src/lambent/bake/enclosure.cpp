@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <map>
 
-#include "lambent/kernel/geometry/traversal.hpp"
+#include "lambent/kernel/single_ray.hpp"
 
 namespace lambent::bake {
 namespace {
 
-constexpr kernel::Features shapes = kernel::feature::triangles | kernel::feature::spheres |
-                                    kernel::feature::instances | kernel::feature::filter_all;
+using kernel::Traits;
+
+constexpr kernel::Features shapes = kernel::shapes_of(kernel::feature::all);
 constexpr int most_crossings = 1 << 12;
 
 /// The media that a ray leaves without having entered, innermost first.
@@ -17,39 +18,45 @@ std::vector<uint32_t> left_by(kernel::Ray ray, const kernel::Geometry& geometry,
                               const Materials& materials) {
   std::vector<uint32_t> left;
   std::map<uint32_t, int> entries;
-  // A floor would hide the fog that rests on it. And a camera, which does not see the back of a
-  // single-sided solid, could never leave one.
-  const auto bounds_a_solid = [&](const kernel::Hit& /*hit*/, kernel::PrimitiveTag tag) {
-    const uint32_t material = geometry.shapes[geometry.faces[tag.id()].shape].material;
-    return materials.arrays.materials[material].interior != kernel::vacuum &&
-           !tag.is(kernel::PrimitiveTag::single_sided);
-  };
-  kernel::Traversal<shapes> traversal;
-  kernel::TraversalStack<shapes> stack;
-  for (int i = 0; i < most_crossings; ++i) {
-    traversal.begin(ray, infinity, kernel::RayKind::bounce, stack);
-    while (!traversal.finished()) traversal.advance(geometry, stack, bounds_a_solid);
-    if (!traversal.hit().found()) break;
-
-    const kernel::SurfacePoint point = kernel::locate<shapes>(geometry, ray, traversal.hit());
-    const uint32_t medium = materials.arrays.materials[point.material].interior;
-    const bool enters = dot(ray.direction, point.normal) < 0;
-    if (enters) {
+  const auto cross = [&](const kernel::Candidate& face, uint32_t medium) {
+    if (face.is(Traits::twin)) {
+      // A doubled solid shows its front both ways, and the ray began inside if it crosses it oddly
+      // often.
+      if (std::erase(left, medium) == 0) left.push_back(medium);
+    } else if (face.from_front) {
       ++entries[medium];
     } else if (entries[medium] > 0) {
       --entries[medium];
     } else {
       left.push_back(medium);
     }
-    ray.origin = point.position + point.normal * (enters ? -point.margin : point.margin);
+  };
+  // A camera, which does not see the back of a single-sided solid, could never leave one.
+  const auto bounds_a_solid = [](const kernel::Hit&, kernel::PrimitiveTag, Traits traits) {
+    const bool counts = traits.is(Traits::bounds_medium) && !traits.is(Traits::single_sided);
+    return kernel::Presence{counts ? kernel::Role::met : kernel::Role::ignored};
+  };
+  kernel::CandidateStorage candidates;
+  for (int i = 0; i < most_crossings; ++i) {
+    const auto nearest = kernel::traverse<shapes>(geometry, ray, {}, candidates, bounds_a_solid);
+    if (!nearest.hit().found()) break;
+
+    const kernel::ContactFinder<shapes> finder(
+        geometry, ray, {candidates, nearest.candidate_count()}, nearest.hit(), kernel::Role::met);
+    const kernel::Contact contact = finder.gather(0, finder.find(kernel::Role::met));
+    for (const kernel::Candidate& face : std::span(candidates).first(contact.size())) {
+      if (face.counts()) cross(face, materials.arrays.materials[finder.material_of(face)].interior);
+    }
+    ray.origin = contact.far_side();
   }
   return left;
 }
 
 }  // namespace
 
-kernel::MediumStack media_around(Vec3 point, const Geometry& geometry, const Materials& materials) {
-  kernel::MediumStack media{};
+kernel::WideMediumStack media_around(Vec3 point, const Geometry& geometry,
+                                     const Materials& materials) {
+  kernel::WideMediumStack media{};
   if (!kernel::has(materials.features, kernel::feature::solids)) return media;
 
   // A ray can also leave through a lone sheet, but the opposite ray will not.

@@ -2,11 +2,15 @@
 
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 
 #include <algorithm>
 #include <numeric>
 
 #include "lambent/bake/bulk_loops.hpp"
+#include "lambent/bake/duplicates.hpp"
+#include "lambent/bake/materials.hpp"
+#include "lambent/bake/patches.hpp"
 #include "lambent/bake/placement.hpp"
 #include "lambent/base/stopwatch.hpp"
 
@@ -16,6 +20,7 @@ namespace {
 using kernel::Primitive;
 using kernel::PrimitiveKind;
 using kernel::PrimitiveTag;
+using kernel::Traits;
 namespace feature = kernel::feature;
 
 WorldOrigin choose_origin(const WorldBounds& bounds) {
@@ -34,18 +39,26 @@ uint32_t append(BulkArray<T>& array, const std::vector<T>& values) {
   return first;
 }
 
-uint32_t tag_flags(const Material& material, const kernel::ShapeRecord& shape) {
-  if (std::holds_alternative<Volume>(material.surface)) return PrimitiveTag::bounds_volume;
+uint32_t flags_of_shape(const Material& material, const kernel::ShapeRecord& shape) {
+  if (std::holds_alternative<Volume>(material.surface)) {
+    return Traits::bounds_medium | Traits::passes_light;
+  }
   const bool has_vertex_alpha = material.alpha_mode != AlphaMode::opaque &&
                                 material.vertex_colors && shape.colors != kernel::no_index;
-  return (material.double_sided ? 0 : PrimitiveTag::single_sided) |
-         (material.has_alpha() || has_vertex_alpha ? PrimitiveTag::has_alpha : 0);
+  return (material.double_sided ? 0 : Traits::single_sided) |
+         (material.has_alpha() || has_vertex_alpha ? Traits::has_alpha : 0) |
+         (material.emits() ? Traits::emits : 0) |
+         (material.solid_ior() ? Traits::bounds_medium : 0) |
+         (is_pane(material) ? Traits::passes_light : 0);
 }
 
 /// For each mesh, whether it gets a tree of its own. The cheapest to copy are copied.
-std::vector<bool> choose_instanced_meshes(const Scene& scene, uint64_t copy_budget) {
+std::vector<bool> choose_instanced_meshes(const Scene& scene, const std::vector<bool>& is_duplicate,
+                                          uint64_t copy_budget) {
   std::vector<uint64_t> uses(scene.meshes.size());
-  for (const Instance& instance : scene.instances) ++uses[instance.mesh];
+  for (size_t i = 0; i < scene.instances.size(); ++i) {
+    if (!is_duplicate[i]) ++uses[scene.instances[i].mesh];
+  }
   const auto copied_triangles = [&](size_t mesh) {
     return (max<uint64_t>(uses[mesh], 1) - 1) * scene.meshes[mesh].triangles.size();
   };
@@ -77,10 +90,13 @@ class GeometryBaker {
   }
 
   Geometry bake(uint64_t copy_budget) && {
-    const std::vector<bool> instanced = choose_instanced_meshes(scene_, copy_budget);
+    const std::vector<bool> is_duplicate = find_duplicate_instances(scene_);
+    const std::vector<bool> instanced = choose_instanced_meshes(scene_, is_duplicate, copy_budget);
     for (const Instance& instance : scene_.instances) {
       const Transform transform = to_world(instance, baked_);
-      if (instanced[instance.mesh] && is_well_conditioned(transform)) {
+      if (is_duplicate[baked_.placements.size()]) {
+        baked_.placements.push_back({kernel::no_index});
+      } else if (instanced[instance.mesh] && is_well_conditioned(transform)) {
         add_mesh_tree(instance.mesh);
         baked_.placements.push_back(place_instance(instance, baked_, trees_[0]));
       } else {
@@ -118,7 +134,6 @@ class GeometryBaker {
                                    PrimitiveTag::id_limit));
     }
     arrays().shapes.push_back({material, next_index(arrays().faces)});
-    baked_.flags.push_back(0);
     return next_index(arrays().shapes) - 1;
   }
 
@@ -180,8 +195,18 @@ class GeometryBaker {
   void build_trees() {
     std::vector<WideTree> trees(trees_.size());
     const BuildEffort effort = choose_effort(scene_.settings.build_effort, trees_);
+    baked_.repeats.resize(arrays().faces.size());
+    append_each(arrays().patches, arrays().faces.size(), [&](size_t face) {
+      const uint32_t shape = arrays().faces[face].shape;
+      if (shape < baked_.first_sphere_shape) return kernel::Patch{};
+      const float radius = scene_.spheres[shape - baked_.first_sphere_shape].radius;
+      return kernel::Patch::make(4 * pi * square(radius), 0);
+    });
     tbb::parallel_for(size_t{0}, trees.size(), [&](size_t i) {
-      trees[i] = build_tree(std::exchange(trees_[i], {}), effort);
+      PrimitiveList primitives = std::exchange(trees_[i], {});
+      find_duplicate_triangles(primitives, baked_);
+      tbb::parallel_invoke([&] { trees[i] = build_tree(primitives, effort); },
+                           [&] { find_patches(primitives, baked_); });
     });
     arrays().nodes = std::move(trees[0].nodes);
     arrays().primitives = std::move(trees[0].primitives);
@@ -203,6 +228,18 @@ class GeometryBaker {
 
 }  // namespace
 
+uint32_t Geometry::flags_of_face(uint32_t face) const {
+  const uint32_t own = flags[arrays.faces[face].shape];
+  const Repeat repeat = repeats[face];
+  // The bounds of two solids that touch are back to back too, and a ray needs both.
+  if ((own & Traits::bounds_medium) != 0) return own | (repeat.is_doubled != 0 ? Traits::twin : 0);
+  if ((repeat.is_exact_twin == 0 && repeat.is_twin == 0) ||
+      (flags[repeat.twin_shape] & Traits::bounds_medium) != 0) {
+    return own;
+  }
+  return own | Traits::twin | (repeat.is_exact_twin != 0 ? Traits::exact_twin : 0);
+}
+
 Geometry bake_geometry(const Scene& scene, uint64_t copy_budget) {
   const Stopwatch stopwatch;
   Geometry geometry = GeometryBaker(scene).bake(copy_budget);
@@ -216,18 +253,18 @@ bool tag_primitives(Geometry& geometry, std::span<const Material> materials) {
   kernel::GeometryArrays<BulkArray>& arrays = geometry.arrays;
   std::vector<uint32_t> flags(arrays.shapes.size());
   std::ranges::transform(arrays.shapes, flags.begin(), [&](const kernel::ShapeRecord& shape) {
-    return tag_flags(materials[shape.material], shape);
+    return flags_of_shape(materials[shape.material], shape);
   });
   if (flags == geometry.flags) return false;
+  geometry.flags = std::move(flags);
 
   for_each_index(arrays.primitives.size(), [&](size_t index) {
     Primitive& primitive = arrays.primitives[index];
-    const PrimitiveTag old = primitive.tag();
-    if (old.kind() == PrimitiveKind::instance) return;
-    const auto tag = PrimitiveTag::make(old.kind(), old.id(), flags[arrays.faces[old.id()].shape]);
-    for (kernel::PrimitiveRow& row : primitive.rows) row.tag = tag;
+    const PrimitiveTag tag = primitive.tag();
+    if (tag.kind() == PrimitiveKind::instance) return;
+    primitive = Primitive::make(tag, primitive.a(), primitive.b(), primitive.c(),
+                                primitive.traits().with_flags(geometry.flags_of_face(tag.id())));
   });
-  geometry.flags = std::move(flags);
   return true;
 }
 

@@ -31,6 +31,15 @@ struct MeshTree {
   uint32_t root;
 };
 
+/// How a face repeats another.
+struct Repeat {
+  uint32_t is_dropped : 1 = 0;     ///< It is a copy, and is not in its tree.
+  uint32_t is_exact_twin : 1 = 0;  ///< A triangle with the same vertices is its back.
+  uint32_t is_twin : 1 = 0;        ///< Another patch is the back of its own.
+  uint32_t is_doubled : 1 = 0;     ///< Its patch is its own back.
+  uint32_t twin_shape : 28 = 0;    ///< For either kind of twin, the shape of that back.
+};
+
 struct Geometry {
   kernel::GeometryArrays<BulkArray> arrays;
   WorldOrigin origin;
@@ -38,7 +47,9 @@ struct Geometry {
   uint32_t first_sphere_shape = 0;
   kernel::Features features = 0;
   std::vector<std::optional<MeshTree>> mesh_trees;  ///< By mesh.
-  std::vector<uint32_t> flags;                      ///< By shape, those in its primitives' tags.
+  std::vector<Repeat> repeats;                      ///< By face.
+  /// By shape, the flags of `kernel::Traits` that its material gives it. Empty until they are set.
+  std::vector<uint32_t> flags;
 
   double bake_seconds = 0;
 
@@ -47,6 +58,9 @@ struct Geometry {
   };
   /// If objects can be moved, how much of the arrays stays as it is.
   std::optional<Counts> unmoving;
+
+  /// Those of its shape, and what follows from its twin.
+  uint32_t flags_of_face(uint32_t face) const;
 };
 
 /// One level of tree is faster than two, so repeated meshes are copied until the copies come to
@@ -58,7 +72,8 @@ inline constexpr uint64_t most_primitives_built_thoroughly = 1 << 21;
 /// No point may be further than this from the middle of the scene.
 inline constexpr double coordinate_limit = 1e12;
 
-/// Leaves the primitives' flags to `tag_primitives`. Triangles with no area are left out.
+/// Leaves the primitives' flags to `tag_primitives`. Triangles with no area are left out, and
+/// so are needless copies of triangles and instances.
 Geometry bake_geometry(const Scene& scene, uint64_t copy_budget = default_copy_budget);
 
 /// Gives every mesh a tree of its own, which is slower to trace. It is empty until `move_objects`.

@@ -4,6 +4,7 @@
 
 #include "lambent/bake/distributions.hpp"
 #include "lambent/bake/light_tree.hpp"
+#include "lambent/bake/rounding_error.hpp"
 
 namespace lambent::bake {
 namespace {
@@ -75,6 +76,7 @@ class LightBaker {
     // An instance keeps its mesh's winding in a mirror.
     const float side = instanced && transform.determinant() < 0 ? -1 : 1;
     const uint32_t first_face = geometry_.arrays.shapes[placement.shape].first_face;
+    const RoundingError rounding_error(mesh.positions, transform);
     for (uint32_t face = first_face; face < first_face + mesh.triangles.size(); ++face) {
       const auto vertex = [&](int i) {
         const uint32_t index = geometry_.arrays.faces[face].vertices[i];
@@ -83,13 +85,20 @@ class LightBaker {
       AreaLight light{kernel::PrimitiveKind::triangle, mesh.material, face};
       kernel::TriangleLight& triangle = light.triangle;
       triangle = {vertex(0), vertex(1) - vertex(0), vertex(2) - vertex(0)};
-      if (kernel::has_area(triangle.edge_1, triangle.edge_2)) {
+      light.instance = placement.instance;
+      light.is_twin = (geometry_.flags_of_face(face) & kernel::Traits::twin) != 0;
+      if (kernel::has_area(triangle.edge_1, triangle.edge_2) &&
+          geometry_.repeats[face].is_dropped == 0) {
         triangle.normal = kernel::triangle_normal(triangle.edge_1, triangle.edge_2) * side;
         triangle.area = static_cast<float>(
             length(to_double(kernel::area_vector(triangle.edge_1, triangle.edge_2))) / 2);
         const Vec3 reach = max(abs(vertex(0)), max(abs(vertex(1)), abs(vertex(2))));
         light.margin =
             kernel::triangle_clearance(reach, triangle.normal, triangle.edge_1, triangle.edge_2);
+        const auto [a, b, c] = geometry_.arrays.faces[face].vertices;
+        light.margin += rounding_error.across(
+            triangle.normal, {mesh.positions[a], mesh.positions[b], mesh.positions[c]},
+            {vertex(0), vertex(1), vertex(2)});
         if (instanced) {
           allow_for_instance(light, geometry_.arrays.instances[placement.instance], reach);
         }
@@ -100,15 +109,17 @@ class LightBaker {
       const Bounds bounds{min(vertex(0), min(vertex(1), vertex(2))),
                           max(vertex(0), max(vertex(1), vertex(2)))};
       arrays_.area_lights.push_back(light);
-      add(bounds, {triangle.normal, material.double_sided ? pi : 0}, intensity,
-          material.double_sided ? 2 * pi : pi);
+      const bool shines_both_ways = material.double_sided && !light.is_twin;
+      add(bounds, {triangle.normal, shines_both_ways ? pi : 0}, intensity,
+          shines_both_ways ? 2 * pi : pi);
     }
     lamps_ += count_patches(mesh);
   }
 
   void add(const Sphere& sphere, uint32_t shape) {
     if (!begin_object(shape, sphere.material, 1)) return;
-    AreaLight light{kernel::PrimitiveKind::sphere, sphere.material};
+    AreaLight light{kernel::PrimitiveKind::sphere, sphere.material,
+                    geometry_.arrays.shapes[shape].first_face};
     light.sphere = {geometry_.origin(sphere.centre), sphere.radius};
     light.margin = kernel::sphere_margin(abs(light.sphere.centre) + Vec3::all(sphere.radius),
                                          Vec3::all(1), sphere.radius);
@@ -123,6 +134,7 @@ class LightBaker {
   /// After all area lights.
   void add(const PointLight& point) {
     kernel::PointLight light{geometry_.origin(point.position), 0, point.intensity};
+    light.range = point.range.value_or(infinity);
     Cone cone;
     if (point.spot) {
       cone = {to_float(normalize(point.spot->direction)),

@@ -20,6 +20,7 @@ inline constexpr size_t light_limit = 1 << 22;
 /// spread as over more than this many equal triangles.
 inline constexpr size_t most_lamps_without_tree = 64;
 
+/// The geometry must have been through `tag_primitives`.
 Lights bake_lights(const Scene& scene, std::span<const Material> materials,
                    const Geometry& geometry, const Environment& environment);
 

@@ -22,6 +22,13 @@ float dispersion_of(const Surface& surface) {
       surface);
 }
 
+float refracted_share_of(const Surface& surface) {
+  const auto* pbr = std::get_if<MetallicRoughness>(&surface);
+  if (pbr == nullptr) return 1;
+  const float refracted = pbr->transmission.peak();
+  return refracted / (refracted + (1 - refracted) * pbr->diffuse_transmission.weight.peak());
+}
+
 bool has_layers(const MetallicRoughness& surface) {
   return surface.clearcoat.weight.peak() > 0 || !is_black(surface.sheen.color.peak()) ||
          surface.anisotropy.strength > 0 || surface.iridescence.weight.peak() > 0 ||
@@ -48,11 +55,14 @@ class MaterialBaker {
     result.vertex_colors = material.vertex_colors;
     result.unlit = std::holds_alternative<Unlit>(material.surface);
     result.bounds_volume = std::holds_alternative<Volume>(material.surface);
+    result.is_pane = is_pane(material);
+    if (result.is_pane) baked_.features |= feature::panes;
     result.surface =
         std::visit([&](const auto& surface) { return bake(surface); }, material.surface);
     if (const std::optional<float> ior = material.solid_ior()) {
       result.interior = add_medium(material.interior, *ior, dispersion_of(material.surface));
       baked_.arrays.media.back().has_surface = !result.bounds_volume;
+      baked_.arrays.media.back().refracted_share = refracted_share_of(material.surface);
     }
     baked_.arrays.materials.push_back(result);
   }
@@ -154,11 +164,14 @@ class MaterialBaker {
   }
 
   uint16_t add_medium(const Medium& medium, float ior, float dispersion) {
-    if (baked_.arrays.media.size() == kernel::MediumStack::medium_limit) {
+    if (baked_.arrays.media.size() == kernel::WideMediumStack::medium_limit) {
       throw InputError(fmt::format("the scene has more than {} materials for transparent solids",
-                                   kernel::MediumStack::medium_limit - 1));
+                                   kernel::WideMediumStack::medium_limit - 1));
     }
     baked_.features |= feature::solids;
+    if (baked_.arrays.media.size() >= kernel::NarrowMediumStack::medium_limit) {
+      baked_.features |= feature::many_media;
+    }
     if (dispersion > 0 || !is_black(medium.scattering)) baked_.features |= feature::volumes;
     if (!is_black(medium.scattering)) {
       // Nearer to 1, the lobe is narrower than floats resolve.
@@ -175,6 +188,19 @@ class MaterialBaker {
 };
 
 }  // namespace
+
+bool is_pane(const Material& material) {
+  const auto is_smooth_somewhere = [](const Textured<float>& roughness) {
+    const float least = roughness.texture ? min(roughness.value, roughness.low) : roughness.value;
+    return kernel::Ggx::from_roughness(least).is_smooth();
+  };
+  if (const auto* glass = std::get_if<Dielectric>(&material.surface)) {
+    return glass->thin_walled && is_smooth_somewhere(glass->roughness);
+  }
+  const auto* pbr = std::get_if<MetallicRoughness>(&material.surface);
+  return pbr != nullptr && pbr->thin_walled && pbr->transmission.peak() > 0 &&
+         is_smooth_somewhere(pbr->roughness);
+}
 
 std::vector<Material> materials_in_effect(const Scene& scene) {
   std::vector<bool> used(scene.materials.size());

@@ -24,6 +24,9 @@ struct Materials {
   kernel::Features features = 0;
 };
 
+/// Whether light goes straight through some of it, as through a smooth, thin sheet of glass.
+bool is_pane(const Material& material);
+
 /// The scene's materials as they are to be rendered: with the clay setting applied, and those that
 /// no shape uses made plain, so that they cost nothing.
 std::vector<Material> materials_in_effect(const Scene& scene);

@@ -2,29 +2,22 @@
 
 #include <algorithm>
 
-#include "lambent/kernel/geometry/traversal.hpp"
+#include "lambent/kernel/single_ray.hpp"
 
 namespace lambent::bake {
 namespace {
 
-kernel::Hit first_hit(const kernel::Ray& ray, const kernel::Geometry& geometry, bool with_fog) {
-  namespace feature = kernel::feature;
-  constexpr kernel::Features any_shape =
-      feature::triangles | feature::spheres | feature::instances | feature::filter_all;
-  kernel::Traversal<any_shape> traversal;
-  kernel::TraversalStack<any_shape> stack;
-  traversal.begin(ray, infinity, kernel::RayKind::camera, stack);
-  while (!traversal.finished()) {
-    traversal.advance(geometry, stack, [&](const kernel::Hit& /*hit*/, kernel::PrimitiveTag tag) {
-      return with_fog || !tag.is(kernel::PrimitiveTag::bounds_volume);
-    });
-  }
-  return traversal.hit();
+kernel::Hit first_hit(kernel::Ray& ray, const kernel::Geometry& geometry, bool with_fog) {
+  const auto filter = [&](const kernel::Hit&, kernel::PrimitiveTag, kernel::Traits traits) {
+    return kernel::Presence{with_fog || !traits.is_fog() ? kernel::Role::met
+                                                         : kernel::Role::ignored};
+  };
+  return kernel::first_hit(geometry, ray, kernel::RayKind::camera, filter);
 }
 
 }  // namespace
 
-std::optional<Pick> pick(const kernel::Ray& ray, const Geometry& geometry) {
+std::optional<Pick> pick(kernel::Ray ray, const Geometry& geometry) {
   const kernel::Geometry view = geometry.arrays.map<kernel::View>(host_view);
   kernel::Hit hit = first_hit(ray, view, false);
   if (!hit.found()) hit = first_hit(ray, view, true);

@@ -17,7 +17,7 @@ namespace bake {
 
 /// It passes where a camera ray would, but takes no notice of alpha. Fog counts only if there is
 /// nothing in it or behind it.
-std::optional<Pick> pick(const kernel::Ray& ray, const Geometry& geometry);
+std::optional<Pick> pick(kernel::Ray ray, const Geometry& geometry);
 
 }  // namespace bake
 }  // namespace lambent

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "lambent/bake/duplicates.hpp"
 #include "lambent/base/names.hpp"
 
 namespace lambent::bake {
@@ -47,14 +48,23 @@ Placement place_instance(const Instance& instance, Geometry& geometry, Primitive
   const MeshTree& mesh = *geometry.mesh_trees[instance.mesh];
   const Transform transform = to_world(instance, geometry);
   const uint32_t index = next_index(geometry.arrays.instances);
-  geometry.arrays.instances.push_back({linear_part(transform.inverse()), to_float(transform.origin),
-                                       mesh.root, linear_part(transform)});
+  kernel::InstanceRecord record{linear_part(transform.inverse()), to_float(transform.origin),
+                                mesh.root, linear_part(transform)};
+  record.hash = static_cast<uint32_t>(hash_of(transform));
 
-  // Rays meet the mesh in its own space, a few rounding errors from where it is in the world.
-  const Bounds local = widened(mesh.bounds, 32 * unit_roundoff);
+  // Rays meet the mesh in its own space, a few rounding errors from where it is in the world, and
+  // must come to its faces' tolerances too.
+  const Bounds local = widened(mesh.bounds, 96 * unit_roundoff);
   const WorldBounds box = transform.bounds({to_double(local.low), to_double(local.high)});
-  const Bounds bounds = widened({to_float(box.low), to_float(box.high)}, 8 * unit_roundoff);
+  Bounds bounds{to_float(box.low), to_float(box.high)};
   check_within_limit(bounds, instance.name);
+  if (!bounds.empty()) {
+    const Vec3 error =
+        max(record.placement_error(bounds.low), record.placement_error(bounds.high)) * 2;
+    record.tolerance = length(record.to_object.magnitude(error));
+    bounds = {bounds.low - error, bounds.high + error};
+  }
+  geometry.arrays.instances.push_back(record);
   const auto tag = kernel::PrimitiveTag::make(kernel::PrimitiveKind::instance, index);
   world.add(kernel::Primitive::make(tag), bounds);
   geometry.features |= kernel::feature::instances;
@@ -62,14 +72,14 @@ Placement place_instance(const Instance& instance, Geometry& geometry, Primitive
 }
 
 void place_sphere(const Sphere& sphere, uint32_t shape, Geometry& geometry, PrimitiveList& world) {
-  const auto tag =
-      kernel::PrimitiveTag::make(kernel::PrimitiveKind::sphere,
-                                 geometry.arrays.shapes[shape].first_face, geometry.flags[shape]);
+  const uint32_t face = geometry.arrays.shapes[shape].first_face;
+  const auto tag = kernel::PrimitiveTag::make(kernel::PrimitiveKind::sphere, face);
+  const kernel::Traits traits{geometry.flags.empty() ? 0 : geometry.flags[shape]};
   const Vec3 centre = geometry.origin(sphere.centre);
   const Vec3 reach = Vec3::all(sphere.radius);
   const Bounds bounds = widened({centre - reach, centre + reach}, 8 * unit_roundoff);
   check_within_limit(bounds, sphere.name);
-  world.add(kernel::Primitive::make(tag, centre, reach), bounds);
+  world.add(kernel::Primitive::make(tag, centre, reach, {}, traits), bounds);
   geometry.features |= kernel::feature::spheres;
 }
 
@@ -93,10 +103,12 @@ void move_objects(const Scene& scene, Geometry& geometry) {
   geometry.placements.clear();
 
   PrimitiveList world;
-  for (const Instance& instance : scene.instances) {
-    geometry.placements.push_back(is_well_conditioned(to_world(instance, geometry))
-                                      ? place_instance(instance, geometry, world)
-                                      : Placement{kernel::no_index});
+  const std::vector<bool> is_duplicate = find_duplicate_instances(scene);
+  for (size_t i = 0; i < scene.instances.size(); ++i) {
+    const Instance& instance = scene.instances[i];
+    const bool is_seen = !is_duplicate[i] && is_well_conditioned(to_world(instance, geometry));
+    geometry.placements.push_back(is_seen ? place_instance(instance, geometry, world)
+                                          : Placement{kernel::no_index});
   }
   for (uint32_t i = 0; i < scene.spheres.size(); ++i) {
     place_sphere(scene.spheres[i], geometry.first_sphere_shape + i, geometry, world);

@@ -1,8 +1,10 @@
 // In a build with LAMBENT_CHECKED, every index that the kernel uses is tested, and the first that
-// is out of range stops the render. In any other build all of this compiles to nothing.
+// is out of range stops the render. In any other build those tests compile to nothing.
 #pragma once
 
 #include <array>
+#include <cstdio>
+#include <cstdlib>
 
 #include "lambent/base/portable.hpp"
 
@@ -62,6 +64,16 @@ inline SampleInHand& sample_in_hand() {
 
 [[noreturn, gnu::noinline]] inline void stop_at(const BoundsFault& fault) { throw fault; }
 #endif
+
+/// For a fault in Lambent itself, in any build. On a GPU the launch fails.
+LAMBENT_PORTABLE void stop_program([[maybe_unused]] const char* reason) {
+#ifdef __CUDA_ARCH__
+  __trap();
+#else
+  std::fprintf(stderr, "lambent: internal error: %s\n", reason);
+  std::abort();
+#endif
+}
 
 /// Says what this thread works on from now.
 LAMBENT_PORTABLE void take_in_hand([[maybe_unused]] SampleInHand sample) {

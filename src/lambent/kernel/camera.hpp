@@ -34,12 +34,21 @@ struct Camera {
   float focus_distance;
   PixelFilter filter;
   bool orthographic;
+  float clip_near = 0;  ///< Rays start at this depth.
+  float clip_far = infinity;
+
+  /// The distance along the camera's axis.
+  LAMBENT_PORTABLE float depth_of(Vec3 point) const { return dot(position - point, frame.z); }
+  /// Whether a camera ray's hit is beyond the far plane.
+  LAMBENT_PORTABLE bool clips(const Ray& ray, const Hit& hit) const {
+    return clip_far < infinity && depth_of(ray.at(hit.distance)) > clip_far;
+  }
 
   LAMBENT_PORTABLE Ray ray(uint32_t x, uint32_t y, Vec2 u_filter, Vec2 u_lens) const {
     const Vec2 centre =
         Vec2{static_cast<float>(x) + 0.5f, static_cast<float>(y) + 0.5f} - half_size;
     const Vec2 film = (centre + sample_filter(filter, u_filter)) * pixel_size;
-    if (orthographic) return {position + frame.to_world({film.x, -film.y, 0}), -frame.z};
+    if (orthographic) return {position + frame.to_world({film.x, -film.y, -clip_near}), -frame.z};
     Vec3 direction{film.x, -film.y, -1};
     Vec3 origin = position;
     if (lens_radius > 0) {
@@ -48,7 +57,8 @@ struct Camera {
       direction = direction - on_lens / focus_distance;
       origin += frame.to_world(on_lens);
     }
-    return {origin, normalize(frame.to_world(direction))};
+    const Vec3 per_depth = frame.to_world(direction);
+    return {origin + per_depth * clip_near, normalize(per_depth)};
   }
 };
 

@@ -29,16 +29,25 @@ inline constexpr Features layers = 1 << 12;
 inline constexpr Features volumes = 1 << 13;
 inline constexpr Features light_tree = 1 << 14;
 inline constexpr Features punctual_lights = 1 << 15;  ///< Point, spot and distant.
-inline constexpr Features all = (1 << 16) - 1;
+inline constexpr Features panes = 1 << 16;  ///< Smooth, thin glass, which shadow rays pass through.
+inline constexpr Features cutaway = 1
+                                    << 17;  ///< The setting, and single-sided faces for it to cut.
+inline constexpr Features many_media = 1 << 18;  ///< More than a byte can number.
+inline constexpr Features all = (1 << 19) - 1;
 
 /// Not for rendering: traversal asks about every primitive, and not only those with alpha.
-inline constexpr Features filter_all = 1 << 16;
+inline constexpr Features filter_all = 1 << 19;
 
 inline constexpr Features plain_gltf =
-    triangles | textures | alpha | metallic_roughness | solids | area_lights;
+    triangles | textures | alpha | metallic_roughness | solids | panes | area_lights;
 }  // namespace feature
 
 LAMBENT_PORTABLE constexpr bool has(Features set, Features any_of) { return (set & any_of) != 0; }
+
+/// For code that depends only on the kinds of shape, so that variants can share it.
+LAMBENT_PORTABLE constexpr Features shapes_of(Features set) {
+  return set & (feature::triangles | feature::spheres | feature::instances);
+}
 
 /// The compiled sets, cheapest first. Diffuse surfaces and a gradient sky are in all of them.
 inline constexpr std::array<Features, 8> variants{
@@ -48,8 +57,8 @@ inline constexpr std::array<Features, 8> variants{
     feature::plain_gltf,
     feature::plain_gltf | feature::light_tree,
     feature::plain_gltf | feature::environment_light | feature::surface_detail |
-        feature::punctual_lights,
-    feature::all & ~(feature::layers | feature::volumes),
+        feature::punctual_lights | feature::cutaway,
+    feature::all & ~(feature::layers | feature::volumes | feature::many_media),
     feature::all,
 };
 

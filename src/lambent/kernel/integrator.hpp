@@ -1,9 +1,9 @@
 // The path tracer: next-event estimation with multiple importance sampling, and Russian roulette.
 #pragma once
 
-#include "lambent/kernel/alpha.hpp"
 #include "lambent/kernel/geometry/traversal.hpp"
-#include "lambent/kernel/vertex.hpp"
+#include "lambent/kernel/presence.hpp"
+#include "lambent/kernel/transmittance.hpp"
 
 namespace lambent::kernel {
 
@@ -12,8 +12,8 @@ namespace lambent::kernel {
 ///     start(path, pixel, sample);
 ///     do {
 ///       begin_ray(path, traversal, stack);
-///       while (!traversal.finished()) advance(path, traversal, stack);
-///       end_ray(path, traversal.hit());
+///       while (!traversal.finished()) advance(path, traversal, stack, candidates);
+///       end_ray(path, traversal.nearest(), candidates);
 ///       if (path.has_hit) shade(path);
 ///     } while (path.has_ray());
 template <Features F, RandomStreams Streams>
@@ -32,91 +32,108 @@ class Integrator {
     path.radiance = {};
     path.throughput = Rgb::all(1);
     path.pdf = infinity;
+    path.straight_distance = 0;
     path.depth = 0;
     path.rays = 0;
-    path.continues = true;
+    path.passed_face = 0;
     path.has_hit = false;
     path.has_shadow_ray = false;
+    path.continues = true;
+    path.is_line_of_sight = true;
+    path.is_cut_away = false;
     if constexpr (has_solids) {
       path.radiance_scale = 1;
-      path.media = frame.media;
+      path.media = MediumStack<F>::from(frame.media);
     }
-    if constexpr (has(F, feature::surface_detail)) path.is_line_of_sight = true;
-    if constexpr (has_volumes) {
-      path.last_vertex = path.ray.origin;
-      path.wavelength = 0;
-      path.shadow_crossings = 0;
-    }
+    if constexpr (has_volumes) path.wavelength = 0;
   }
 
   /// `Search` is `Traversal<F>`, or a device's own with the same methods.
   template <class Search>
   LAMBENT_PORTABLE void begin_ray(Path& path, Search& traversal,
                                   typename Search::Stack& stack) const {
-    const bool shadow = path.has_shadow_ray;
-    traversal.begin(path.next_ray(), shadow && !path.shadow_ray_is_endless ? 1 : infinity,
-                    path.next_kind(), stack);
+    traversal.begin(path.next_ray(), path.next_query(), stack);
     ++path.rays;
   }
 
   template <class Search>
-  LAMBENT_PORTABLE void advance(const Path& path, Search& traversal,
-                                typename Search::Stack& stack) const {
+  LAMBENT_PORTABLE void advance(const Path& path, Search& traversal, typename Search::Stack& stack,
+                                CandidateStorage& candidates) const {
     take_in_hand({path.sample.pixel, path.sample.index});
-    traversal.advance(job_.geometry, stack, [&](const Hit& hit, PrimitiveTag tag) {
-      return is_present<F>(job_, path, hit, tag);
-    });
+    traversal.advance(job_.geometry, stack, candidates,
+                      [&](const Hit& hit, PrimitiveTag tag, Traits traits) {
+                        return presence_for<F>(job_, job_.frame.camera, path, hit, tag, traits);
+                      });
   }
 
-  /// Takes the result of the ray that `begin_ray` began. It is cheap, unlike `shade`.
-  LAMBENT_PORTABLE void end_ray(Path& path, const Hit& hit) const {
+  /// Takes the result of the ray that `begin_ray` began. Unlike `shade` it is cheap, for a ray that
+  /// has no candidates.
+  LAMBENT_PORTABLE void end_ray(Path& path, const NearestHit<F>& nearest,
+                                CandidateStorage& candidates) const {
     take_in_hand({path.sample.pixel, path.sample.index});
-    if (path.has_shadow_ray) {
-      if constexpr (has_volumes) {
-        if (follow_shadow_ray(path, hit)) return;
-      }
-      if (!hit.found()) path.radiance += path.shadow_radiance;
-      path.has_shadow_ray = false;
-    } else {
-      path.hit = hit;
+    if (!path.has_shadow_ray) {
+      arrive<F>(job_, job_.frame, path, nearest, candidates);
       path.continues = false;
       path.has_hit = true;
+    } else if (attenuate_shadow_ray<F>(job_, path, nearest, candidates)) {
+      path.has_shadow_ray = path.rays < most_rays;
+    } else {
+      path.radiance += path.shadow.radiance;
+      path.has_shadow_ray = false;
     }
   }
 
   /// Gathers the light at the end of the path's ray, and leaves its next rays, if any.
   LAMBENT_PORTABLE void shade(Path& path) const {
     take_in_hand({path.sample.pixel, path.sample.index});
-    const Hit hit = path.hit;
+    Arrival<F>& arrival = path.arrival;
     path.has_hit = false;
-    if (!hit.found()) return gather_background(path);
+    if (path.depth == 0 && job_.frame.camera.clips(path.ray, arrival.hit))
+      arrival.hit = Hit::none();
+    if (!arrival.hit.found()) return gather_background(path);
 
-    const SurfacePoint point = travel(path, hit);
+    const SurfacePoint point = travel(path);
     const Material& material = job_.appearance.materials[point.material];
     const bool from_front = dot(path.ray.direction, point.normal) < 0;
-    if (has(F, feature::area_lights) && material.emits) {
-      gather(path, material.emitted(reader(point.attributes), from_front),
-             job_.lights.template pdf<F>(last_vertex(path), point));
+    const bool is_absent = has(F, may_pass_contacts) && arrival.passes_by();
+    if (has(F, feature::area_lights) && material.emits && !is_absent) {
+      gather_emission(path, point, material, from_front);
     }
-    if (has_volumes && material.bounds_volume) {
-      pass_through(point, path.ray, path.media);
-      path.continues = path.rays < most_rays && !is_black(path.throughput);
+    if (is_absent || (has_volumes && material.bounds_volume)) {
+      go_straight_on(path, point, material, from_front);
     } else if (has(F, feature::surface_detail) && material.unlit && path.is_line_of_sight) {
       gather(path, material.color_at(reader(point.attributes)), 0);
     } else if (path.depth < job_.frame.max_depth) {
       scatter(path, point, material, from_front);
+    } else if (has(F, feature::panes) && material.is_pane) {
+      // The last vertex's shadow ray came through panes, so the ray that shares the light with it
+      // by MIS must too.
+      path.throughput *= pane_transmittance<F>(job_, path.ray, arrival.hit);
+      ++path.depth;
+      go_straight_on(path, point, material, from_front);
     }
+  }
+
+  /// What `shade` does for an arrival that `passes_by`, less the medium on the way there.
+  LAMBENT_PORTABLE void pass_by(Path& path) const {
+    SurfacePoint point = locate<F>(job_.geometry, path.ray, path.arrival.hit);
+    point.margin = path.arrival.clearance;
+    go_straight_on(path, point, job_.appearance.materials[point.material],
+                   dot(path.ray.direction, point.normal) < 0);
   }
 
  private:
   static constexpr bool has_solids = has(F, feature::solids);
   static constexpr bool has_volumes = has(F, feature::volumes);
+  /// Without these a ray neither passes a face nor is transmitted by one.
+  static constexpr Features may_pass_contacts =
+      feature::alpha | feature::dielectric | feature::metallic_roughness;
   static constexpr uint32_t first_roulette_depth = 3;
   /// Roulette spares paths that carry more than this, and lifts those that survive it to this. Much
   /// of a room's light comes by paths that have lost most of their weight, and lifting them to 1
   /// makes more noise than the rays that it saves would take away.
   static constexpr float roulette_throughput = 1.0f / 3;
-  /// Crossing a volume's bounds adds no depth, so this is what ends a path that keeps doing it.
+  /// Going straight on is not limited by depth, so this is what ends a path that keeps doing it.
   static constexpr uint32_t most_rays = 1 << 15;
 
   /// Where a shadow ray goes, in the shading frame. The density is zero if there is none.
@@ -130,14 +147,14 @@ class Integrator {
     return job_.appearance.template reader<F>(attributes);
   }
 
-  LAMBENT_PORTABLE Rgb transmittance(MediumStack media, float distance) const {
+  LAMBENT_PORTABLE Rgb transmittance(MediumStack<F> media, float distance) const {
     if (media.current() == vacuum) return Rgb::all(1);
     return kernel::transmittance(job_.appearance.media[media.current()], distance);
   }
 
+  /// Where the direction of the path's ray was sampled.
   static LAMBENT_PORTABLE Vec3 last_vertex(const Path& path) {
-    if constexpr (has_volumes) return path.last_vertex;
-    return path.ray.origin;
+    return has(F, may_pass_contacts) ? path.ray.at(-path.straight_distance) : path.ray.origin;
   }
 
   static LAMBENT_PORTABLE Rgb importance(const Path& path) {
@@ -148,6 +165,20 @@ class Integrator {
   static LAMBENT_PORTABLE void gather(Path& path, Rgb radiance, float light_pdf) {
     const float weight = path.pdf == infinity ? 1 : mis_weight(path.pdf, light_pdf);
     path.radiance += importance(path) * radiance * weight;
+  }
+
+  LAMBENT_PORTABLE void gather_emission(Path& path, const SurfacePoint& point,
+                                        const Material& material, bool from_front) const {
+    const TextureReader<F> read = reader(point.attributes);
+    // A shadow ray knows only the true normal, and MIS needs both ways to find the same light.
+    Vec3 coat_normal = point.normal;
+    const Layered* layered = material.surface.layers<F>();
+    if (layered != nullptr && path.pdf == infinity) {
+      const Frame tangents = Vertex<F>::at(point, material, read, -path.ray.direction).tangents;
+      coat_normal = unit_or(tangents.to_world(read(layered->coat_normal)), tangents.z);
+    }
+    gather(path, material.emitted(read, from_front, dot(path.ray.direction, coat_normal)),
+           job_.lights.template pdf<F>(last_vertex(path), point));
   }
 
   /// Absorption weighs a ray and does not stop it, so here smoke gets its share of alpha.
@@ -172,7 +203,9 @@ class Integrator {
 
   /// Takes the path along its ray, to the hit or to where a medium scatters it first. Such a place
   /// is shaded as a surface is, with the phase function for its material.
-  LAMBENT_PORTABLE SurfacePoint travel(Path& path, const Hit& hit) const {
+  LAMBENT_PORTABLE SurfacePoint travel(Path& path) const {
+    Arrival<F>& arrival = path.arrival;
+    const Hit hit = arrival.hit;
     if constexpr (has_volumes) {
       const Medium& medium = job_.appearance.media[path.media.current()];
       if (!is_black(medium.scattering) && path.depth < job_.frame.max_depth) {
@@ -180,6 +213,7 @@ class Integrator {
         const Flight flight = medium.sample_flight(path.throughput, hit.distance, draw.point());
         path.throughput *= flight.weight;
         if (flight.scatters) {
+          arrival.clearance = 0;
           return {.position = path.ray.at(flight.distance),
                   .normal = -path.ray.direction,
                   .shading_normal = -path.ray.direction,
@@ -191,41 +225,34 @@ class Integrator {
     } else if constexpr (has_solids) {
       path.throughput *= transmittance(path.media, hit.distance);
     }
-    return locate<F>(job_.geometry, path.ray, hit);
+    SurfacePoint point = locate<F>(job_.geometry, path.ray, hit);
+    point.margin = max(point.margin, arrival.clearance);
+    return point;
   }
 
-  /// Moves a ray's origin to the far side of a volume's bounds.
-  LAMBENT_PORTABLE void pass_through(const SurfacePoint& point, Ray& ray,
-                                     MediumStack& media) const {
-    const bool from_front = dot(ray.direction, point.normal) < 0;
-    const uint32_t interior = job_.appearance.materials[point.material].interior;
-    media = from_front ? media.entering(interior) : media.leaving(interior);
-    ray.origin = point.position + point.normal * (from_front ? -point.margin : point.margin);
+  static LAMBENT_PORTABLE MediumStack<F> media_beyond(const Path& path, const Material& material,
+                                                      bool from_front) {
+    return path.arrival.is_contact() ? path.arrival.beyond
+                                     : path.media.crossing(material.interior, from_front);
   }
 
-  /// Attenuates a shadow ray up to its hit, and returns whether it goes on from there.
-  LAMBENT_PORTABLE bool follow_shadow_ray(VolumePath& path, const Hit& hit) const {
-    Ray& ray = path.shadow_ray;
-    if (hit.distance < infinity) {
-      path.shadow_radiance *=
-          transmittance(path.shadow_media, hit.distance * length(ray.direction));
-    }
-    if (!hit.found() || path.shadow_crossings >= most_rays ||
-        !job_.geometry.primitives[hit.primitive].tag().is(PrimitiveTag::bounds_volume)) {
-      return false;
-    }
-    // What goes on is the same ray. Traversal may have looked beyond these bounds already, and must
-    // find the same there again.
-    --path.rays;
-    ++path.shadow_crossings;
-    const Vec3 start = ray.origin;
-    pass_through(locate<F>(job_.geometry, ray, hit), ray, path.shadow_media);
-    if (!path.shadow_ray_is_endless) ray.direction = ray.direction - (ray.origin - start);
-    return true;
+  /// Takes the ray through its hit with no change of direction, and so none to its `pdf`.
+  static LAMBENT_PORTABLE void go_straight_on(Path& path, const SurfacePoint& point,
+                                              const Material& material, bool from_front) {
+    if constexpr (has_solids) path.media = media_beyond(path, material, from_front);
+    path.passed_face = path.arrival.face_over_others();
+    const bool starts_in_front = from_front == (path.passed_face != 0);
+    path.ray.origin =
+        point.position + point.normal * (starts_in_front ? point.margin : -point.margin);
+    path.straight_distance += path.arrival.hit.distance;
+    path.continues = path.rays < most_rays && !is_black(path.throughput);
   }
 
-  LAMBENT_PORTABLE Boundary boundary(Path& path, const Material& material, bool from_front) const {
+  LAMBENT_PORTABLE Boundary<F> boundary(Path& path, const Material& material,
+                                        bool from_front) const {
+    if constexpr (!has_solids) return {};
     const View<Medium> media = job_.appearance.media;
+    float nanometres = 0;
     if constexpr (has_volumes) {
       if (path.wavelength == 0 && media[material.interior].dispersion > 0) {
         const Wavelength wavelength =
@@ -233,29 +260,28 @@ class Integrator {
         path.wavelength = wavelength.nanometres;
         path.throughput *= wavelength.weight;
       }
-      return Boundary::of<F>(media, path.media, material.interior, from_front, path.wavelength);
-    } else if constexpr (has_solids) {
-      return Boundary::of<F>(media, path.media, material.interior, from_front);
-    } else {
-      return {};
+      nanometres = path.wavelength;
     }
+    return Boundary<F>::of(media, path.media, media_beyond(path, material, from_front),
+                           material.interior, from_front, nanometres);
   }
 
   LAMBENT_PORTABLE void scatter(Path& path, const SurfacePoint& point, const Material& material,
                                 bool from_front) const {
     const TextureReader<F> read = reader(point.attributes);
-    Vertex vertex = Vertex::at(point, material, read, -path.ray.direction);
+    Vertex<F> vertex = Vertex<F>::at(point, material, read, -path.ray.direction);
     vertex.boundary = boundary(path, material, from_front);
+    if constexpr (has(F, may_pass_contacts)) {
+      // The shadow ray is about to take the arrival's place, and `bounce` undoes what is not
+      // needed.
+      path.passed_face = path.arrival.face_over_others();
+      path.straight_distance += path.arrival.hit.distance;
+      vertex.covers_others = path.passed_face != 0;
+    }
     const Aim light = aim_shadow_ray(path, vertex);
 
-    Vec3 view = vertex.frame.to_local(-path.ray.direction);
-    view.z = max(view.z, 1e-6f);
-    const ShadingContext<F> context{read,
-                                    job_.appearance.tables[0],
-                                    view,
-                                    material.color_at(read),
-                                    vertex.boundary.relative_ior,
-                                    vertex.local_tangents()};
+    const ShadingContext<F> context =
+        vertex.context(job_.appearance, material, read, -path.ray.direction);
     const Draw draw = job_.sampler.draw(path.sample, draw_for::scattering(path.depth));
     const BsdfSample onwards = material.surface.visit<F>([&](const auto& surface) {
       const auto bsdf = surface.at(context);
@@ -263,12 +289,12 @@ class Integrator {
       return bsdf.sample(draw.point(), draw.choice());
     });
     ++path.depth;
-    bounce(path, vertex, onwards, draw.extra());
+    bounce(path, vertex, material, onwards, draw.extra());
   }
 
   /// Picks a light and writes all of the shadow ray that does not depend on the material, so that
   /// little of it is held in registers while the material is evaluated.
-  LAMBENT_PORTABLE Aim aim_shadow_ray(Path& path, const Vertex& vertex) const {
+  LAMBENT_PORTABLE Aim aim_shadow_ray(Path& path, const Vertex<F>& vertex) const {
     if constexpr (!has(F, feature::area_lights | feature::environment_light |
                               feature::punctual_lights))
       return {};
@@ -277,37 +303,35 @@ class Integrator {
                                        job_.sampler.draw(path.sample, draw_for::light(path.depth)));
     const Vec3 local = vertex.frame.to_local(light.direction);
     const bool transmitted = local.z < 0;
-    const bool hidden_by_surface = transmitted != (dot(light.direction, vertex.normal) < 0);
+    const bool hidden_by_surface = transmitted != (dot(light.direction, vertex.normal) < 0) ||
+                                   (transmitted && vertex.covers_others);
     if (!(light.pdf > 0) || hidden_by_surface || is_black(light.radiance)) return {};
 
     Rgb radiance = importance(path) * light.radiance;
-    const bool endless = light.distance == infinity;
     if constexpr (has_solids) {
-      if (transmitted) radiance *= 1 / square(vertex.boundary.relative_ior);
-      const MediumStack media = transmitted ? vertex.boundary.beyond : path.media;
+      if (transmitted) radiance *= vertex.boundary.radiance_scale();
+      const MediumStack<F> media = transmitted ? vertex.boundary.beyond : path.media;
       if constexpr (has_volumes) {
         path.shadow_media = media;
-      } else if (!endless) {
+      } else if (light.distance < infinity) {
         // A ray that reaches the environment was in no solid, whatever open mesh it came through.
         radiance *= transmittance(media, light.distance);
       }
     }
-    const Vec3 origin = vertex.origin(local);
-    path.shadow_ray = {origin, endless ? light.direction : light.target - origin};
-    path.shadow_ray_is_endless = endless;
-    path.shadow_radiance = radiance;
+    const RayQuery query = light.shadow_query();
+    path.shadow = {light.shadow_ray(vertex.origin(local)), radiance, query.end_slack, query.target};
     return {local, light.pdf, light.is_delta};
   }
 
   static LAMBENT_PORTABLE void weigh_shadow_ray(Path& path, const Aim& light,
                                                 const BsdfValue& bsdf) {
     const float weight = light.is_delta ? 1 : mis_weight(light.pdf, bsdf.pdf);
-    path.shadow_radiance *= bsdf.value * (weight / light.pdf);
+    path.shadow.radiance *= bsdf.value * (weight / light.pdf);
     path.has_shadow_ray = !is_black(bsdf.value);
   }
 
-  static LAMBENT_PORTABLE void bounce(Path& path, const Vertex& vertex, const BsdfSample& sample,
-                                      float u_roulette) {
+  static LAMBENT_PORTABLE void bounce(Path& path, const Vertex<F>& vertex, const Material& material,
+                                      const BsdfSample& sample, float u_roulette) {
     const Rgb throughput = path.throughput * sample.weight;
     const float survival = path.depth < first_roulette_depth
                                ? 1
@@ -315,17 +339,24 @@ class Integrator {
     if (is_black(throughput) || u_roulette >= survival) return;
 
     path.throughput = throughput / survival;
-    path.pdf = sample.pdf;
-    path.ray = {vertex.origin(sample.direction),
-                normalize(vertex.frame.to_world(sample.direction))};
     path.continues = true;
-    if constexpr (has_volumes) path.last_vertex = path.ray.origin;
-    if (has(F, feature::surface_detail) && sample.pdf < infinity && sample.direction.z > 0) {
-      path.is_line_of_sight = false;
-    }
-    if (has_solids && sample.direction.z < 0) {
-      path.radiance_scale /= square(vertex.boundary.relative_ior);
+    path.ray.origin = vertex.origin(sample.direction);
+    const bool transmitted = sample.direction.z < 0;
+    if (has_solids && transmitted) {
+      path.radiance_scale *= vertex.boundary.radiance_scale();
       path.media = vertex.boundary.beyond;
+    }
+    // Shadow rays come through a pane too, so for MIS this is still the ray that it was.
+    if (has(F, feature::panes) && transmitted && sample.pdf == infinity && material.is_pane) return;
+
+    path.ray.direction = normalize(vertex.frame.to_world(sample.direction));
+    path.pdf = transmitted && vertex.covers_others ? infinity : sample.pdf;
+    if constexpr (has(F, may_pass_contacts)) {
+      path.straight_distance = 0;
+      if (!transmitted) path.passed_face = 0;
+    }
+    if (has(F, feature::surface_detail) && sample.pdf < infinity && !transmitted) {
+      path.is_line_of_sight = false;
     }
   }
 

@@ -47,6 +47,8 @@ LAMBENT_PORTABLE std::array<float, 8> add_byte_bias(const EightBytes& bytes) {
 
 LAMBENT_PORTABLE float multiply_add(float a, float b, float c) { return __fmaf_rn(a, b, c); }
 
+LAMBENT_PORTABLE float product(float a, float b) { return __fmul_rn(a, b); }
+
 // Kahan's algorithm: the product's rounding error is recovered exactly and added back.
 LAMBENT_PORTABLE float difference_of_products(float a, float b, float c, float d) {
   const float product = __fmul_rn(c, d);
@@ -89,6 +91,9 @@ LAMBENT_PORTABLE std::array<float, 8> add_byte_bias(const EightBytes& bytes) {
 
 /// a * b + c, rounded in the same way at every place where it is written.
 LAMBENT_PORTABLE float multiply_add(float a, float b, float c) { return a * b + c; }
+
+/// a * b, rounded before anything is added to it.
+LAMBENT_PORTABLE float product(float a, float b) { return a * b; }
 
 /// a * b - c * d to within two roundings of the result, and so with the exact sign.
 LAMBENT_PORTABLE float difference_of_products(float a, float b, float c, float d) {

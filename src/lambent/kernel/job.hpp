@@ -19,8 +19,9 @@ struct FrameSetup {
   uint32_t width;
   uint32_t first_row;  ///< A device renders a band of rows, and numbers its pixels from there.
   uint32_t max_depth;
-  MediumStack media{};       ///< The solids that the camera is in.
+  WideMediumStack media{};   ///< The solids that camera rays start in.
   bool transparent = false;  ///< Camera rays do not see the background.
+  bool cutaway = false;      ///< See `is_cut_away`.
   bool catches_shadows = false;
   float ground_height = 0;
 

@@ -7,51 +7,87 @@
 
 namespace lambent::kernel {
 
+struct ShadowRay {
+  Ray ray;
+  Rgb radiance;     ///< What it adds if it gets through.
+  float end_slack;  ///< This and `target` are those of its `RayQuery`.
+  uint32_t target;
+};
+
+/// A `face_key` cut to fit a path, and never 0.
+LAMBENT_PORTABLE uint16_t short_face_key(uint32_t face, uint32_t instance) {
+  return static_cast<uint16_t>(face_key(face, instance) | 0x8000);
+}
+
+/// Where a camera or bounce ray has ended.
+template <Features F>
+struct Arrival {
+  Hit hit;
+  /// That of the hit's `Contact`. It is 0 if the face is alone, and then the rest is not set.
+  float clearance;
+  MediumStack<F> beyond;  ///< For a ray that goes through the face.
+  /// If more faces of the contact lie behind this one, its `short_face_key`. Otherwise 0.
+  uint16_t covering_face;
+  bool goes_on;  ///< None of the contact's faces is there for this ray after all.
+
+  LAMBENT_PORTABLE bool is_contact() const { return clearance > 0; }
+  LAMBENT_PORTABLE bool passes_by() const { return is_contact() && goes_on; }
+  LAMBENT_PORTABLE uint16_t face_over_others() const { return is_contact() ? covering_face : 0; }
+};
+
 /// One sample between two rays. It is plain data, and each device decides where it lives.
 ///
 /// A path has up to two rays waiting: a shadow ray, which goes first, and the ray that continues
 /// it.
+template <Features F>
 struct PlainPath {
   Ray ray;
   union {
-    Ray shadow_ray;
-    Hit hit;  ///< Of `ray`, from when it is traced until it is shaded.
+    ShadowRay shadow;
+    Arrival<F> arrival;  ///< Of `ray`, from when it is traced until it is shaded.
   };
-  Rgb shadow_radiance;  ///< What the shadow ray adds if it gets through.
   Rgb radiance;
   /// Without the squeeze of refraction, which comes back on leaving and must not sway roulette.
   Rgb throughput;
   float radiance_scale;  ///< That squeeze.
   float pdf;             ///< Of `ray`'s direction; infinite if no shadow ray could have found it.
-  MediumStack media;
+  /// How far `ray` has come straight through panes and fog since its direction was sampled.
+  float straight_distance;
+  MediumStack<F> media;
   SampleId sample;
   uint16_t depth;  ///< Scattering events so far.
   uint16_t rays;   ///< Random choices depend on it, so the order of traversal must not sway it.
-  uint16_t shadow_crossings;  ///< Of the bounds of volumes.
-  bool continues;
-  bool is_line_of_sight;  ///< It has only been mirrored or transmitted so far.
-  bool has_hit;           ///< Even if what the ray found is the environment.
-  bool has_shadow_ray;
-  bool shadow_ray_is_endless;  ///< Otherwise it ends at distance 1.
+  /// Unless it is 0, `ray` has passed the face with this `short_face_key`, and starts in front of
+  /// that face's contact to meet the rest of it.
+  uint16_t passed_face;
+  bool has_hit;  ///< Even if what the ray found is the environment.
+  bool has_shadow_ray : 1;
+  bool continues : 1;
+  bool is_line_of_sight : 1;  ///< It has only been mirrored or transmitted so far.
+  bool is_cut_away : 1;       ///< Its camera ray looked through a wall, with the cutaway setting.
 
   LAMBENT_PORTABLE bool has_ray() const { return continues || has_shadow_ray; }
-  LAMBENT_PORTABLE const Ray& next_ray() const { return has_shadow_ray ? shadow_ray : ray; }
-  LAMBENT_PORTABLE RayKind next_kind() const {
-    return has_shadow_ray ? RayKind::shadow : (depth == 0 ? RayKind::camera : RayKind::bounce);
+  LAMBENT_PORTABLE const Ray& next_ray() const { return has_shadow_ray ? shadow.ray : ray; }
+  LAMBENT_PORTABLE RayQuery next_query() const {
+    const RayKind kind = depth == 0 ? RayKind::camera : RayKind::bounce;
+    RayQuery query = has_shadow_ray ? RayQuery{RayKind::shadow, shadow.end_slack, shadow.target}
+                                    : RayQuery{kind};
+    query.cutaway = has(F, feature::cutaway) && is_cut_away;
+    return query;
   }
   LAMBENT_PORTABLE SampleResult result() const {
-    return {radiance, rays, depth > 0 || hit.found() ? 1U : 0U};
+    return {radiance, rays, depth > 0 || arrival.hit.found() ? 1U : 0U};
   }
 };
 
-/// With what only `feature::volumes` needs. Rays go on from the bounds of a volume that they cross.
-struct VolumePath : PlainPath {
-  Vec3 last_vertex;  ///< Where `ray` first set out.
-  MediumStack shadow_media;
+/// With what only `feature::volumes` needs.
+template <Features F>
+struct VolumePath : PlainPath<F> {
+  MediumStack<F> shadow_media;
   float wavelength;  ///< Zero until the path meets dispersion.
 };
 
 template <Features F>
-using Path = std::conditional_t<has(F, feature::volumes), VolumePath, PlainPath>;
+using Path = std::conditional_t<has(F, feature::volumes), VolumePath<F>, PlainPath<F>>;
 
 }  // namespace lambent::kernel

@@ -1,8 +1,9 @@
 // An endless level ground that shows nothing but the shadows on it.
 #pragma once
 
-#include "lambent/kernel/alpha.hpp"
+#include "lambent/kernel/presence.hpp"
 #include "lambent/kernel/single_ray.hpp"
+#include "lambent/kernel/transmittance.hpp"
 
 namespace lambent::kernel {
 
@@ -19,7 +20,7 @@ class ShadowCatcher {
   LAMBENT_PORTABLE SampleResult apply(SampleResult result, uint32_t pixel, uint32_t sample) const {
     if (result.covered != 0) return result;
     take_in_hand({pixel, sample});
-    PlainPath path{};
+    Path<any_surface> path{};
     path.sample = job_.sampler.identify(pixel, sample);
     const Ray view = job_.frame.camera_ray(pixel, job_.sampler.draw(path.sample, draw_for::camera));
     const float distance = (job_.frame.ground_height - view.origin.y) / view.direction.y;
@@ -31,19 +32,34 @@ class ShadowCatcher {
     const LightSample light = pick_light(path.sample, point);
     if (!(light.pdf > 0)) return result;
 
-    const bool endless = light.distance == infinity;
-    path.ray = {point, endless ? light.direction : light.target - point};
-    path.rays = result.rays = result.rays + 1;
-    const auto is_there = [&](const Hit& hit, PrimitiveTag tag) {
-      return is_present<any_surface>(job_, path, hit, tag);
-    };
-    const Hit blocker = trace_single_ray(job_.geometry, path.ray, endless ? infinity : 1,
-                                         RayKind::shadow, is_there);
-    return blocker.found() ? SampleResult{{}, result.rays, 1} : result;
+    const RayQuery query = light.shadow_query();
+    path.shadow = {light.shadow_ray(point), light.radiance / luminance(light.radiance),
+                   query.end_slack, query.target};
+    path.has_shadow_ray = true;
+    result.rays = result.rays + 1;
+    const float u = job_.sampler.draw(path.sample, draw_for::ground_light).choice();
+    return u < luminance(trace(path)) ? result : SampleResult{{}, result.rays, 1};
   }
 
  private:
   static constexpr uint32_t candidates = 16;
+  /// Of a shadow ray that has more faces in its way than one traversal collects.
+  static constexpr uint32_t most_legs = 1 << 10;
+
+  /// The light that the path's shadow ray brings. Fog takes none of it.
+  LAMBENT_PORTABLE Rgb trace(Path<any_surface>& path) const {
+    const auto filter = [&](const Hit& hit, PrimitiveTag tag, Traits traits) {
+      if (traits.is_fog()) return Presence{Role::ignored};
+      return presence_for<any_surface>(job_, job_.frame.camera, path, hit, tag, traits);
+    };
+    CandidateStorage found;
+    for (uint32_t leg = 0; leg < most_legs; ++leg) {
+      const auto nearest = traverse<any_surface | feature::area_lights>(
+          job_.geometry, path.shadow.ray, path.next_query(), found, filter);
+      if (!attenuate_shadow_ray<any_surface>(job_, path, nearest, found)) break;
+    }
+    return path.shadow.radiance;
+  }
 
   /// Keeps one of a stream of candidates, in proportion to their weights.
   struct Reservoir {

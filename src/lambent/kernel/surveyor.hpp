@@ -16,7 +16,8 @@ struct SurveySetup {
   View<Spread> spreads;  ///< May be empty.
 };
 
-template <RandomStreams Streams>
+/// Only a denoiser's guides shade surfaces, which takes far more code and registers than the rest.
+template <RandomStreams Streams, bool MakesGuides>
 class Surveyor {
  public:
   LAMBENT_PORTABLE Surveyor(const Job<Streams>& job, const SurveySetup& setup)
@@ -24,9 +25,9 @@ class Surveyor {
 
   LAMBENT_PORTABLE SurveyPixel survey(uint32_t pixel) const {
     take_in_hand({pixel, 0});
-    if (setup_.kind == Survey::centre) return at_centre(pixel);
+    if (!MakesGuides && setup_.kind == Survey::centre) return at_centre(pixel);
     const FilmPixel sums = setup_.film[pixel];
-    if (setup_.kind == Survey::noise) {
+    if (!MakesGuides && setup_.kind == Survey::noise) {
       const Vec3d variance =
           setup_.spreads.empty() ? Vec3d{} : setup_.spreads[pixel].variance(sums);
       return {with(to_float(variance), 0), Vec4{static_cast<float>(sums.count)}};
@@ -62,16 +63,28 @@ class Surveyor {
     pinhole.camera.filter = PixelFilter::box;
     pinhole.camera.lens_radius = 0;
     constexpr uint32_t half = 1U << 31;
-    const Ray ray = pinhole.camera_ray(pixel, Draw{{half, half, half, half}});
-    const auto is_mostly_there = [&](const Hit& hit, PrimitiveTag tag) {
-      return coverage_at<features>(job_, ray, hit, tag).chance >= 0.5f;
-    };
-    const Hit hit =
-        trace_single_ray(job_.geometry, ray, infinity, RayKind::camera, is_mostly_there);
-    if (!hit.found()) return {};
+    const Ray centre = pinhole.camera_ray(pixel, Draw{{half, half, half, half}});
+    // What is in the picture should be in its labels, but a faint veil should not hide the rest.
+    Ray ray = centre;
+    bool has_veil = false;
+    Hit hit = Hit::none();
+    LAMBENT_KEEP_LOOP
+    for (float least_opacity = 0.5f; !hit.found(); least_opacity = 0) {
+      ray = centre;
+      hit = first_hit(
+          job_.geometry, ray, RayKind::camera,
+          [&](const Hit& crossed, PrimitiveTag tag, Traits traits) {
+            const float opacity = coverage_at<features>(job_, ray, crossed, tag, traits).opacity;
+            if (traits.is_fog() || !(opacity > 0)) return Presence{Role::ignored};
+            has_veil |= opacity < least_opacity;
+            return Presence{opacity < least_opacity ? Role::passed : Role::met, opacity};
+          });
+      if (pinhole.camera.clips(ray, hit)) hit = Hit::none();
+      if (!hit.found() && (!has_veil || least_opacity == 0)) return {};
+    }
 
     const SurfacePoint point = locate<features>(job_.geometry, ray, hit);
-    const float depth = dot(pinhole.camera.position - point.position, pinhole.camera.frame.z);
+    const float depth = pinhole.camera.depth_of(point.position);
     const uint32_t object = setup_.object_ids.empty() ? 0 : setup_.object_ids[point.object];
     return {with(to_float(to_double(point.position) + setup_.origin), depth),
             Vec4{point.attributes.uv.x, point.attributes.uv.y, static_cast<float>(object),
@@ -84,7 +97,7 @@ class Surveyor {
     // Without glossy materials, a vertex does not bend its normal to keep reflections above it.
     constexpr Features matte = feature::triangles | feature::textures | feature::surface_detail;
     const auto read = job_.appearance.template reader<matte>(point.attributes);
-    return Vertex::at(point, material, read, view).frame.z;
+    return Vertex<matte>::at(point, material, read, view).frame.z;
   }
 
   // To follow the few rays that a varnish reflects would put the picture's own noise into its
@@ -92,42 +105,60 @@ class Surveyor {
   static LAMBENT_PORTABLE bool shows_what_lies_beyond(const Material& material,
                                                       const TextureReader<features>& read) {
     return material.surface.visit<features>([&]<class Kind>(const Kind& surface) {
-      if constexpr (std::is_same_v<Kind, MetallicRoughness>) {
-        return read(surface.metallic) + read(surface.transmission) >= 0.5f;
-      }
+      const auto is_mostly_clear = [&](const MetallicRoughness& base) {
+        return read(base.metallic) + read(base.transmission) >= 0.5f;
+      };
+      if constexpr (std::is_same_v<Kind, MetallicRoughness>) return is_mostly_clear(surface);
+      if constexpr (std::is_same_v<Kind, Layered>) return is_mostly_clear(surface.base);
       return !std::is_same_v<Kind, Diffuse>;
     });
+  }
+
+  /// Traces the path's ray to a surface, through fog. Returns whether there is one.
+  LAMBENT_PORTABLE bool find_surface(const Integrator<features, Streams>& integrator,
+                                     Path<features>& path) const {
+    const auto filter = [&](const Hit& hit, PrimitiveTag tag, Traits traits) {
+      if (traits.is_fog()) return Presence{Role::ignored};
+      return presence_for<features>(job_, job_.frame.camera, path, hit, tag, traits);
+    };
+    CandidateStorage candidates;
+    do {
+      ++path.rays;
+      const auto nearest = traverse(job_.geometry, path.ray, path.next_query(), candidates, filter);
+      arrive<features>(job_, job_.frame, path, nearest, candidates);
+      const Hit& hit = path.arrival.hit;
+      if (!hit.found() || (path.depth == 0 && job_.frame.camera.clips(path.ray, hit))) return false;
+      if (!path.arrival.passes_by()) return true;
+      integrator.pass_by(path);
+    } while (path.continues);
+    return false;
   }
 
   // Backgrounds and lamps have detail that a denoiser should keep, so guides show them too.
   LAMBENT_PORTABLE Look look(uint32_t pixel, uint32_t sample) const {
     const Integrator<features, Streams> integrator(job_);
-    const bool is_guide = setup_.kind == Survey::guides;
-    PlainPath path{};
+    Path<features> path{};
     integrator.start(path, pixel, sample);
-    const auto is_there = [&](const Hit& hit, PrimitiveTag tag) {
-      return is_present<features>(job_, path, hit, tag);
-    };
     for (Look seen;;) {
-      ++path.rays;
-      const Hit hit =
-          trace_single_ray(job_.geometry, path.ray, infinity, path.next_kind(), is_there);
-      if (!hit.found()) {
-        if (!is_guide || (path.depth == 0 && job_.frame.transparent)) return seen;
+      if (!find_surface(integrator, path)) {
+        if (!MakesGuides || (path.depth == 0 && job_.frame.transparent)) return seen;
         const EnvironmentValue sky =
             job_.lights.template background<feature::all>(path.ray.direction);
         return {path.throughput * min(sky.radiance, Rgb::all(1)), seen.normal};
       }
-      const SurfacePoint point = locate<features>(job_.geometry, path.ray, hit);
+      const SurfacePoint point = locate<features>(job_.geometry, path.ray, path.arrival.hit);
       const Material& material = job_.appearance.materials[point.material];
       const auto read = job_.appearance.template reader<features>(point.attributes);
       seen = {material.color_at(read), normal_at(point, material, -path.ray.direction)};
-      if (!is_guide) return seen;
+      if (!MakesGuides) return seen;
 
-      const Rgb emitted = material.emitted(read, dot(path.ray.direction, point.normal) < 0);
+      const float approach = dot(path.ray.direction, point.normal);
+      const Rgb emitted = material.emitted(read, approach < 0, approach);
       seen.albedo = path.throughput * max(seen.albedo, min(emitted, Rgb::all(1)));
       if (!shows_what_lies_beyond(material, read)) return seen;
-      integrator.end_ray(path, hit);
+      // A pane leaves the density as it was, and is as sharp as a mirror.
+      path.pdf = infinity;
+      path.continues = false;
       integrator.shade(path);
       const bool is_sharp = path.pdf * std::abs(dot(path.ray.direction, seen.normal)) > sharp_pdf;
       if (!path.continues || !is_sharp || path.depth > most_mirrors) return seen;

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "lambent/bake/camera.hpp"
 #include "lambent/bake/enclosure.hpp"
+#include "lambent/kernel/presence.hpp"
 #include "lambent/scene/defaults.hpp"
 #include "lambent/scene/extent.hpp"
 #include "lambent/scene/validate.hpp"
@@ -59,14 +62,19 @@ void BakedScene::aim(const Scene& scene) {
   const Size size = frame_size(scene);
   const kernel::Camera camera =
       bake::bake_camera(scene.cameras[0], size, settings_.filter, geometry_->origin);
+  const Vec3 ray_start = camera.position - camera.frame.z * camera.clip_near;
+  const bool cutaway =
+      settings_.cutaway && std::ranges::any_of(geometry_->flags, kernel::can_be_cut_away);
   frame_ = {
       .setup = {camera, size.width, 0, settings_.max_depth,
-                bake::media_around(camera.position, *geometry_, materials_), settings_.transparent},
+                bake::media_around(ray_start, *geometry_, materials_), settings_.transparent,
+                cutaway},
       .pixel_count = static_cast<uint32_t>(size.area()),
       .seed = settings_.seed,
       .sampler = settings_.sampler,
-      .variant = kernel::choose_variant(geometry_->features | materials_.features |
-                                        environment_.features | lights_.features),
+      .variant =
+          kernel::choose_variant(geometry_->features | materials_.features | environment_.features |
+                                 lights_.features | (cutaway ? kernel::feature::cutaway : 0)),
       .rules = {static_cast<float>(settings_.clamp), static_cast<float>(settings_.noise_threshold),
                 settings_.measures_noise(), settings_.transparent},
   };

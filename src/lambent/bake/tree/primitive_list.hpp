@@ -14,6 +14,12 @@ namespace lambent::bake {
 /// numbered first.
 class PrimitiveList {
  public:
+  /// The points and triangles of one call of `add_triangles`.
+  struct MeshRange {
+    uint32_t first_point, point_count;
+    uint32_t first_triangle, triangle_count;
+  };
+
   /// The faces' vertices count among `points`, which are moved by `transform`. Returns the bounds
   /// of the triangles.
   Bounds add_triangles(std::span<const Vec3> points, const Transform& transform,
@@ -26,29 +32,45 @@ class PrimitiveList {
 
   kernel::Primitive operator[](uint32_t index) const {
     if (index >= triangles_.size()) return others_[index - triangles_.size()].primitive;
-    const auto [a, b, c, face] = triangles_[index];
+    const auto [a, b, c, face, traits] = triangles_[index];
     return kernel::Primitive::make(
         kernel::PrimitiveTag::make(kernel::PrimitiveKind::triangle, face), points_[a], points_[b],
-        points_[c]);
+        points_[c], traits);
   }
 
   Bounds bounds(uint32_t index) const {
     if (index >= triangles_.size()) return others_[index - triangles_.size()].bounds;
-    const auto [a, b, c, face] = triangles_[index];
-    return {min(points_[a], min(points_[b], points_[c])),
-            max(points_[a], max(points_[b], points_[c]))};
+    const auto [a, b, c] = corners(index);
+    return {min(a, min(b, c)), max(a, max(b, c))};
   }
 
-  /// A triangle with no area cannot.
+  /// See `kernel::Traits`.
+  float tolerance(uint32_t index) const {
+    return index < triangles_.size() ? triangles_[index].traits.tolerance() : 0;
+  }
+
+  /// A triangle that has no area or was dropped cannot.
   bool can_be_hit(uint32_t index) const {
-    if (index >= triangles_.size()) return true;
-    const auto [a, b, c, face] = triangles_[index];
-    return kernel::has_area(points_[b] - points_[a], points_[c] - points_[a]);
+    return index >= triangles_.size() || triangles_[index].traits.bits != 0;
+  }
+
+  uint32_t triangle_count() const { return static_cast<uint32_t>(triangles_.size()); }
+  uint32_t face(uint32_t triangle) const { return triangles_[triangle].face; }
+  std::array<Vec3, 3> corners(uint32_t triangle) const {
+    const IndexedTriangle& indices = triangles_[triangle];
+    return {points_[indices.a], points_[indices.b], points_[indices.c]};
+  }
+  void drop(uint32_t triangle) { triangles_[triangle].traits = {}; }
+
+  std::span<const MeshRange> meshes() const { return meshes_; }
+  std::span<const Vec3> points(const MeshRange& mesh) const {
+    return std::span(points_).subspan(mesh.first_point, mesh.point_count);
   }
 
  private:
   struct IndexedTriangle {
     uint32_t a, b, c, face;
+    kernel::Traits traits;
   };
   struct Other {
     kernel::Primitive primitive;
@@ -58,6 +80,7 @@ class PrimitiveList {
   BulkArray<Vec3> points_;
   BulkArray<IndexedTriangle> triangles_;
   std::vector<Other> others_;
+  std::vector<MeshRange> meshes_;
 };
 
 }  // namespace lambent::bake

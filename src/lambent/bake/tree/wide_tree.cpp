@@ -1,6 +1,7 @@
 #include "lambent/bake/tree/wide_tree.hpp"
 
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 
 #include "lambent/bake/tree/clusters.hpp"
 #include "lambent/bake/tree/layout.hpp"
@@ -54,6 +55,26 @@ WideTree assemble(const Pieces& pieces, const PrimitiveList& primitives) {
   return tree;
 }
 
+/// Widens each leaf's box by its primitive's tolerance, and the boxes above it to match. A ray that
+/// ends on one face then visits all the faces that are meant to lie in the same place.
+void allow_for_tolerances(BinaryTree& tree, const PrimitiveList& primitives, uint32_t index = 0) {
+  BinaryNode& node = tree[index];
+  if (node.is_leaf()) {
+    const Vec3 tolerance = Vec3::all(primitives.tolerance(node.index));
+    node.bounds = {node.bounds.low - tolerance, node.bounds.high + tolerance};
+    return;
+  }
+  const auto left = [&] { allow_for_tolerances(tree, primitives, node.index); };
+  const auto right = [&] { allow_for_tolerances(tree, primitives, node.index + 1); };
+  if (node.leaf_count > most_in_a_branch) {
+    tbb::parallel_invoke(left, right);
+  } else {
+    left();
+    right();
+  }
+  node.bounds = merge(tree[node.index].bounds, tree[node.index + 1].bounds);
+}
+
 Pieces build_thoroughly(const PrimitiveList& primitives) {
   BulkArray<Reference> references;
   references.reserve(primitives.size());
@@ -63,6 +84,7 @@ Pieces build_thoroughly(const PrimitiveList& primitives) {
   if (references.empty()) return {};
   BinaryTree binary = build_by_area(references, kernel::max_tree_depth, &primitives);
   reinsert_large_nodes(binary, kernel::max_tree_depth);
+  allow_for_tolerances(binary, primitives);
   const Collapse collapse(binary);
   Pieces pieces{lay_out(collapse, 0, [&](uint32_t node) {
     return binary[node].leaf_count <= most_in_a_branch && !collapse.is_leaf(node);
@@ -98,7 +120,8 @@ Branch build_branch(const PrimitiveList& primitives, const Clusters& clusters, s
     return is_outsize;
   });
   if (references.empty()) return branch;
-  const BinaryTree binary = build_by_middles(references, max_branch_depth);
+  BinaryTree binary = build_by_middles(references, max_branch_depth);
+  allow_for_tolerances(binary, primitives);
   branch.layout = lay_out(Collapse(binary), 0);
   branch.bounds = binary[0].bounds;
   return branch;
@@ -121,7 +144,8 @@ Pieces build_quickly(const PrimitiveList& primitives) {
     references.insert(references.end(), branch.outsize.begin(), branch.outsize.end());
   }
   if (references.empty()) return {};
-  const BinaryTree trunk = build_by_area(references, kernel::max_tree_depth - max_branch_depth);
+  BinaryTree trunk = build_by_area(references, kernel::max_tree_depth - max_branch_depth);
+  allow_for_tolerances(trunk, primitives);
   Pieces pieces{lay_out(Collapse(trunk, 1), 0, [&](uint32_t node) {
     return trunk[node].is_leaf() && trunk[node].index >= first_branch;
   })};

@@ -19,11 +19,13 @@ SurveyPlanes survey_film(const Job& job, const SurveyRequest& request, const Fra
   const kernel::View<uint32_t> ids{request.object_ids.data(),
                                    static_cast<uint32_t>(request.object_ids.size())};
   const kernel::SurveySetup setup{request.kind, request.origin, ids, film, spreads};
-  const kernel::Surveyor<PhiloxStreams> surveyor(job, setup);
   std::array planes{Raster<Vec4>(frame.size()), Raster<Vec4>(frame.size())};
   const PixelRun pixels = request.pixels_of(frame);
   tbb::parallel_for(pixels.first, pixels.end(), [&](uint32_t pixel) {
-    const kernel::SurveyPixel found = surveyor.survey(pixel);
+    const kernel::SurveyPixel found =
+        setup.kind == kernel::Survey::guides
+            ? kernel::Surveyor<PhiloxStreams, true>(job, setup).survey(pixel)
+            : kernel::Surveyor<PhiloxStreams, false>(job, setup).survey(pixel);
     for (size_t i = 0; i < planes.size(); ++i) planes[i].pixels()[pixel] = found[i];
   });
   return {std::make_unique<HostSnapshot>(std::move(planes[0])),

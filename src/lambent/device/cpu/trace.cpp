@@ -12,18 +12,32 @@ using Integrator = kernel::Integrator<F, PhiloxStreams>;
 
 // Flattened so that the traversal's state can stay in registers.
 template <kernel::Features F, class Traversal>
-[[gnu::flatten]] kernel::Hit trace_ray(const Integrator<F>& integrator, kernel::Path<F>& path) {
+[[gnu::flatten]] kernel::NearestHit<F> trace_ray(const Integrator<F>& integrator,
+                                                 kernel::Path<F>& path,
+                                                 kernel::CandidateStorage& candidates) {
   Traversal traversal;
   typename Traversal::Stack stack;
   integrator.begin_ray(path, traversal, stack);
-  while (!traversal.finished()) integrator.advance(path, traversal, stack);
-  return traversal.hit();
+  while (!traversal.finished()) integrator.advance(path, traversal, stack, candidates);
+  return traversal.nearest();
 }
 
 template <kernel::Features F>
-LAMBENT_VECTOR_TARGET [[gnu::flatten]] kernel::Hit trace_ray_with_vectors(
-    const Integrator<F>& integrator, kernel::Path<F>& path) {
-  return trace_ray<F, VectorTraversal<F>>(integrator, path);
+LAMBENT_VECTOR_TARGET [[gnu::flatten]] kernel::NearestHit<F> trace_ray_with_vectors(
+    const Integrator<F>& integrator, kernel::Path<F>& path, kernel::CandidateStorage& candidates) {
+  return trace_ray<F, VectorTraversal<F>>(integrator, path, candidates);
+}
+
+template <kernel::Features F>
+void end_ray_observed(const Integrator<F>& integrator, kernel::Path<F>& path,
+                      const kernel::NearestHit<F>& nearest, kernel::CandidateStorage& candidates,
+                      const RayObserver& observe) {
+  TracedRay traced{path.next_query().kind, path.next_ray(),
+                   nearest.is_blocked() ? nearest.hit() : kernel::Hit::none(), path.throughput,
+                   path.radiance};
+  integrator.end_ray(path, nearest, candidates);
+  if (path.has_hit) traced.hit = path.arrival.hit;
+  observe(traced);
 }
 
 template <kernel::Features F>
@@ -34,12 +48,15 @@ kernel::SampleResult trace(const Job& job, uint32_t pixel, uint32_t sample,
   const bool as_a_gpu = kernel::is_checked || observe != nullptr || !has_vectors();
   const auto find_hit = as_a_gpu ? trace_ray<F, kernel::Traversal<F>> : trace_ray_with_vectors<F>;
   kernel::Path<F> path{};
+  kernel::CandidateStorage candidates;
   integrator.start(path, pixel, sample);
   do {
-    const kernel::Hit hit = find_hit(integrator, path);
-    if (observe != nullptr)
-      (*observe)({path.next_kind(), path.next_ray(), hit, path.throughput, path.radiance});
-    integrator.end_ray(path, hit);
+    const kernel::NearestHit<F> nearest = find_hit(integrator, path, candidates);
+    if (observe != nullptr) {
+      end_ray_observed(integrator, path, nearest, candidates, *observe);
+    } else {
+      integrator.end_ray(path, nearest, candidates);
+    }
     if (path.has_hit) integrator.shade(path);
   } while (path.has_ray());
   return path.result();

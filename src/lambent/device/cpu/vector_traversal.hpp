@@ -17,20 +17,19 @@ class VectorTraversal {
  public:
   struct Stack {};
 
-  void begin(const kernel::Ray& ray, float limit, kernel::RayKind kind, Stack& /*stack*/) {
+  void begin(const kernel::Ray& ray, const kernel::RayQuery& query, Stack& /*stack*/) {
     ray_ = ray;
-    kind_ = kind;
-    hit_ = kernel::Hit::none(limit);
+    nearest_ = kernel::NearestHit<F>(query);
     finished_ = false;
   }
 
   bool finished() const { return finished_; }
-  const kernel::Hit& hit() const { return hit_; }
+  const kernel::NearestHit<F>& nearest() const { return nearest_; }
 
-  template <class AlphaTest>
+  template <class Filter>
   LAMBENT_VECTOR_TARGET void advance(const kernel::Geometry& geometry, Stack& /*stack*/,
-                                     AlphaTest&& is_present) {
-    search<has_instances>(geometry, ray_, kernel::no_index, is_present);
+                                     kernel::CandidateStorage& candidates, Filter&& filter) {
+    search<has_instances>(geometry, ray_, kernel::no_index, candidates, filter);
     finished_ = true;
   }
 
@@ -84,19 +83,21 @@ class VectorTraversal {
     uint32_t size_ = 0;
   };
 
-  template <bool MayHoldInstances, class AlphaTest>
+  template <bool MayHoldInstances, class Filter>
   LAMBENT_VECTOR_TARGET void search(const kernel::Geometry& geometry, const kernel::Ray& ray,
-                                    uint32_t instance, AlphaTest& is_present) {
+                                    uint32_t instance, kernel::CandidateStorage& candidates,
+                                    Filter& filter) {
     const VectorBoxRay box_ray = VectorBoxRay::from(ray);
     const VectorShearedRay sheared_ray = VectorShearedRay::from(ray);
-    kernel::NearestHit<F> nearest{hit_, kind_, instance};
+    const float tolerance =
+        instance == kernel::no_index ? 0 : geometry.instances[instance].tolerance;
     Agenda agenda;
     for (Visit visit = instance == kernel::no_index ? 0 : geometry.instances[instance].root;;) {
       const kernel::WideNode& node = geometry.nodes[static_cast<uint32_t>(visit)];
       // Most of what may come next is on its way from memory while the boxes are tested.
       prefetch(geometry.nodes, node.first_child, kernel::node_width);
       prefetch(geometry.primitives, node.first_primitive, kernel::node_width + 1);
-      const CrossedSlots crossed = cross_slots(node, box_ray, hit_.distance);
+      const CrossedSlots crossed = cross_slots(node, box_ray, nearest_.limit());
       visit = agenda.add_children(geometry, node, crossed);
 
       kernel::PrimitiveGroup group{node.first_primitive, crossed.primitives(node), node.contents};
@@ -107,17 +108,17 @@ class VectorTraversal {
         if (MayHoldInstances && kind == kernel::PrimitiveKind::instance) {
           const uint32_t entered = primitive.tag().id();
           search<false>(geometry, geometry.instances[entered].ray_to_object(ray), entered,
-                        is_present);
+                        candidates, filter);
         } else if (kernel::is_sphere<F>(kind) || sheared_ray.may_cross(primitive)) {
           // Shading will want it.
           prefetch(geometry.faces, primitive.tag().id(), 1);
-          nearest.test(geometry, sheared_ray.scalar, index, sheared_ray.scalar.rotate(primitive),
-                       is_present, [&] { finished_ = true; });
+          nearest_.test(geometry, sheared_ray.scalar, index, sheared_ray.scalar.rotate(primitive),
+                        instance, tolerance, candidates, filter, [&] { finished_ = true; });
         }
         if (finished_) return;
       }
 
-      while (is_beyond(visit >> 32, hit_.distance)) {
+      while (is_beyond(visit >> 32, nearest_.limit())) {
         if (agenda.empty()) return;
         visit = agenda.take();
       }
@@ -125,8 +126,7 @@ class VectorTraversal {
   }
 
   kernel::Ray ray_{};
-  kernel::RayKind kind_{};
-  kernel::Hit hit_{};
+  kernel::NearestHit<F> nearest_;
   bool finished_ = true;
 };
 

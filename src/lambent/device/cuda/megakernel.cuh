@@ -56,12 +56,13 @@ __global__ void __launch_bounds__(megakernel_block_size, Tune::blocks_per_multip
 
   kernel::Traversal<F> traversal;
   kernel::TraversalStack<F> stack;
+  kernel::CandidateStorage candidates;
   uint32_t slot = no_index;  // Of the path whose ray this lane traces.
   for (;;) {
     const bool idle = traversal.finished();
     uint32_t handed_in = no_index;
     if (idle && slot != no_index) {
-      integrator.end_ray(pool[slot], traversal.hit());
+      integrator.end_ray(pool[slot], traversal.nearest(), candidates);
       if (!pool[slot].has_ray()) std::swap(handed_in, slot);
     }
     pool.put_waiting(handed_in);
@@ -78,7 +79,7 @@ __global__ void __launch_bounds__(megakernel_block_size, Tune::blocks_per_multip
     // As the batch runs out and lanes stay empty, each ray that ends is handed in at once.
     const uint32_t too_few = lambent::min(Tune::least_busy_lanes, lambent::max(busy, 1U) - 1);
     do {
-      if (!traversal.finished()) integrator.advance(pool[slot], traversal, stack);
+      if (!traversal.finished()) integrator.advance(pool[slot], traversal, stack, candidates);
     } while (count_lanes(!traversal.finished()) > too_few);
   }
 }

@@ -17,43 +17,77 @@ LAMBENT_PORTABLE bool is_sphere(PrimitiveKind kind) {
   return has(F, feature::spheres) && (!has(F, feature::triangles) || kind == PrimitiveKind::sphere);
 }
 
-/// A primitive's kind and all else that traversal needs to know, in one word.
+/// A primitive's kind, and the index of its face or its instance.
 struct PrimitiveTag {
   static constexpr uint32_t id_limit = 1U << 27;
-  static constexpr uint32_t bounds_volume = 1U << 27;  ///< It does not end a shadow ray.
-  static constexpr uint32_t single_sided = 1U << 28;
-  static constexpr uint32_t has_alpha = 1U << 29;
 
   uint32_t bits;
 
-  static constexpr PrimitiveTag make(PrimitiveKind kind, uint32_t id, uint32_t flags = 0) {
-    return {(static_cast<uint32_t>(kind) << 30) | flags | id};
+  static constexpr PrimitiveTag make(PrimitiveKind kind, uint32_t id) {
+    return {(static_cast<uint32_t>(kind) << 30) | id};
   }
   LAMBENT_PORTABLE PrimitiveKind kind() const { return static_cast<PrimitiveKind>(bits >> 30); }
-  /// The index of the face, or of the instance.
   LAMBENT_PORTABLE uint32_t id() const { return bits & (id_limit - 1); }
-  LAMBENT_PORTABLE bool is(uint32_t flag) const { return (bits & flag) != 0; }
+};
+
+/// All else that traversal needs to know of a face, in one word: from the top, the first twelve
+/// bits of two floats, and eight flags.
+struct Traits {
+  static constexpr uint32_t single_sided = 1 << 0;
+  static constexpr uint32_t has_alpha = 1 << 1;
+  static constexpr uint32_t emits = 1 << 2;
+  /// It bounds a solid or fog. Any other face is a sheet.
+  static constexpr uint32_t bounds_medium = 1 << 3;
+  /// Light goes straight through it: it is a pane, or it bounds fog.
+  static constexpr uint32_t passes_light = 1 << 4;
+  /// Another face is its back, so no ray meets it from behind.
+  static constexpr uint32_t twin = 1 << 5;
+  /// That face has the very same vertices, so a ray that is clear of one is clear of both.
+  static constexpr uint32_t exact_twin = 1 << 6;
+  static constexpr uint32_t flag_bits = 0xff;
+
+  uint32_t bits;
+
+  /// Both are rounded up.
+  static LAMBENT_PORTABLE Traits make(float twice_area, float tolerance) {
+    const auto leading = [](float x) { return (float_to_bits(x) + 0xfffff) & 0xfff00000; };
+    return {leading(twice_area) | (leading(tolerance) >> 12)};
+  }
+  LAMBENT_PORTABLE Traits with_flags(uint32_t flags) const { return {(bits & ~flag_bits) | flags}; }
+
+  LAMBENT_PORTABLE uint8_t flags() const { return bits & flag_bits; }
+  LAMBENT_PORTABLE bool is(uint32_t any_of) const { return (bits & any_of) != 0; }
+  LAMBENT_PORTABLE bool is_fog() const { return is(bounds_medium) && is(passes_light); }
+  /// At least the length of the triangle's `area_vector`, and at most a quarter more.
+  LAMBENT_PORTABLE float twice_area() const { return bits_to_float(bits); }
+  /// How far rounding may have moved it along its normal, from where its author meant it to be.
+  LAMBENT_PORTABLE float tolerance() const { return bits_to_float((bits & ~flag_bits) << 12); }
 };
 
 /// One coordinate of three points.
 struct alignas(16) PrimitiveRow {
   float a, b, c;
-  PrimitiveTag tag;
+  uint32_t word;
 };
 
 /// A tagged union, stored as one row for each axis. The watertight test wants the axes in an order
-/// that depends on the ray, and this way that costs only a choice of addresses. Each row repeats
-/// the tag, since any may be read first.
+/// that depends on the ray, and this way that costs only a choice of addresses. One row has the tag
+/// and two have the traits, so that each can be had from the rows in any order.
 ///
 /// A triangle's points are its vertices. A sphere's first is its centre, and each coordinate of its
 /// second is the radius. An instance has only the tag.
 struct Primitive {
   std::array<PrimitiveRow, 3> rows;
 
-  static constexpr Primitive make(PrimitiveTag tag, Vec3 a = {}, Vec3 b = {}, Vec3 c = {}) {
-    return {{{{a.x, b.x, c.x, tag}, {a.y, b.y, c.y, tag}, {a.z, b.z, c.z, tag}}}};
+  static constexpr Primitive make(PrimitiveTag tag, Vec3 a = {}, Vec3 b = {}, Vec3 c = {},
+                                  Traits traits = {}) {
+    return {
+        {{{a.x, b.x, c.x, tag.bits}, {a.y, b.y, c.y, traits.bits}, {a.z, b.z, c.z, traits.bits}}}};
   }
-  LAMBENT_PORTABLE PrimitiveTag tag() const { return rows[0].tag; }
+  LAMBENT_PORTABLE PrimitiveTag tag() const { return {rows[0].word ^ rows[1].word ^ rows[2].word}; }
+  LAMBENT_PORTABLE Traits traits() const {
+    return {(rows[0].word & rows[1].word) | (rows[2].word & (rows[0].word | rows[1].word))};
+  }
   LAMBENT_PORTABLE Vec3 a() const { return {rows[0].a, rows[1].a, rows[2].a}; }
   LAMBENT_PORTABLE Vec3 b() const { return {rows[0].b, rows[1].b, rows[2].b}; }
   LAMBENT_PORTABLE Vec3 c() const { return {rows[0].c, rows[1].c, rows[2].c}; }
@@ -90,6 +124,7 @@ struct Crossing {
   float distance = std::numeric_limits<float>::quiet_NaN();
   Vec2 barycentric{};
   bool from_front = false;
+  float slack = 0;  ///< The surface that its author meant is within this much of `distance`.
 };
 
 }  // namespace lambent::kernel

@@ -16,17 +16,39 @@ struct Ray {
 enum class RayKind : uint32_t {
   camera,  ///< Passes through the back of single-sided surfaces.
   bounce,
-  shadow  ///< Stops at any hit but a volume's bounds, of which it finds the nearest.
+  shadow  ///< Stops at any opaque face, and collects all those that let light through.
+};
+
+inline constexpr uint32_t face_key_bits = 24;
+
+/// Tells a face from the few others that lie in the same place.
+LAMBENT_PORTABLE uint32_t face_key(uint32_t face, uint32_t instance) {
+  return (face + instance * 0x9e3779b9U) & ((1U << face_key_bits) - 1);
+}
+
+/// What a traversal is to look for.
+struct RayQuery {
+  RayKind kind = RayKind::bounce;
+  /// A shadow ray's target lies within this much of distance 1. Infinite for an endless ray.
+  float end_slack = infinity;
+  uint32_t target = 0;   ///< The `face_key` of that target, if it is a face.
+  bool cutaway = false;  ///< The filter is asked about the front of single-sided faces.
+
+  LAMBENT_PORTABLE float limit() const { return 1 + end_slack; }
+  /// What lies before this distance is surely in front of the target.
+  LAMBENT_PORTABLE float clear_until() const { return std::abs(1 - end_slack); }
 };
 
 /// The nearest intersection so far.
 struct Hit {
-  float distance;    ///< The ray's limit while nothing is hit.
+  float distance;
   Vec2 barycentric;  ///< The weights of a triangle's second and third vertices.
   uint32_t primitive;
   uint32_t instance;  ///< None for geometry in world space.
 
-  static LAMBENT_PORTABLE Hit none(float limit) { return {limit, {}, no_index, no_index}; }
+  static LAMBENT_PORTABLE Hit none(float distance = infinity) {
+    return {distance, {}, no_index, no_index};
+  }
   LAMBENT_PORTABLE bool found() const { return primitive != no_index; }
 };
 

@@ -57,23 +57,23 @@ class Traversal {
  public:
   using Stack = TraversalStack<F>;
 
-  LAMBENT_PORTABLE void begin(const Ray& ray, float limit, RayKind kind, Stack& stack) {
+  LAMBENT_PORTABLE void begin(const Ray& ray, const RayQuery& query, Stack& stack) {
     *this = {};
     aim(ray);
-    hit_ = Hit::none(limit);
-    kind_ = kind;
+    nearest_ = NearestHit<F>(query);
     nodes_ = NodeGroup::root(0);
     if constexpr (has(F, feature::instances)) stack.world_ray = ray;
   }
 
   LAMBENT_PORTABLE bool finished() const { return nodes_.empty() && primitives_.empty(); }
-  LAMBENT_PORTABLE const Hit& hit() const { return hit_; }
+  LAMBENT_PORTABLE const NearestHit<F>& nearest() const { return nearest_; }
 
-  /// Tests at most one node and one primitive. `is_present(hit, tag)` decides for those with alpha.
-  template <class AlphaTest>
-  LAMBENT_PORTABLE void advance(const Geometry& geometry, Stack& stack, AlphaTest&& is_present) {
+  /// Tests at most one node and one primitive. `NearestHit` describes the filter.
+  template <class Filter>
+  LAMBENT_PORTABLE void advance(const Geometry& geometry, Stack& stack,
+                                CandidateStorage& candidates, Filter&& filter) {
     if (primitives_.empty()) visit_node(geometry, stack);
-    if (!primitives_.empty()) test_primitive(geometry, stack, is_present);
+    if (!primitives_.empty()) test_primitive(geometry, stack, candidates, filter);
     if (has(F, feature::instances) && instance_ != no_index && finished()) leave_instance(stack);
   }
 
@@ -89,7 +89,7 @@ class Traversal {
     // What comes after this node is fetched now, so that the two reads wait together.
     if (nodes_.empty() && depth_ > own_depth()) nodes_ = stack.entry(--depth_);
 
-    const uint32_t crossed = cross_slots(node, box_ray_, hit_.distance);
+    const uint32_t crossed = cross_slots(node, box_ray_, nearest_.limit());
     const NodeGroup children{
         node.first_child,
         order_for_octant(crossed & ~primitive_bits, box_ray_) | (node.contents >> first_node_bit)};
@@ -100,17 +100,17 @@ class Traversal {
     primitives_ = {node.first_primitive, crossed & primitive_bits, node.contents};
   }
 
-  template <class AlphaTest>
+  template <class Filter>
   LAMBENT_PORTABLE void test_primitive(const Geometry& geometry, Stack& stack,
-                                       AlphaTest& is_present) {
+                                       CandidateStorage& candidates, Filter& filter) {
     const uint32_t index = primitives_.take();
     const Primitive rotated = sheared_ray_.rotate(geometry.primitives[index]);
     const PrimitiveTag tag = rotated.tag();
     if (has(F, feature::instances) && tag.kind() == PrimitiveKind::instance) {
       enter_instance(geometry, tag.id(), stack);
     } else {
-      NearestHit<F> nearest{hit_, kind_, instance_};
-      nearest.test(geometry, sheared_ray_, index, rotated, is_present, [&] { abandon(); });
+      nearest_.test(geometry, sheared_ray_, index, rotated, instance_, instance_tolerance_,
+                    candidates, filter, [&] { abandon(); });
     }
   }
 
@@ -120,6 +120,7 @@ class Traversal {
     stack.world_primitives = primitives_;
     world_depth_ = depth_;
     instance_ = index;
+    instance_tolerance_ = instance.tolerance;
     aim(instance.ray_to_object(stack.world_ray));
     nodes_ = NodeGroup::root(instance.root);
     primitives_ = {};
@@ -127,6 +128,7 @@ class Traversal {
 
   LAMBENT_PORTABLE void leave_instance(const Stack& stack) {
     instance_ = no_index;
+    instance_tolerance_ = 0;
     world_depth_ = 0;
     aim(stack.world_ray);
     nodes_ = stack.world_nodes;
@@ -147,12 +149,12 @@ class Traversal {
 
   BoxRay box_ray_{};
   ShearedRay sheared_ray_{};
-  Hit hit_{};
+  NearestHit<F> nearest_;
   NodeGroup nodes_{};  ///< Empty only if the stack has no more for the present tree.
   PrimitiveGroup primitives_;
-  RayKind kind_ = RayKind::bounce;
   uint32_t depth_ = 0;
   uint32_t instance_ = no_index;
+  float instance_tolerance_ = 0;
   uint32_t world_depth_ = 0;
 };
 

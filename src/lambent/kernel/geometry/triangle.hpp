@@ -14,8 +14,10 @@ LAMBENT_PORTABLE Vec3 area_vector(Vec3 edge_1, Vec3 edge_2) {
 /// Woop, Benthin and Wald 2013, "Watertight Ray/Triangle Intersection".
 ///
 /// A vertex lands on the same sheared point in every triangle that shares it, and the edge
-/// functions have exact signs, so no ray slips between neighbours.
-LAMBENT_PORTABLE Crossing cross_triangle(const ShearedRay& ray, const Primitive& rotated) {
+/// functions have exact signs, so no ray slips between neighbours. `tolerance` adds to the
+/// triangle's own.
+LAMBENT_PORTABLE Crossing cross_triangle(const ShearedRay& ray, const Primitive& rotated,
+                                         float tolerance = 0) {
   const auto shear = [&](Vec3 vertex) {
     const Vec3 p = vertex - ray.origin;
     return Vec3{multiply_add(-ray.slope_x, p.z, p.x), multiply_add(-ray.slope_y, p.z, p.y), p.z};
@@ -35,13 +37,20 @@ LAMBENT_PORTABLE Crossing cross_triangle(const ShearedRay& ray, const Primitive&
 
   // That sum is only as exact as its terms are small. Where it nearly cancels, the ray starts close
   // to a large triangle, and the plane's equation tells on which side.
-  if (std::abs(along_z) < 0x1p-17f * max_component(abs(Vec3{a.z, b.z, c.z}))) {
+  const float reach = max_component(abs(Vec3{a.z, b.z, c.z}));
+  if (std::abs(along_z) < 0x1p-17f * reach) {
     const Vec3 normal = area_vector(rotated.b() - rotated.a(), rotated.c() - rotated.a());
     along_z = dot(normal, rotated.a() - ray.origin) / dot(normal, {ray.slope_x, ray.slope_y, 1});
   }
-  return {along_z * ray.distance_per_z,
+
+  // An error across the plane counts for more along a ray that grazes it.
+  const Traits traits = rotated.traits();
+  const float grazing = min(traits.twice_area() * std::abs(1 / sum), 0x1p12f);
+  const float error = multiply_add(8 * unit_roundoff, reach, traits.tolerance() + tolerance);
+  return {product(along_z, ray.distance_per_z),
           {barycentric.y, barycentric.z},
-          (sum > 0) == (ray.distance_per_z > 0)};
+          (sum > 0) == (ray.distance_per_z > 0),
+          product(error * grazing, std::abs(ray.distance_per_z))};
 }
 
 /// How far along the unit normal a ray must start from a computed point on a triangle, so that
@@ -53,7 +62,7 @@ LAMBENT_PORTABLE float triangle_margin(Vec3 point, Vec3 normal, Vec3 edge_1, Vec
          (dot(abs(normal), abs(point) * 3 + extent * 10) + max_component(extent) * 0x1p-8f);
 }
 
-/// The same for a ray that is to end just short of any point on the triangle.
+/// The same for any point on the triangle, and a ray that ends there.
 LAMBENT_PORTABLE float triangle_clearance(Vec3 reach, Vec3 normal, Vec3 edge_1, Vec3 edge_2) {
   return unit_roundoff *
          (6 * dot(abs(normal), reach) + 16 * max_component(abs(edge_1) + abs(edge_2)));

@@ -89,9 +89,11 @@ struct alignas(16) AreaLight {
   uint32_t material;
   uint32_t face;
   float probability;  ///< Of picking it by power; zero if it is never picked in any way.
-  float margin;       ///< As SurfacePoint's, for any point on it.
+  float margin;       ///< As SurfacePoint's, for any point on it, and with the face's tolerance.
   /// A long shadow ray is also off by rounding errors in proportion to its length.
   float margin_per_distance = 16 * unit_roundoff;
+  uint32_t instance = no_index;
+  bool is_twin = false;  ///< Another face is its back, so it shines from its front alone.
   union {
     TriangleLight triangle;
     SphereLight sphere;
@@ -117,13 +119,19 @@ struct alignas(16) AreaLight {
             ? sphere_attributes<F>(point.normal)
             : triangle_attributes<F>(geometry, geometry.faces[face], point.barycentric));
     const Material& surface = appearance.materials[material];
-    const bool from_front = dot(offset, point.normal) < 0;
-    Rgb radiance = surface.emitted(read, from_front);
+    const float approach = dot(offset, point.normal);
+    if (is_twin && approach >= 0) return {};
+    Rgb radiance = surface.emitted(read, approach < 0, approach / distance);
     if constexpr (has(F, feature::alpha)) radiance *= surface.coverage(read);
 
-    const float clearance = margin + margin_per_distance * distance;
-    return {offset / distance, radiance, density, distance,
-            point.position + point.normal * (from_front ? clearance : -clearance)};
+    const float error = margin + margin_per_distance * distance;
+    return {.direction = offset / distance,
+            .radiance = radiance,
+            .pdf = density,
+            .distance = distance,
+            .target = point.position,
+            .end_slack = min(error / std::abs(approach), 0.5f),
+            .face_key = face_key(face, instance)};
   }
 };
 

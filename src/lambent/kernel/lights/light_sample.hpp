@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lambent/base/color.hpp"
+#include "lambent/kernel/geometry/ray.hpp"
 
 namespace lambent::kernel {
 
@@ -10,10 +11,19 @@ struct LightSample {
   Rgb radiance{};
   float pdf = 0;  ///< Per solid angle; zero if there is no sample.
   float distance = infinity;
-  /// For a finite distance, where the shadow ray ends: clear of the light's own surface.
-  Vec3 target{};
+  Vec3 target{};  ///< For a finite distance, where the shadow ray ends.
   /// No other ray can find it. Then `radiance` is an irradiance, and `pdf` a probability.
   bool is_delta = false;
+  /// The share of the distance by which the light's surface may lie before or beyond the target.
+  float end_slack = 0;
+  uint32_t face_key = 0;  ///< Of that surface.
+
+  LAMBENT_PORTABLE Ray shadow_ray(Vec3 from) const {
+    return {from, distance == infinity ? direction : target - from};
+  }
+  LAMBENT_PORTABLE RayQuery shadow_query() const {
+    return {RayKind::shadow, distance == infinity ? infinity : end_slack, face_key};
+  }
 };
 
 }  // namespace lambent::kernel

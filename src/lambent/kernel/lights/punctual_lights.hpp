@@ -16,16 +16,22 @@ struct alignas(16) PointLight {
   float falloff_scale = 0;
   Vec3 axis{0, 0, 1};
   float falloff_offset = 1;
+  float range = infinity;  ///< That extension's too: the light fades by 1 - (distance / range)^4.
 
   LAMBENT_PORTABLE LightSample sample(Vec3 from) const {
     const float distance = length(position - from);
     if (!(distance > 0)) return {};
     const Vec3 direction = (position - from) / distance;
     const float falloff = clamp(falloff_offset - dot(direction, axis) * falloff_scale, 0.0f, 1.0f);
+    const float fade = max(1 - square(square(distance / range)), 0.0f);
     // The ray stops a few rounding errors short, so that a light may sit on a surface.
     const float clearance = 16 * unit_roundoff * (distance + max_component(abs(position)));
-    return {direction, intensity * square(falloff / distance), 1,
-            distance,  position - direction * clearance,       true};
+    return {direction,
+            intensity * (fade * square(falloff / distance)),
+            1,
+            distance,
+            position - direction * clearance,
+            true};
   }
 };
 

@@ -21,7 +21,8 @@ class Surface {
   Surface(const Layered& value) : kind_(Kind::layered), layered(value) {}
   Surface(Phase value) : kind_(Kind::phase), phase(value) {}
 
-  /// Calls `visitor` with the member in use. Members that F lacks are not compiled.
+  /// Calls `visitor` with the member in use. Members that F lacks are not compiled, and to
+  /// visit one stops the program rather than give a wrong picture.
   template <Features F, class Visitor>
   LAMBENT_PORTABLE auto visit(Visitor&& visitor) const {
     if constexpr (has(F, feature::conductor)) {
@@ -39,7 +40,15 @@ class Surface {
     if constexpr (has(F, feature::volumes)) {
       if (kind_ == Kind::phase) return visitor(phase);
     }
+    if (kind_ != Kind::diffuse)
+      stop_program("a kernel met a material that it was compiled without");
     return visitor(diffuse);
+  }
+
+  /// Null unless it is a layered surface, the only kind that can have a clearcoat.
+  template <Features F>
+  LAMBENT_PORTABLE const Layered* layers() const {
+    return has(F, feature::layers) && kind_ == Kind::layered ? &layered : nullptr;
   }
 
   template <Features F>
@@ -73,6 +82,7 @@ struct alignas(16) Material {
   bool vertex_colors;
   bool unlit;
   bool bounds_volume;  ///< There is no surface to shade.
+  bool is_pane;        ///< Somewhere it is smooth, thin glass.
   Surface surface;
 
   template <Features F>
@@ -94,9 +104,15 @@ struct alignas(16) Material {
     return value >= alpha_cutoff ? 1 : 0;
   }
 
+  /// `cosine` is that between the way out and the clearcoat's normal. As KHR_materials_clearcoat
+  /// says, the coat holds back the share that its Fresnel term gives.
   template <Features F>
-  LAMBENT_PORTABLE Rgb emitted(const TextureReader<F>& read, bool from_front) const {
-    return from_front || double_sided ? read(emission) : Rgb{};
+  LAMBENT_PORTABLE Rgb emitted(const TextureReader<F>& read, bool from_front, float cosine) const {
+    if (!from_front && !double_sided) return {};
+    const Layered* layered = surface.layers<F>();
+    if (layered == nullptr) return read(emission);
+    const float fresnel = mix(normal_reflectance(1.5f), 1.0f, schlick_weight(std::abs(cosine)));
+    return read(emission) * (1 - read(layered->coat_weight) * fresnel);
   }
 };
 

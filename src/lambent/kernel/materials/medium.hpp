@@ -24,6 +24,8 @@ struct alignas(16) Medium {
   float ior = 1;
   Rgb scattering{0, 0, 0};
   float dispersion = 0;
+  /// The share of the light that enters by refraction. The rest diffuses in, and is not squeezed.
+  float refracted_share = 1;
   uint32_t phase_material = no_index;  ///< Shades the points where it scatters.
   bool has_surface = true;             ///< If not, it has the index of whatever is around it.
 
@@ -32,6 +34,12 @@ struct alignas(16) Medium {
   LAMBENT_PORTABLE float ior_at(float nanometres) const {
     if (nanometres == 0) return ior;
     return max(ior + (ior - 1) * dispersion / 20 * (523655 / square(nanometres) - 1.5168f), 1.0f);
+  }
+
+  /// What radiance is multiplied by on its way out into a vacuum: 1 / n^2 if it is all refracted.
+  /// It is one number for the whole medium, so that a path which enters and leaves loses nothing.
+  LAMBENT_PORTABLE float radiance_out(float nanometres) const {
+    return mix(1.0f, 1 / square(ior_at(nanometres)), refracted_share);
   }
 
   /// Follows one channel, picked by the path's throughput, and weighs all three by the balance

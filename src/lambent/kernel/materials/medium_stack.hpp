@@ -4,66 +4,116 @@
 
 namespace lambent::kernel {
 
-/// The solids that a path is inside of. The last one entered is the one that it travels through;
-/// past four, the outermost is forgotten.
-class MediumStack {
+/// The solids that a path is inside of, as eight indices in one integer. The last one entered is
+/// the one that it travels through; past eight, the outermost is forgotten.
+template <class Entries>
+class BasicMediumStack {
  public:
-  static constexpr uint32_t medium_limit = 1U << 16;
+  static constexpr uint32_t depth = 8;
+  static constexpr uint32_t entry_bits = sizeof(Entries) * 8 / depth;
+  static constexpr uint32_t medium_limit = 1U << entry_bits;
 
-  LAMBENT_PORTABLE uint32_t current() const { return inner_ % medium_limit; }
-  LAMBENT_PORTABLE bool operator==(const MediumStack& other) const {
-    return inner_ == other.inner_ && outer_ == other.outer_;
+  BasicMediumStack() = default;
+  /// The other's media must be below `medium_limit`.
+  template <class Other>
+  static LAMBENT_PORTABLE BasicMediumStack from(BasicMediumStack<Other> other) {
+    BasicMediumStack stack{};
+    if (other.current() == vacuum) return stack;
+    for (uint32_t level = depth; level-- > 0;) stack = stack.entering(other.at(level));
+    return stack;
+  }
+
+  /// Level 0 is the innermost.
+  LAMBENT_PORTABLE uint32_t at(uint32_t level) const {
+    return static_cast<uint32_t>(entries() >> (level * entry_bits)) % medium_limit;
+  }
+  LAMBENT_PORTABLE uint32_t current() const { return at(0); }
+  LAMBENT_PORTABLE bool operator==(const BasicMediumStack& other) const {
+    return entries() == other.entries();
   }
 
   /// The medium whose index of refraction holds here.
   template <Features F>
   LAMBENT_PORTABLE uint32_t refracting(View<Medium> media) const {
-    uint64_t rest = entries();
-    while (has(F, feature::volumes) && !media[rest % medium_limit].has_surface) rest >>= 16;
-    return rest % medium_limit;
+    BasicMediumStack rest = *this;
+    while (has(F, feature::volumes) && !media[rest.current()].has_surface) {
+      rest = BasicMediumStack(rest.entries() >> entry_bits);
+    }
+    return rest.current();
   }
 
-  LAMBENT_PORTABLE MediumStack entering(uint32_t medium) const {
-    return MediumStack((entries() << 16) | medium);
+  LAMBENT_PORTABLE BasicMediumStack entering(uint32_t medium) const {
+    return BasicMediumStack((entries() << entry_bits) | medium);
   }
 
   /// Unchanged if the path never entered it.
-  LAMBENT_PORTABLE MediumStack leaving(uint32_t medium) const {
-    for (uint32_t shift = 0; shift < 64; shift += 16) {
-      if (((entries() >> shift) % medium_limit) == medium) {
-        const uint64_t later = (uint64_t{1} << shift) - 1;
-        return MediumStack((entries() & later) | ((entries() >> 16) & ~later));
+  LAMBENT_PORTABLE BasicMediumStack leaving(uint32_t medium) const {
+    Entries later = 0;  // A mask of those that were entered after it.
+    LAMBENT_KEEP_LOOP
+    for (Entries rest = entries(); rest != 0; rest >>= entry_bits) {
+      if (rest % medium_limit == medium) {
+        return BasicMediumStack((entries() & later) | ((entries() >> entry_bits) & ~later));
       }
+      later = (later << entry_bits) | (medium_limit - 1);
     }
     return *this;
   }
 
-  MediumStack() = default;
+  /// After crossing the bounds of `interior`, which are none if that is the vacuum.
+  LAMBENT_PORTABLE BasicMediumStack crossing(uint32_t interior, bool from_front) const {
+    if (interior == vacuum) return *this;
+    return from_front ? entering(interior) : leaving(interior);
+  }
 
  private:
-  LAMBENT_PORTABLE explicit MediumStack(uint64_t entries)
-      : inner_(static_cast<uint32_t>(entries)), outer_(static_cast<uint32_t>(entries >> 32)) {}
-  LAMBENT_PORTABLE uint64_t entries() const { return (uint64_t{outer_} << 32) | inner_; }
+  static constexpr uint32_t word_count = sizeof(Entries) / sizeof(uint32_t);
 
-  // Two words rather than one long one, so that a path needs no more than word alignment.
-  uint32_t inner_;
-  uint32_t outer_;
+  LAMBENT_PORTABLE explicit BasicMediumStack(Entries entries) {
+    for (uint32_t i = 0; i < word_count; ++i)
+      words_[i] = static_cast<uint32_t>(entries >> (32 * i));
+  }
+  LAMBENT_PORTABLE Entries entries() const {
+    Entries all = 0;
+    for (uint32_t i = 0; i < word_count; ++i) all |= Entries{words_[i]} << (32 * i);
+    return all;
+  }
+
+  // Words rather than one long integer, so that a path needs no more than word alignment.
+  std::array<uint32_t, word_count> words_;
 };
 
-/// What passing through a surface would do to a path.
-struct Boundary {
-  MediumStack beyond;
-  float relative_ior = 1;
+using NarrowMediumStack = BasicMediumStack<uint64_t>;
+using WideMediumStack = BasicMediumStack<__uint128_t>;
 
-  template <Features F = feature::all>
-  static LAMBENT_PORTABLE Boundary of(View<Medium> media, MediumStack around, uint32_t interior,
-                                      bool from_front, float wavelength = 0) {
-    if (interior == vacuum) return {around};
-    const MediumStack beyond = from_front ? around.entering(interior) : around.leaving(interior);
+/// A path's size decides how many a GPU can hold, so only scenes that need it get the wide one.
+template <Features F>
+using MediumStack =
+    std::conditional_t<has(F, feature::many_media), WideMediumStack, NarrowMediumStack>;
+
+/// What passing through a surface would do to a path.
+template <Features F>
+struct Boundary {
+  MediumStack<F> beyond;
+  float relative_ior = 1;
+  float diffused_scale = 1;  ///< What diffuse transmission changes in `radiance_scale`.
+
+  /// What the radiance from beyond is multiplied by on this side.
+  LAMBENT_PORTABLE float radiance_scale() const {
+    return (has(F, feature::layers) ? diffused_scale : 1) / square(relative_ior);
+  }
+
+  /// The surface has `interior` behind it, and `beyond` allows for all bounds in the same place.
+  static LAMBENT_PORTABLE Boundary of(View<Medium> media, MediumStack<F> around,
+                                      MediumStack<F> beyond, uint32_t interior, bool from_front,
+                                      float wavelength = 0) {
+    if (interior == vacuum) return {beyond};
     // A path that leaves what it never entered began inside, or found a hole in the mesh.
-    const uint32_t here = !from_front && beyond == around ? interior : around.refracting<F>(media);
-    return {beyond,
-            media[beyond.refracting<F>(media)].ior_at(wavelength) / media[here].ior_at(wavelength)};
+    const Medium& here =
+        media[!from_front && beyond == around ? interior : around.template refracting<F>(media)];
+    const Medium& there = media[beyond.template refracting<F>(media)];
+    const float relative_ior = there.ior_at(wavelength) / here.ior_at(wavelength);
+    const float scale = there.radiance_out(wavelength) / here.radiance_out(wavelength);
+    return {beyond, relative_ior, scale * square(relative_ior)};
   }
 };
 

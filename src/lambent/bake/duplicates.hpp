@@ -1,0 +1,24 @@
+// Faces and instances that repeat others exactly. The kernel settles all that lies in one place as
+// it traces (kernel/geometry/contact.hpp). What is found here spares it the commonest cases.
+#pragma once
+
+#include "lambent/bake/geometry.hpp"
+#include "lambent/bake/tree/primitive_list.hpp"
+
+namespace lambent::bake {
+
+/// Of the triangles with the same three vertices that face the same way, a tree keeps this many,
+/// and no more than `most_copies_of_a_material` that share one.
+inline constexpr uint32_t most_copies = 8;
+inline constexpr uint32_t most_copies_of_a_material = 3;
+
+/// Drops from the tree the copies of a triangle that add nothing or are too many, and notes them
+/// and the back-to-back twins in `geometry.repeats`.
+void find_duplicate_triangles(PrimitiveList& tree, Geometry& geometry);
+
+/// For each instance, whether an earlier one has the same mesh and the same transform.
+std::vector<bool> find_duplicate_instances(const Scene& scene);
+
+uint64_t hash_of(const Transform& transform);
+
+}  // namespace lambent::bake
