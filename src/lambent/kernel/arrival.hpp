@@ -67,7 +67,7 @@ LAMBENT_COLD void arrive_at_contact(const SceneView& scene, const FrameSetup& fr
   if (contact.size() == 1) return;
 
   const auto key_of = [&](uint32_t i) {
-    return short_face_key(faces[i].face, faces[i].hit.instance);
+    return face_key(faces[i].face, faces[i].hit.instance);
   };
   uint32_t met = no_index;
   bool covers_others = false;

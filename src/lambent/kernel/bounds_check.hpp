@@ -65,13 +65,14 @@ inline SampleInHand& sample_in_hand() {
 [[noreturn, gnu::noinline]] inline void stop_at(const BoundsFault& fault) { throw fault; }
 #endif
 
-/// For a fault in Lambent itself, in any build. On a GPU the launch fails.
+/// For a fault in Lambent itself. The host stops in any build. A GPU runs the same code but stops
+/// only in a checked one, because a way out of the megakernel's loop costs a tenth of its speed.
 LAMBENT_PORTABLE void stop_program([[maybe_unused]] const char* reason) {
-#ifdef __CUDA_ARCH__
-  __trap();
-#else
+#ifndef __CUDA_ARCH__
   std::fprintf(stderr, "lambent: internal error: %s\n", reason);
   std::abort();
+#elif defined(LAMBENT_CHECKED)
+  __trap();
 #endif
 }
 

@@ -319,7 +319,8 @@ class Integrator {
       }
     }
     const RayQuery query = light.shadow_query();
-    path.shadow = {light.shadow_ray(vertex.origin(local)), radiance, query.end_slack, query.target};
+    path.shadow = {light.shadow_ray(vertex.origin(local)), radiance, query.end_slack};
+ path.shadow_target = query.target;
     return {local, light.pdf, light.is_delta};
   }
 

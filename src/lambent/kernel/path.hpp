@@ -10,14 +10,8 @@ namespace lambent::kernel {
 struct ShadowRay {
   Ray ray;
   Rgb radiance;     ///< What it adds if it gets through.
-  float end_slack;  ///< This and `target` are those of its `RayQuery`.
-  uint32_t target;
+  float end_slack;  ///< See `RayQuery`.
 };
-
-/// A `face_key` cut to fit a path, and never 0.
-LAMBENT_PORTABLE uint16_t short_face_key(uint32_t face, uint32_t instance) {
-  return static_cast<uint16_t>(face_key(face, instance) | 0x8000);
-}
 
 /// Where a camera or bounce ray has ended.
 template <Features F>
@@ -26,13 +20,12 @@ struct Arrival {
   /// That of the hit's `Contact`. It is 0 if the face is alone, and then the rest is not set.
   float clearance;
   MediumStack<F> beyond;  ///< For a ray that goes through the face.
-  /// If more faces of the contact lie behind this one, its `short_face_key`. Otherwise 0.
-  uint16_t covering_face;
+  FaceKey covering_face;  ///< The hit's, if more faces of the contact lie behind it.
   bool goes_on;  ///< None of the contact's faces is there for this ray after all.
 
   LAMBENT_PORTABLE bool is_contact() const { return clearance > 0; }
   LAMBENT_PORTABLE bool passes_by() const { return is_contact() && goes_on; }
-  LAMBENT_PORTABLE uint16_t face_over_others() const { return is_contact() ? covering_face : 0; }
+  LAMBENT_PORTABLE FaceKey face_over_others() const { return is_contact() ? covering_face : 0; }
 };
 
 /// One sample between two rays. It is plain data, and each device decides where it lives.
@@ -57,12 +50,12 @@ struct PlainPath {
   SampleId sample;
   uint16_t depth;  ///< Scattering events so far.
   uint16_t rays;   ///< Random choices depend on it, so the order of traversal must not sway it.
-  /// Unless it is 0, `ray` has passed the face with this `short_face_key`, and starts in front of
-  /// that face's contact to meet the rest of it.
-  uint16_t passed_face;
+  FaceKey shadow_target;
+  /// If there is one, `ray` has passed it, and starts in front of its contact to meet the rest.
+  FaceKey passed_face;
   bool has_hit;  ///< Even if what the ray found is the environment.
-  bool has_shadow_ray : 1;
-  bool continues : 1;
+  bool has_shadow_ray;
+  bool continues;
   bool is_line_of_sight : 1;  ///< It has only been mirrored or transmitted so far.
   bool is_cut_away : 1;       ///< Its camera ray looked through a wall, with the cutaway setting.
 
@@ -70,7 +63,7 @@ struct PlainPath {
   LAMBENT_PORTABLE const Ray& next_ray() const { return has_shadow_ray ? shadow.ray : ray; }
   LAMBENT_PORTABLE RayQuery next_query() const {
     const RayKind kind = depth == 0 ? RayKind::camera : RayKind::bounce;
-    RayQuery query = has_shadow_ray ? RayQuery{RayKind::shadow, shadow.end_slack, shadow.target}
+    RayQuery query = has_shadow_ray ? RayQuery{RayKind::shadow, shadow.end_slack, shadow_target}
                                     : RayQuery{kind};
     query.cutaway = has(F, feature::cutaway) && is_cut_away;
     return query;

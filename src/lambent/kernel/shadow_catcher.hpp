@@ -34,7 +34,8 @@ class ShadowCatcher {
 
     const RayQuery query = light.shadow_query();
     path.shadow = {light.shadow_ray(point), light.radiance / luminance(light.radiance),
-                   query.end_slack, query.target};
+                   query.end_slack};
+ path.shadow_target = query.target;
     path.has_shadow_ray = true;
     result.rays = result.rays + 1;
     const float u = job_.sampler.draw(path.sample, draw_for::ground_light).choice();

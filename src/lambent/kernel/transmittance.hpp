@@ -36,7 +36,8 @@ class ShadowWalk {
   LAMBENT_PORTABLE bool through(Candidates candidates, const Hit& target) {
     const Finder finder(scene_.geometry, shadow_.ray, candidates, target, Role::target);
     const Candidates& faces = finder.candidates();
-    const float clear_until = path_.next_query().clear_until();
+    // What lies before this distance is surely in front of the target.
+    const float clear_until = std::abs(1 - shadow_.end_slack);
     const bool is_incomplete = finder.horizon() < clear_until;
     // A ray that slips past its target's edge cannot tell what is in front of the target there.
     const float end = finder.find(Role::target) == no_index ? clear_until : infinity;

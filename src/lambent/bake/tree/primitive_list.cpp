@@ -26,7 +26,7 @@ Bounds PrimitiveList::add_triangles(std::span<const Vec3> points, const Transfor
     const float tolerance =
         rounding_error.across(to_float(area_vector / twice_area), {points[a], points[b], points[c]},
                               {points_[triangle.a], points_[triangle.b], points_[triangle.c]});
-    triangle.traits = kernel::Traits::make(static_cast<float>(twice_area), tolerance);
+    triangle.traits = kernel::Traits::make(tolerance, static_cast<float>(twice_area));
     return triangle;
   });
   meshes_.push_back(

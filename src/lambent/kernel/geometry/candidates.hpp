@@ -52,13 +52,13 @@ struct Candidate {
   }
 };
 
-/// A traversal keeps this many, and they are the nearest, whatever order it finds them in.
+/// A traversal keeps the nearest this many.
 inline constexpr uint32_t most_candidates = 16;
 
 /// With a place for the ray's hit, which joins them at the end.
 using CandidateStorage = std::array<Candidate, most_candidates + 1>;
 
-/// A view of the candidates of one ray, nearest first.
+/// A view of the candidates of one ray.
 struct Candidates {
   CandidateStorage& storage;
   uint32_t size;
@@ -67,7 +67,34 @@ struct Candidates {
     return storage[in_bounds(index, storage.size(), "the candidates")];
   }
 
-  /// A stable sort of those from `first` on. They are few, and mostly in order.
+  /// Returns how many there are now. A face that is there already is not added again, and past
+  /// `capacity` the furthest is dropped.
+  LAMBENT_PORTABLE uint32_t add(const Hit& hit, uint32_t face, float depth, Presence presence,
+                                uint32_t capacity = most_candidates) const {
+    uint32_t furthest = no_index;
+    float furthest_depth = depth;
+    LAMBENT_KEEP_LOOP
+    for (uint32_t i = 0; i < size; ++i) {
+      const Candidate& held = (*this)[i];
+      if (held.hit.distance == hit.distance && held.face == face &&
+          held.hit.instance == hit.instance) {
+        return size;
+      }
+      if (held.depth > furthest_depth) furthest = i;
+      furthest_depth = max(furthest_depth, held.depth);
+    }
+    const uint32_t place = size < capacity ? size : furthest;
+    if (place == no_index) return size;
+    Candidate& added = (*this)[place];
+    added.hit = hit;
+    added.face = face;
+    added.depth = depth;
+    added.opacity = presence.opacity;
+    added.role = presence.role;
+    return max(size, place + 1);
+  }
+
+  /// A stable sort of those from `first` on. They are few.
   template <class Less>
   LAMBENT_PORTABLE void sort(uint32_t first, const Less& less) const {
     LAMBENT_KEEP_LOOP
@@ -81,27 +108,5 @@ struct Candidates {
     }
   }
 };
-
-/// Adds a crossing to the first `size`, which stay in order, and returns how many there are now.
-/// Spatial splits put a face in several leaves, so it may be there already.
-LAMBENT_COLD uint32_t add_candidate(const Geometry& geometry, CandidateStorage& storage,
-                                    uint32_t size, Hit hit, float depth, Presence presence) {
-  const Candidates list{storage, size};
-  const Candidate added{hit, geometry.primitives[hit.primitive].tag().id(), depth, presence.opacity,
-                        presence.role};
-  LAMBENT_KEEP_LOOP
-  for (uint32_t i = 0; i < size; ++i) {
-    const Hit& held = list[i].hit;
-    if (list[i].face == added.face && held.instance == hit.instance &&
-        held.distance == hit.distance) {
-      return size;
-    }
-  }
-  uint32_t place = size;
-  LAMBENT_KEEP_LOOP
-  for (; place > 0 && added.lies_before(list[place - 1]); --place) list[place] = list[place - 1];
-  list[place] = added;
-  return size + 1;
-}
 
 }  // namespace lambent::kernel

@@ -40,7 +40,11 @@ class ContactFinder {
   LAMBENT_PORTABLE ContactFinder(const Geometry& geometry, const Ray& ray, Candidates candidates,
                                  const Hit& hit, Role role)
       : geometry_(geometry), ray_(ray), list_(candidates) {
-    if (list_.size == most_candidates) horizon_ = list_[list_.size - 1].depth;
+    if (list_.size == most_candidates) {
+      horizon_ = 0;
+      LAMBENT_KEEP_LOOP
+      for (uint32_t i = 0; i < list_.size; ++i) horizon_ = max(horizon_, list_[i].depth);
+    }
     if (hit.found()) join(hit, role);
     LAMBENT_KEEP_LOOP
     for (uint32_t i = 0; i < list_.size; ++i) measure(list_[i]);
@@ -100,13 +104,11 @@ class ContactFinder {
     float area_scale;  ///< Of its instance.
   };
 
-  LAMBENT_PORTABLE void join(Hit hit, Role role) {
-    if (role == Role::target) {
-      // A shadow ray does not keep the distance to its target, which it was aimed to reach at 1.
-      if (find(Role::target) != no_index) return;
-      hit.distance = 1;
-    }
-    list_.size = add_candidate(geometry_, list_.storage, list_.size, hit, hit.distance, {role});
+  LAMBENT_PORTABLE void join(const Hit& hit, Role role) {
+    // As a hit, a target does not have its true distance, by which it would be known again.
+    if (role == Role::target && find(role) != no_index) return;
+    const uint32_t face = geometry_.primitives[hit.primitive].tag().id();
+    list_.size = list_.add(hit, face, hit.distance, {role}, most_candidates + 1);
   }
 
   LAMBENT_PORTABLE Plane plane_of(const Hit& hit) const {

@@ -10,21 +10,22 @@ namespace lambent::kernel {
 
 /// What a ray has found so far.
 ///
-/// Rounding leaves each crossing anywhere in an interval of the ray. The hit is the face whose
-/// interval ends first, and the search ends where that interval does. Any other face whose interval
-/// reaches back that far may be in the same place, and becomes a candidate. Neither depends on the
-/// order in which the primitives come, which decides only which of several blockers stops a shadow
-/// ray.
+/// Rounding leaves each crossing anywhere in an interval of the ray, and the search goes on to the
+/// end of the hit's. An opaque face whose interval ends before the hit's begins takes the hit's
+/// place. One whose interval overlaps it may lie in the same place, and is put aside as a
+/// candidate. So whatever order the primitives come in, the nearest face and all that coincide with
+/// it are among the hit and the candidates.
+///
+/// A shadow ray begins with its target for a hit, and any face that takes that place blocks it.
 template <Features F>
 class NearestHit {
  public:
   NearestHit() = default;
   LAMBENT_PORTABLE explicit NearestHit(const RayQuery& query)
-      : hit_(Hit::none(query.clear_until())),
-        limit_(query.limit()),
-        kind_(static_cast<uint32_t>(query.kind)),
-        cutaway_(query.cutaway ? 1 : 0),
-        target_(query.target) {}
+      : hit_(Hit::none(query.end_slack < infinity ? 1 : infinity)),
+        limit_(1 + query.end_slack),
+        query_(doubts_of(query) | (query.kind == RayKind::shadow ? shadow_bit : 0) |
+               (query.kind == RayKind::camera ? camera_bit : 0) | uint32_t{query.target} << 16) {}
 
   /// Nothing beyond this distance matters any more.
   LAMBENT_PORTABLE float limit() const { return limit_; }
@@ -33,113 +34,111 @@ class NearestHit {
   /// For a shadow ray, what blocked it, or else its target if it has crossed that.
   LAMBENT_PORTABLE const Hit& hit() const { return hit_; }
 
+  LAMBENT_PORTABLE uint32_t candidate_count() const { return count_; }
   /// If not, `hit` is all that there is to know.
   LAMBENT_PORTABLE bool has_candidates(const CandidateStorage& storage) const {
-    return count_ > 0 && storage[0].depth <= limit_;
+    LAMBENT_KEEP_LOOP
+    for (uint32_t i = 0; i < count_; ++i) {
+      if (storage[i].depth <= limit_) return true;
+    }
+    return false;
   }
-  LAMBENT_PORTABLE uint32_t candidate_count() const { return count_; }
 
   /// Tests a triangle or a sphere of `instance`, whose `tolerance` adds to the primitive's own.
   /// `filter(hit, tag, traits)` gives the `Presence` of a face that may not be simply opaque, and
   /// `stop()` is called if there is no need to look further.
   template <class Filter, class Stop>
   LAMBENT_PORTABLE void test(const Geometry& geometry, const ShearedRay& ray, uint32_t index,
-                             const Primitive& rotated, uint32_t instance, float tolerance,
+                             const RotatedPrimitive& primitive, uint32_t instance, float tolerance,
                              CandidateStorage& storage, Filter& filter, const Stop& stop) {
     const auto offer = [&](const Crossing& crossing) {
-      if (!(crossing.distance > 0 && crossing.distance - crossing.slack <= limit_)) return;
+      if (!(crossing.distance > 0 && crossing.distance - crossing.slack <= limit_)) return false;
       const Hit hit{crossing.distance, crossing.barycentric, index, instance};
-      const Presence presence = judge(hit, crossing, rotated, filter);
-      if (presence.role != Role::ignored) keep(geometry, hit, crossing, presence, storage, stop);
-    };
-    if (is_sphere<F>(rotated.tag().kind())) {
-      const Chord chord = cross_sphere(ray, rotated);
-      LAMBENT_KEEP_LOOP
-      for (Crossing crossing = chord.entry; crossing.distance <= limit_; crossing = chord.exit) {
-        offer(crossing);
-        if (!crossing.from_front) break;
+      const float far_end = crossing.distance + crossing.slack;
+      // While there is no hit and no target, the near end is NaN.
+      const bool overlaps = far_end >= 2 * hit_.distance - limit_;
+      Outcome outcome = Outcome::hit;
+      if (overlaps || has(F, feature::filter_all) ||
+          (primitive.traits().bits & query_ & Traits::flag_bits) != 0) {
+        outcome = examine(geometry, hit, crossing, overlaps, primitive, storage, filter);
       }
+      if (outcome == Outcome::none) return false;
+      hit_ = {outcome == Outcome::hit ? hit.distance : hit_.distance, hit.barycentric,
+              hit.primitive, hit.instance};
+      if (outcome == Outcome::hit) limit_ = is_shadow_ray() ? 0 : far_end;
+      if (outcome == Outcome::hit && is_shadow_ray()) stop();
+      return true;
+    };
+    if (is_sphere<F>(primitive.tag().kind())) {
+      const Chord chord = cross_sphere(ray, primitive);
+      if (!offer(chord.entry)) offer(chord.exit);
     } else {
-      offer(cross_triangle(ray, rotated, tolerance));
+      offer(cross_triangle(ray, primitive, tolerance));
     }
   }
 
  private:
-  LAMBENT_PORTABLE bool is(RayKind kind) const { return kind_ == static_cast<uint32_t>(kind); }
+  static constexpr uint32_t shadow_bit = 1 << 8;
+  static constexpr uint32_t camera_bit = 1 << 9;
 
-  /// Whether a shadow ray's crossing may be as far as its target.
-  LAMBENT_PORTABLE bool is_at_end(const Crossing& crossing) const {
-    return crossing.distance + crossing.slack >= hit_.distance;
+  enum class Outcome : uint32_t { none, hit, target };
+
+  /// The traits that make a face more than simply opaque to this ray.
+  static LAMBENT_PORTABLE uint32_t doubts_of(const RayQuery& query) {
+    return Traits::twin | Traits::has_alpha |
+           (query.kind == RayKind::shadow ? Traits::passes_light : 0) |
+           (query.kind == RayKind::camera || query.cutaway ? Traits::single_sided : 0);
   }
+
+  LAMBENT_PORTABLE bool is_shadow_ray() const { return (query_ & shadow_bit) != 0; }
 
   template <class Filter>
-  LAMBENT_PORTABLE Presence judge(const Hit& hit, const Crossing& crossing,
-                                  const Primitive& primitive, Filter& filter) const {
+  LAMBENT_PORTABLE Presence presence_of(const Hit& hit, bool from_front,
+                                        const RotatedPrimitive& primitive, Filter& filter) const {
     const Traits traits = primitive.traits();
-    if (!crossing.from_front) {
-      if (traits.is(Traits::exact_twin)) return {Role::ignored};
-      if (traits.is(Traits::twin | (is(RayKind::camera) ? Traits::single_sided : 0))) {
-        return {Role::culled};
-      }
+    const bool is_camera_ray = (query_ & camera_bit) != 0;
+    if (!from_front && traits.is(Traits::twin | (is_camera_ray ? Traits::single_sided : 0))) {
+      return {traits.is(Traits::exact_twin) ? Role::ignored : Role::culled};
     }
-    uint32_t doubts = has(F, feature::alpha) ? Traits::has_alpha : 0;
-    if (has(F, feature::panes | feature::volumes) && is(RayKind::shadow)) {
-      doubts |= Traits::passes_light;
+    uint32_t asks = has(F, feature::alpha) ? Traits::has_alpha : 0;
+    if (has(F, feature::panes | feature::volumes)) asks |= Traits::passes_light;
+    if (has(F, feature::cutaway) && from_front && !is_camera_ray) asks |= Traits::single_sided;
+    if (has(F, feature::filter_all) || traits.is(asks & query_)) {
+      return filter(hit, primitive.tag(), traits);
     }
-    if (has(F, feature::cutaway) && cutaway_ != 0 && crossing.from_front) {
-      doubts |= Traits::single_sided;
-    }
-    Presence presence;
-    if (has(F, feature::filter_all) || traits.is(doubts)) {
-      presence = filter(hit, primitive.tag(), traits);
-    }
-    if (has(F, feature::area_lights) && is(RayKind::shadow) && is_at_end(crossing) &&
-        face_key(primitive.tag().id(), hit.instance) == target_) {
-      presence.role = Role::target;
-    }
-    return presence;
+    return {};
   }
 
-  template <class Stop>
-  LAMBENT_PORTABLE void keep(const Geometry& geometry, const Hit& hit, const Crossing& crossing,
-                             Presence presence, CandidateStorage& storage, const Stop& stop) {
-    const auto put_aside = [&](const Hit& aside, float depth, Presence as) {
-      count_ = min(add_candidate(geometry, storage, count_, aside, depth, as), most_candidates);
-    };
-    const float far_end = crossing.distance + crossing.slack;
-    bool is_kept = false;
-    if (is(RayKind::shadow)) {
-      if (presence.role == Role::met && !is_at_end(crossing)) {
-        hit_ = hit;
-        limit_ = 0;
-        return stop();
-      }
-      is_kept = presence.role == Role::target;
-      if (is_kept) hit_ = {hit_.distance, hit.barycentric, hit.primitive, hit.instance};
-    } else if (presence.role == Role::met && far_end < limit_) {
-      const float old_near_end = 2 * hit_.distance - limit_;
-      if (old_near_end <= far_end) put_aside(hit_, old_near_end, {});
-      hit_ = hit;
-      limit_ = far_end;
-      is_kept = true;
-    } else if (hit.distance == hit_.distance && hit.instance == hit_.instance) {
-      // It is common to find the hit again, in another leaf.
-      is_kept = geometry.primitives[hit.primitive].tag().id() ==
-                geometry.primitives[hit_.primitive].tag().id();
+  /// The rest of a crossing's test. It leaves the hit alone, which keeps the common case short.
+  template <class Filter>
+  LAMBENT_PORTABLE Outcome examine(const Geometry& geometry, const Hit& hit,
+                                   const Crossing& crossing, bool overlaps,
+                                   const RotatedPrimitive& primitive, CandidateStorage& storage,
+                                   Filter& filter) {
+    Presence presence = presence_of(hit, crossing.from_front, primitive, filter);
+    if (presence.role == Role::ignored) return Outcome::none;
+
+    const uint32_t face = primitive.tag().id();
+    Outcome outcome = presence.role == Role::met && !overlaps ? Outcome::hit : Outcome::none;
+    if (has(F, feature::area_lights) && overlaps && face_key(face, hit.instance) == query_ >> 16) {
+      presence.role = Role::target;
+      outcome = Outcome::target;
+    } else if (hit.distance == hit_.distance && hit.instance == hit_.instance && hit_.found() &&
+               geometry.primitives[hit_.primitive].tag().id() == face) {
+      return Outcome::none;  // Spatial splits put a face in several leaves.
     }
     // The hit has no room for an opacity.
-    if (!is_kept || presence.opacity < 1) {
-      put_aside(hit, crossing.distance - crossing.slack, presence);
+    if (outcome == Outcome::none || presence.opacity < 1) {
+      count_ = Candidates{storage, count_}.add(hit, face, hit.distance - crossing.slack, presence);
     }
+    return outcome;
   }
 
-  Hit hit_{};  ///< For a shadow ray that is not blocked, its distance stays `clear_until`.
+  Hit hit_{};
   float limit_ = 0;
-  // One word, because a GPU holds all of this in registers.
-  uint32_t kind_ : 2 = 0;
-  uint32_t cutaway_ : 1 = 0;
-  uint32_t count_ : 5 = 0;
-  uint32_t target_ : face_key_bits = 0;
+  /// In one register: `doubts_of` the query, its kind, and in the upper half its target.
+  uint32_t query_ = 0;
+  uint32_t count_ = 0;
 };
 
 }  // namespace lambent::kernel

@@ -48,20 +48,21 @@ struct Traits {
 
   uint32_t bits;
 
-  /// Both are rounded up.
-  static LAMBENT_PORTABLE Traits make(float twice_area, float tolerance) {
-    const auto leading = [](float x) { return (float_to_bits(x) + 0xfffff) & 0xfff00000; };
-    return {leading(twice_area) | (leading(tolerance) >> 12)};
+  static LAMBENT_PORTABLE Traits make(float tolerance, float twice_area) {
+    const auto rounded_up = [](float x) { return (float_to_bits(x) + 0xfffff) & 0xfff00000; };
+    return {rounded_up(tolerance) | (rounded_up(twice_area) >> 12)};
   }
   LAMBENT_PORTABLE Traits with_flags(uint32_t flags) const { return {(bits & ~flag_bits) | flags}; }
 
   LAMBENT_PORTABLE uint8_t flags() const { return bits & flag_bits; }
   LAMBENT_PORTABLE bool is(uint32_t any_of) const { return (bits & any_of) != 0; }
   LAMBENT_PORTABLE bool is_fog() const { return is(bounds_medium) && is(passes_light); }
-  /// At least the length of the triangle's `area_vector`, and at most a quarter more.
-  LAMBENT_PORTABLE float twice_area() const { return bits_to_float(bits); }
+
+  // Both are up to a quarter too large, as what follows them in the word is not masked off.
   /// How far rounding may have moved it along its normal, from where its author meant it to be.
-  LAMBENT_PORTABLE float tolerance() const { return bits_to_float((bits & ~flag_bits) << 12); }
+  LAMBENT_PORTABLE float tolerance() const { return bits_to_float(bits); }
+  /// The length of the triangle's `area_vector`.
+  LAMBENT_PORTABLE float twice_area() const { return bits_to_float(bits << 12); }
 };
 
 /// One coordinate of three points.
@@ -70,27 +71,34 @@ struct alignas(16) PrimitiveRow {
   uint32_t word;
 };
 
-/// A tagged union, stored as one row for each axis. The watertight test wants the axes in an order
-/// that depends on the ray, and this way that costs only a choice of addresses. One row has the tag
-/// and two have the traits, so that each can be had from the rows in any order.
-///
-/// A triangle's points are its vertices. A sphere's first is its centre, and each coordinate of its
-/// second is the radius. An instance has only the tag.
-struct Primitive {
+/// Three points, as one row for each axis. The watertight test wants the axes in an order that
+/// depends on the ray, and this way that costs only a choice of addresses.
+struct PrimitiveRows {
   std::array<PrimitiveRow, 3> rows;
 
+  LAMBENT_PORTABLE Vec3 a() const { return {rows[0].a, rows[1].a, rows[2].a}; }
+  LAMBENT_PORTABLE Vec3 b() const { return {rows[0].b, rows[1].b, rows[2].b}; }
+  LAMBENT_PORTABLE Vec3 c() const { return {rows[0].c, rows[1].c, rows[2].c}; }
+};
+
+/// A tagged union. A triangle's points are its vertices. A sphere's first is its centre, and each
+/// coordinate of its second is the radius. An instance has only the tag.
+struct Primitive : PrimitiveRows {
   static constexpr Primitive make(PrimitiveTag tag, Vec3 a = {}, Vec3 b = {}, Vec3 c = {},
                                   Traits traits = {}) {
-    return {
-        {{{a.x, b.x, c.x, tag.bits}, {a.y, b.y, c.y, traits.bits}, {a.z, b.z, c.z, traits.bits}}}};
+    return {{{{{a.x, b.x, c.x, tag.bits}, {a.y, b.y, c.y, traits.bits}, {a.z, b.z, c.z, traits.bits}}}}};
   }
+  LAMBENT_PORTABLE PrimitiveTag tag() const { return {rows[0].word}; }
+  LAMBENT_PORTABLE Traits traits() const { return {rows[1].word}; }
+};
+
+/// A primitive whose rows are in a ray's order. Two of them have the traits, so that one instruction
+/// finds either word wherever it has gone.
+struct RotatedPrimitive : PrimitiveRows {
   LAMBENT_PORTABLE PrimitiveTag tag() const { return {rows[0].word ^ rows[1].word ^ rows[2].word}; }
   LAMBENT_PORTABLE Traits traits() const {
     return {(rows[0].word & rows[1].word) | (rows[2].word & (rows[0].word | rows[1].word))};
   }
-  LAMBENT_PORTABLE Vec3 a() const { return {rows[0].a, rows[1].a, rows[2].a}; }
-  LAMBENT_PORTABLE Vec3 b() const { return {rows[0].b, rows[1].b, rows[2].b}; }
-  LAMBENT_PORTABLE Vec3 c() const { return {rows[0].c, rows[1].c, rows[2].c}; }
 };
 
 /// A ray with its axes rotated so that it runs mostly along z, where its direction is
@@ -112,10 +120,10 @@ struct ShearedRay {
   }
 
   /// The primitive with its axes rotated likewise.
-  LAMBENT_PORTABLE Primitive rotate(const Primitive& primitive) const {
+  LAMBENT_PORTABLE RotatedPrimitive rotate(const Primitive& primitive) const {
     const uint32_t x_axis = z_axis == 2 ? 0 : z_axis + 1;
     const uint32_t y_axis = z_axis == 0 ? 2 : z_axis - 1;
-    return {{primitive.rows[x_axis], primitive.rows[y_axis], primitive.rows[z_axis]}};
+    return {{{primitive.rows[x_axis], primitive.rows[y_axis], primitive.rows[z_axis]}}};
   }
 };
 

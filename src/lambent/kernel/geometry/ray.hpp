@@ -19,11 +19,11 @@ enum class RayKind : uint32_t {
   shadow  ///< Stops at any opaque face, and collects all those that let light through.
 };
 
-inline constexpr uint32_t face_key_bits = 24;
+/// Tells a face from the few others that lie in the same place. 0 stands for none.
+using FaceKey = uint16_t;
 
-/// Tells a face from the few others that lie in the same place.
-LAMBENT_PORTABLE uint32_t face_key(uint32_t face, uint32_t instance) {
-  return (face + instance * 0x9e3779b9U) & ((1U << face_key_bits) - 1);
+LAMBENT_PORTABLE FaceKey face_key(uint32_t face, uint32_t instance) {
+  return static_cast<FaceKey>((face + instance * 0x9e3779b9U) | 0x8000);
 }
 
 /// What a traversal is to look for.
@@ -31,12 +31,8 @@ struct RayQuery {
   RayKind kind = RayKind::bounce;
   /// A shadow ray's target lies within this much of distance 1. Infinite for an endless ray.
   float end_slack = infinity;
-  uint32_t target = 0;   ///< The `face_key` of that target, if it is a face.
+  FaceKey target = 0;    ///< That target, if it is a face.
   bool cutaway = false;  ///< The filter is asked about the front of single-sided faces.
-
-  LAMBENT_PORTABLE float limit() const { return 1 + end_slack; }
-  /// What lies before this distance is surely in front of the target.
-  LAMBENT_PORTABLE float clear_until() const { return std::abs(1 - end_slack); }
 };
 
 /// The nearest intersection so far.

@@ -9,7 +9,7 @@ struct Chord {
 };
 
 /// Haines, Günther and Akenine-Möller 2019, "Precision Improvements for Ray/Sphere Intersection".
-LAMBENT_PORTABLE Chord cross_sphere(const ShearedRay& ray, const Primitive& rotated) {
+LAMBENT_PORTABLE Chord cross_sphere(const ShearedRay& ray, const RotatedPrimitive& rotated) {
   const Vec3 direction{ray.slope_x, ray.slope_y, 1};
   const Vec3 to_centre = rotated.a() - ray.origin;
   const float per_length_squared = 1 / length_squared(direction);

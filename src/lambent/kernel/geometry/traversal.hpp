@@ -104,12 +104,12 @@ class Traversal {
   LAMBENT_PORTABLE void test_primitive(const Geometry& geometry, Stack& stack,
                                        CandidateStorage& candidates, Filter& filter) {
     const uint32_t index = primitives_.take();
-    const Primitive rotated = sheared_ray_.rotate(geometry.primitives[index]);
+    const RotatedPrimitive rotated = sheared_ray_.rotate(geometry.primitives[index]);
     const PrimitiveTag tag = rotated.tag();
     if (has(F, feature::instances) && tag.kind() == PrimitiveKind::instance) {
       enter_instance(geometry, tag.id(), stack);
     } else {
-      nearest_.test(geometry, sheared_ray_, index, rotated, instance_, instance_tolerance_,
+      nearest_.test(geometry, sheared_ray_, index, rotated, instance_, has(F, feature::instances) ? instance_tolerance_ : 0,
                     candidates, filter, [&] { abandon(); });
     }
   }

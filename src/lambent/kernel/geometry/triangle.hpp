@@ -16,7 +16,7 @@ LAMBENT_PORTABLE Vec3 area_vector(Vec3 edge_1, Vec3 edge_2) {
 /// A vertex lands on the same sheared point in every triangle that shares it, and the edge
 /// functions have exact signs, so no ray slips between neighbours. `tolerance` adds to the
 /// triangle's own.
-LAMBENT_PORTABLE Crossing cross_triangle(const ShearedRay& ray, const Primitive& rotated,
+LAMBENT_PORTABLE Crossing cross_triangle(const ShearedRay& ray, const RotatedPrimitive& rotated,
                                          float tolerance = 0) {
   const auto shear = [&](Vec3 vertex) {
     const Vec3 p = vertex - ray.origin;

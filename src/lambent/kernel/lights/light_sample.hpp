@@ -16,7 +16,7 @@ struct LightSample {
   bool is_delta = false;
   /// The share of the distance by which the light's surface may lie before or beyond the target.
   float end_slack = 0;
-  uint32_t face_key = 0;  ///< Of that surface.
+  FaceKey face_key = 0;  ///< Of that surface.
 
   LAMBENT_PORTABLE Ray shadow_ray(Vec3 from) const {
     return {from, distance == infinity ? direction : target - from};
