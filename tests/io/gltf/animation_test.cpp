@@ -22,6 +22,16 @@ class GltfAnimation : public GltfTest {
         "samplers": [{{"interpolation": "{1}", "input": {2}, "output": {3}}}]}})",
                                   path, interpolation, first, first + 1));
   }
+  /// Appends an animation whose values are the latest accessor, at 1 and 3 seconds.
+  void animate_pointer(const std::string& pointer) {
+    const size_t output = arrays["accessors"].size() - 1;
+    add_floats(1, {1, 3});
+    values["extensionsUsed"] = R"(["KHR_animation_pointer", "KHR_node_visibility"])";
+    add("animations", fmt::format(R"({{"samplers": [{{"input": {}, "output": {}}}],
+        "channels": [{{"sampler": 0, "target": {{"path": "pointer",
+        "extensions": {{"KHR_animation_pointer": {{"pointer": "{}"}}}}}}}}]}})",
+                                  output + 1, output, pointer));
+  }
   Transform transform_at(double time) {
     options.time = time;
     return load().instances.at(0).transform;
@@ -66,6 +76,41 @@ TEST_F(GltfAnimation, TheFirstToMoveAPropertyWinsUnlessOneIsChosen) {
   EXPECT_EQ(transform_at(0).point({1, 0, 0}).x, 3);
   options.animation = "STEP scales";
   EXPECT_THAT(error(), HasSubstr(R"(did you mean "STEP scale"?)"));
+}
+
+TEST_F(GltfAnimation, APointerShowsAndHidesANodeInSteps) {
+  arrays["nodes"] = {R"({"mesh": 0})",
+                     R"({"children": [0], "extensions": {"KHR_node_visibility": {}}})"};
+  add_accessor(bytes_of<uint8_t>({0, 7}), 5121, "SCALAR", 2);
+  animate_pointer("/nodes/1/extensions/KHR_node_visibility/visible");
+  EXPECT_EQ(load().instances.size(), 1U);
+  options.time = 2.9;
+  EXPECT_EQ(load().instances.size(), 0U);
+  options.time = 3;
+  EXPECT_EQ(load().instances.size(), 1U);
+  EXPECT_THAT(warnings, ElementsAre());
+}
+
+TEST_F(GltfAnimation, APointerMovesANodeButNotInRelease02) {
+  add_floats(3, {2, 0, 0, 6, 0, 0});
+  animate_pointer("/nodes/0/translation");
+  EXPECT_EQ(transform_at(1.5).origin.x, 3);
+  options.revision = ReaderRevision::release_0_2;
+  EXPECT_EQ(transform_at(1.5).origin.x, 0);
+}
+
+TEST_F(GltfAnimation, AnyOtherPointerIsAWarningOrIfRequiredAnError) {
+  for (const char* pointer : {"/materials/0/emissiveFactor", "/nodes/1/scale", "/nodes/0",
+                              "/nodes/0scale", "/nodes/-1/scale", "/nodes/0/extras/x"}) {
+    arrays.erase("animations");
+    values.erase("extensionsRequired");
+    add_floats(3, {2, 2, 2, 6, 6, 6});
+    animate_pointer(pointer);
+    EXPECT_EQ(transform_at(2), Transform{}) << pointer;
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("are ignored")));
+    values["extensionsRequired"] = R"(["KHR_animation_pointer"])";
+    EXPECT_THAT(error(), HasSubstr(pointer));
+  }
 }
 
 TEST_F(GltfAnimation, BadKeysAreRefused) {

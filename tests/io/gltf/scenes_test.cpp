@@ -1,4 +1,4 @@
-// Lights, instancing, and the choice of scene and variant.
+// Lights, cameras, visibility, instancing, and the choice of scene and variant.
 #include <numbers>
 
 #include "io/gltf/test_file.hpp"
@@ -103,6 +103,96 @@ TEST_F(GltfScenes, CopiesLieInTheirNodesSpace) {
   add("accessors", R"({"componentType": 5126, "type": "VEC3", "count": 4000000000})");
   set_attributes(R"("TRANSLATION": 3)");
   EXPECT_THAT(error(), HasSubstr("have no data"));
+}
+
+std::string hidden(const std::string& properties, const std::string& more_extensions = "") {
+  return "{" + properties + R"(, "extensions": {"KHR_node_visibility": {"visible": false})" +
+         more_extensions + "}}";
+}
+
+/// One of each thing that the readers' revisions differ in.
+class GltfRevisions : public GltfTest {
+ protected:
+  GltfRevisions() {
+    values["extensionsUsed"] = R"(["KHR_node_visibility", "KHR_xmp_json_ld"])";
+    values["extensions"] = R"({"KHR_lights_punctual": {"lights": [{"type": "spot", "range": 3}]}})";
+    add("cameras", R"({"type": "perspective",
+                       "perspective": {"yfov": 1, "aspectRatio": 2, "znear": 0.5, "zfar": 8}})");
+    set_material(R"("extensions": {"KHR_materials_transmission": {"transmissionFactor": 1},
+                                   "KHR_materials_volume": {"thicknessFactor": 1}})");
+    const std::string light = R"("KHR_lights_punctual": {"light": 0})";
+    arrays["nodes"] = {
+        R"({"name": "shown", "mesh": 0, "scale": [5, 5, 5], "extensions": {)" + light + "}}",
+        hidden(R"("mesh": 0, "children": [2], "scale": [5, 5, 5])", ", " + light),
+        R"({"mesh": 0, "children": [3], "extensions": {"KHR_node_visibility": {"visible": true}}})",
+        R"({"mesh": 0, "camera": 0, "extensions": {)" + light +
+            R"(, "EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}})"};
+  }
+};
+
+TEST_F(GltfRevisions, AHiddenNodeHidesItsDescendantsButNoCamera) {
+  values["extensionsRequired"] = values["extensionsUsed"];
+  const Scene scene = load();
+  ASSERT_EQ(scene.instances.size(), 1U);
+  EXPECT_EQ(scene.instances[0].name, "shown");
+  EXPECT_EQ(scene.point_lights.size(), 1U);
+  EXPECT_EQ(scene.cameras.size(), 1U);
+  EXPECT_THAT(warnings, ElementsAre());
+  EXPECT_EQ(measure_gltf(folder / "model.gltf", options).instances, 1U);
+
+  arrays["nodes"] = {hidden(R"("mesh": 0)")};
+  EXPECT_THAT(error(), HasSubstr("no faces that KHR_node_visibility shows"));
+}
+
+TEST_F(GltfRevisions, ClippingPlanesAndRangeDoNotScaleWithTheirNodes) {
+  const Scene scene = load();
+  EXPECT_EQ(scene.cameras.at(0).clip_near, 0.5);
+  EXPECT_EQ(scene.cameras.at(0).clip_far, 8);
+  EXPECT_EQ(scene.cameras.at(0).aspect_ratio, 2);
+  EXPECT_EQ(scene.point_lights.at(0).range, 3);
+}
+
+TEST_F(GltfRevisions, AVolumeHasTwoSidesAndAThinWallOne) {
+  EXPECT_TRUE(load().materials.at(0).double_sided);
+  set_material(R"("extensions": {"KHR_materials_transmission": {"transmissionFactor": 1},
+                                 "KHR_materials_volume": {"thicknessFactor": 0}})");
+  EXPECT_FALSE(load().materials.at(0).double_sided);
+}
+
+TEST_F(GltfRevisions, Release02ReadsNoneOfThem) {
+  options.revision = ReaderRevision::release_0_2;
+  const Scene scene = load();
+  EXPECT_EQ(scene.instances.size(), 6U);
+  EXPECT_EQ(scene.point_lights.size(), 3U);
+  EXPECT_FALSE(scene.point_lights.at(0).range);
+  EXPECT_EQ(scene.cameras.at(0).clip_near, 0);
+  EXPECT_FALSE(scene.cameras.at(0).clip_far);
+  EXPECT_FALSE(scene.materials.at(0).double_sided);
+}
+
+TEST_F(GltfScenes, ADistanceThatMakesNoSenseIsNoLimit) {
+  add("nodes", R"({"camera": 0, "extensions": {"KHR_lights_punctual": {"light": 0}}})");
+  const auto load_with = [&](const std::string& znear, const std::string& limit) {
+    values["extensions"] =
+        R"({"KHR_lights_punctual": {"lights": [{"type": "point", "range": )" + limit + "}]}}";
+    arrays["cameras"] = {R"({"type": "orthographic", "orthographic": {"xmag": 1, "ymag": 1,
+        "znear": )" + znear +
+                         R"(, "zfar": )" + limit + "}}"};
+    return load();
+  };
+  for (const std::string bad : {"0", "-1", "null", "\"far\"", "1.7e308", "1e-300"}) {
+    const Scene scene = load_with("2", bad);
+    EXPECT_EQ(scene.cameras.at(0).clip_near, 2) << bad;
+    EXPECT_FALSE(scene.cameras.at(0).clip_far) << bad;
+    EXPECT_FALSE(scene.point_lights.at(0).range) << bad;
+    const Camera camera = load_with(bad, "9").cameras.at(0);
+    EXPECT_EQ(camera.clip_near, 0) << bad;
+    EXPECT_EQ(camera.clip_far, 9) << bad;
+  }
+  const Camera camera = load_with("9", "2").cameras.at(0);
+  EXPECT_EQ(camera.clip_near, 0);
+  EXPECT_FALSE(camera.clip_far);
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("zfar is not beyond znear")));
 }
 
 }  // namespace

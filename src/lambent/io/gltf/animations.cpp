@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 
+#include "lambent/base/names.hpp"
 #include "lambent/io/gltf/choices.hpp"
+#include "lambent/io/gltf/extensions.hpp"
 #include "lambent/io/limits.hpp"
 #include "lambent/scene/animation.hpp"
 
@@ -13,16 +16,66 @@ namespace {
 
 constexpr std::array<std::string_view, 3> interpolation_names{"STEP", "LINEAR", "CUBICSPLINE"};
 
+constexpr std::string_view pointer_extension = "KHR_animation_pointer";
+
 struct Property {
-  std::string_view name;
+  std::string_view name;  ///< Its path within a node.
   std::vector<double> Pose::*value;
   uint32_t component_count;
 };
 
-constexpr std::array<Property, 4> properties{{{"translation", &Pose::translation, 3},
-                                              {"rotation", &Pose::rotation, 4},
-                                              {"scale", &Pose::scale, 3},
-                                              {"weights", &Pose::weights, 1}}};
+constexpr auto properties = std::to_array<Property>({
+    {"translation", &Pose::translation, 3},
+    {"rotation", &Pose::rotation, 4},
+    {"scale", &Pose::scale, 3},
+    {"weights", &Pose::weights, 1},
+    {"extensions/KHR_node_visibility/visible", &Pose::visible, 1},
+});
+
+/// What a channel animates.
+struct Target {
+  size_t node;
+  const Property* property;
+};
+
+// Nothing unless the pointer is "/nodes/", the index of a node, a slash and one of `properties`.
+std::optional<Target> parse_pointer(std::string_view pointer, size_t node_count) {
+  constexpr std::string_view prefix = "/nodes/";
+  if (!pointer.starts_with(prefix)) return std::nullopt;
+  const char* const end = pointer.data() + pointer.size();
+  size_t node = 0;
+  const auto [slash, error] = std::from_chars(pointer.data() + prefix.size(), end, node);
+  if (error != std::errc{} || node >= node_count || slash == end || *slash != '/') {
+    return std::nullopt;
+  }
+  const auto* property =
+      std::ranges::find(properties, std::string_view(slash + 1, end), &Property::name);
+  return property == properties.end() ? std::nullopt : std::optional(Target{node, property});
+}
+
+std::optional<Target> follow_pointer(const JsonValue& pointer, size_t node_count,
+                                     Document& document) {
+  if (const auto target = parse_pointer(pointer.string(), node_count)) return target;
+  if (is_required(pointer_extension, document)) {
+    pointer.fail(fmt::format("animating {} is not supported", in_quotes(pointer.string())));
+  }
+  document.warn("animations of anything but nodes' transforms, weights and visibility are ignored");
+  return std::nullopt;
+}
+
+std::optional<Target> read_target(const JsonValue& target, size_t node_count, Document& document) {
+  const std::string& path = target.at("path").string();
+  if (path == "pointer" && !document.reads_as_release_0_2()) {
+    if (const auto extension = find_extension(target, pointer_extension)) {
+      return follow_pointer(extension->at("pointer"), node_count, document);
+    }
+  }
+  const std::optional<JsonValue> node = target.find("node");
+  const auto* property = std::ranges::find(properties, path, &Property::name);
+  // Other targets belong to extensions, which have had their warning.
+  if (!node || property == properties.end()) return std::nullopt;
+  return Target{node->index(node_count, "nodes"), property};
+}
 
 Track read_track(const JsonValue& sampler, const Property& property, Accessors& accessors) {
   const JsonValue input = sampler.at("input");
@@ -33,6 +86,9 @@ Track read_track(const JsonValue& sampler, const Property& property, Accessors& 
   if (const auto name = sampler.find("interpolation")) {
     track.interpolation =
         static_cast<Interpolation>(name->choice("interpolation", interpolation_names));
+  }
+  if (property.value == &Pose::visible && track.interpolation == Interpolation::linear) {
+    track.interpolation = Interpolation::step;  // Nothing lies between shown and hidden.
   }
   if (track.times.empty()) input.fail("there are no keyframes");
   if (!std::ranges::is_sorted(track.times)) input.fail("times must be in increasing order");
@@ -54,17 +110,15 @@ struct Motion {
 };
 
 // Leaves alone what an earlier animation moves.
-void add_motions(const JsonValue& animation, std::span<Pose> poses, std::vector<Motion>& motions) {
+void add_motions(const JsonValue& animation, Document& document, std::span<Pose> poses,
+                 std::vector<Motion>& motions) {
   const JsonValue samplers = animation.at("samplers");
   for (const JsonValue& channel : animation.at("channels").elements()) {
-    const JsonValue target = channel.at("target");
-    const std::optional<JsonValue> node = target.find("node");
-    const auto* property =
-        std::ranges::find(properties, target.at("path").string(), &Property::name);
-    // Other targets belong to extensions, which have had their warning.
-    if (!node || property == properties.end()) continue;
+    const std::optional<Target> target = read_target(channel.at("target"), poses.size(), document);
+    if (!target) continue;
 
-    std::vector<double>& value = poses[node->index(poses.size(), "nodes")].*property->value;
+    const auto [node, property] = *target;
+    std::vector<double>& value = poses[node].*property->value;
     if (!value.empty()) continue;
     value = {0};  // Marks it as taken.
     motions.push_back(
@@ -134,7 +188,7 @@ std::vector<Pose> read_poses(Document& document, Accessors& accessors) {
   if (!options.time) return poses;
   if (animations.empty()) document.warn("there are no animations, so the time is ignored");
   std::vector<Motion> motions;
-  for (const JsonValue& animation : animations) add_motions(animation, poses, motions);
+  for (const JsonValue& animation : animations) add_motions(animation, document, poses, motions);
   check_size_of(motions, accessors);
   for (const Motion& motion : motions) play(motion, *options.time, accessors);
   return poses;

@@ -11,6 +11,7 @@ struct Pose {
   std::vector<double> rotation;     ///< A quaternion other than zero.
   std::vector<double> scale;        ///< Three numbers.
   std::vector<double> weights;      ///< Of morph targets.
+  std::vector<double> visible;      ///< One number, which is 0 to hide the node.
 };
 
 /// One for each of the file's nodes, at the time and in the animation that the options ask for.

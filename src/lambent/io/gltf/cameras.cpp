@@ -18,7 +18,6 @@ Camera place_camera(const Node& node) {
   return {.look_from = node.to_world.origin, .look_at = node.to_world.origin + forward, .up = up};
 }
 
-// The clipping planes are not read: they serve a depth buffer, and rays need none.
 void read_perspective(const JsonValue& perspective, Camera& camera) {
   const JsonValue fov = perspective.at("yfov");
   if (fov.number() <= 0 || fov.number() >= std::numbers::pi) {
@@ -41,21 +40,34 @@ void read_orthographic(const JsonValue& orthographic, Camera& camera) {
   camera.aspect_ratio = read_extent("xmag") / *camera.orthographic_height;
 }
 
+// They are in world units, whatever the node's scale.
+void read_clipping_planes(const JsonValue& projection, Document& document, Camera& camera) {
+  const double clip_near = find_distance(projection, "znear").value_or(0);
+  const std::optional<double> clip_far = find_distance(projection, "zfar");
+  if (clip_far && *clip_far <= clip_near) {
+    document.warn(projection.path() + ": zfar is not beyond znear, so both are ignored");
+    return;
+  }
+  camera.clip_near = clip_near;
+  camera.clip_far = clip_far;
+}
+
 }  // namespace
 
-std::optional<Camera> read_camera(const Node& node, const Document& document) {
+std::optional<Camera> read_camera(const Node& node, Document& document) {
   const std::optional<JsonValue> reference = node.json.find("camera");
   if (!reference) return std::nullopt;
   const JsonValue json = document.follow(*reference, "cameras");
-  const auto projection =
-      static_cast<Projection>(json.at("type").choice("camera type", projection_names));
+  const size_t type = json.at("type").choice("camera type", projection_names);
   Camera camera = place_camera(node);
   camera.name = name_of(json.find("name") ? json : node.json);
-  if (projection == Projection::orthographic) {
-    read_orthographic(json.at("orthographic"), camera);
+  const JsonValue projection = json.at(projection_names.at(type));
+  if (static_cast<Projection>(type) == Projection::orthographic) {
+    read_orthographic(projection, camera);
   } else {
-    read_perspective(json.at("perspective"), camera);
+    read_perspective(projection, camera);
   }
+  if (!document.reads_as_release_0_2()) read_clipping_planes(projection, document, camera);
   return camera;
 }
 

@@ -6,6 +6,6 @@
 namespace lambent::gltf {
 
 /// The node's camera, if it has one. Without a name it takes the node's.
-std::optional<Camera> read_camera(const Node& node, const Document& document);
+std::optional<Camera> read_camera(const Node& node, Document& document);
 
 }  // namespace lambent::gltf

@@ -18,6 +18,7 @@ class Document {
 
   const std::filesystem::path& path() const { return path_; }
   const LoadOptions& options() const { return options_; }
+  bool reads_as_release_0_2() const { return options_.revision == ReaderRevision::release_0_2; }
   const JsonValue& root() const { return root_; }
   std::optional<std::string_view> binary_chunk() const { return binary_chunk_; }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "lambent/io/gltf/cameras.hpp"
 #include "lambent/io/gltf/census.hpp"
 #include "lambent/io/gltf/extensions.hpp"
@@ -50,14 +52,13 @@ class SceneBuilder {
     const std::vector<Shape*> shapes = plan_shapes(census);
     for (size_t i = 0; i < nodes_.size(); ++i) {
       const Node& node = nodes_[i];
-      if (!node.is_shown) continue;
+      if (!node.is_in_scene) continue;
       if (shapes[i] != nullptr) add_instances(node, *shapes[i]);
       if (const auto camera = read_camera(node, document_)) scene_.cameras.push_back(*camera);
-      add_light(node, document_, scene_);
+      if (node.is_visible) add_light(node, document_, scene_);
     }
     if (scene_.instances.empty() && scene_.point_lights.empty() && scene_.distant_lights.empty()) {
-      throw InputError(has_points_or_lines_ ? "the scene has no faces, only points or lines"
-                                            : "the scene has no faces");
+      refuse_empty_scene();
     }
     if (has_points_or_lines_) document_.warn("points and lines are skipped");
     scene_.materials = std::move(materials_).finish();
@@ -79,12 +80,22 @@ class SceneBuilder {
     std::optional<std::vector<Part>> parts;  ///< Made when first placed.
   };
 
+  // An instant of an animation may hide everything, and is then a frame like any other.
+  void refuse_empty_scene() const {
+    const bool hides_meshes = std::ranges::any_of(
+        nodes_, [](const Node& node) { return !node.is_visible && node.json.find("mesh"); });
+    if (hides_meshes && document_.options().time) return;
+    if (hides_meshes) throw InputError("the scene has no faces that KHR_node_visibility shows");
+    throw InputError(has_points_or_lines_ ? "the scene has no faces, only points or lines"
+                                          : "the scene has no faces");
+  }
+
   // The shape of each node, or null. All are counted first, so too large a scene costs no memory.
   std::vector<Shape*> plan_shapes(Census& census) {
     std::vector<Shape*> shapes(nodes_.size());
     for (size_t i = 0; i < nodes_.size(); ++i) {
       const Node& node = nodes_[i];
-      const auto reference = node.is_shown ? node.json.find("mesh") : std::nullopt;
+      const auto reference = node.is_shown() ? node.json.find("mesh") : std::nullopt;
       if (!reference) continue;
       const std::vector<double>& usual = usual_weights_.get(*reference, read_weights);
       std::optional<std::vector<double>> weights = own_weights(node);

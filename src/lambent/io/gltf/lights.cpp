@@ -31,9 +31,15 @@ Spot read_spot(const JsonValue& light, Vec3d direction) {
   return spot;
 }
 
+// Like the intensity, it does not change with the node's scale.
+std::optional<float> read_range(const JsonValue& light, const Document& document) {
+  const std::optional<double> range = find_distance(light, "range");
+  if (!range || document.reads_as_release_0_2()) return std::nullopt;
+  return static_cast<float>(*range);
+}
+
 }  // namespace
 
-// The range is not read: it lets a rasteriser cull lights, at the cost of the inverse-square law.
 void add_light(const Node& node, Document& document, Scene& scene) {
   const std::optional<JsonValue> extension = find_extension(node.json, extension_name);
   if (!extension) return;
@@ -44,14 +50,15 @@ void add_light(const Node& node, Document& document, Scene& scene) {
       to_double(read_color(light, "color", 1, largest_float)) * number_or(light, "intensity", 1),
       largest_float);
   const Vec3d direction = normalize(-node.to_world.z_axis);
+  const std::optional<float> range = read_range(light, document);
 
   if (type == LightType::point) {
-    scene.point_lights.push_back({name, node.to_world.origin, strength});
+    scene.point_lights.push_back({name, node.to_world.origin, strength, std::nullopt, range});
   } else if (!is_finite(direction)) {
     document.warn("lights whose nodes are scaled to nothing have no direction, and are skipped");
   } else if (type == LightType::spot) {
     scene.point_lights.push_back(
-        {name, node.to_world.origin, strength, read_spot(light, direction)});
+        {name, node.to_world.origin, strength, read_spot(light, direction), range});
   } else {
     scene.distant_lights.push_back({name, direction, strength});
   }

@@ -66,7 +66,10 @@ Material read_material(const JsonValue& json, Images& images, UvSets& uv_sets, D
     return material;
   }
   material.normal = textures.read_normal_map(json, "normalTexture");
-  material.surface = read_surface(json, textures);
+  const MetallicRoughness surface = read_surface(json, textures);
+  material.surface = surface;
+  // The bounds of a volume are seen from inside too, whatever `doubleSided` says.
+  if (!surface.thin_walled && !document.reads_as_release_0_2()) material.double_sided = true;
   material.emission = read_emission(json, textures);
   if (const auto solid = find_solid(json)) material.interior = read_medium(*solid);
   return material;

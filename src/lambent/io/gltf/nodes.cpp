@@ -44,6 +44,12 @@ Transform read_local_transform(const JsonValue& node, const Pose& pose) {
          Transform::scaling(read_vector(node, "scale", 1, pose.scale));
 }
 
+bool read_visibility(const JsonValue& node, const Pose& pose) {
+  if (!pose.visible.empty()) return pose.visible[0] != 0;
+  const std::optional<JsonValue> extension = find_extension(node, "KHR_node_visibility");
+  return !extension || boolean_or(*extension, "visible", true);
+}
+
 struct Links {
   std::optional<size_t> parent;
   std::vector<size_t> children;
@@ -136,7 +142,11 @@ std::vector<Node> read_nodes(Document& document, std::span<const Pose> poses) {
   }
   const std::optional<JsonValue> scene = choose_scene(document);
   for (const size_t node : with_descendants(scene ? read_roots(*scene, links) : roots, links)) {
-    result[node].is_shown = true;
+    result[node].is_in_scene = true;
+    if (document.reads_as_release_0_2()) continue;
+    const std::optional<size_t> parent = links[node].parent;
+    result[node].is_visible =
+        (!parent || result[*parent].is_visible) && read_visibility(nodes[node], poses[node]);
   }
   return result;
 }

@@ -9,12 +9,16 @@ struct Node {
   JsonValue json;
   Transform to_world;
   std::vector<double> animated_weights;  ///< Of its mesh's morph targets; empty if not animated.
-  bool is_shown = false;
+  bool is_in_scene = false;
+  /// False if KHR_node_visibility hides it or an ancestor. That hides meshes and lights, but leaves
+  /// cameras and joints at work.
+  bool is_visible = true;
+
+  bool is_shown() const { return is_in_scene && is_visible; }
 };
 
-/// All of the file's nodes, in order, with one of `poses` each. Those of the chosen scene are
-/// shown, else those of the default one, else of the first; a file without scenes shows all its
-/// nodes.
+/// All of the file's nodes, in order, with one of `poses` each. The scene is the chosen one, else
+/// the default one, else the first; in a file without scenes it is all the nodes.
 std::vector<Node> read_nodes(Document& document, std::span<const Pose> poses);
 
 }  // namespace lambent::gltf

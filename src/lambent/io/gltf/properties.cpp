@@ -19,6 +19,15 @@ bool boolean_or(const JsonValue& object, std::string_view key, bool otherwise) {
   return value ? value->boolean() : otherwise;
 }
 
+std::optional<double> find_distance(const JsonValue& object, std::string_view key) {
+  try {
+    const double distance = number_or(object, key, 0);
+    return static_cast<float>(distance) > 0 ? std::optional(distance) : std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
 std::vector<JsonValue> elements_of(const JsonValue& object, std::string_view key) {
   const std::optional<JsonValue> value = object.find(key);
   return value ? value->elements() : std::vector<JsonValue>{};

@@ -8,6 +8,9 @@ namespace lambent::gltf {
 double number_or(const JsonValue& object, std::string_view key, double otherwise);
 uint64_t integer_or(const JsonValue& object, std::string_view key, uint64_t otherwise);
 bool boolean_or(const JsonValue& object, std::string_view key, bool otherwise);
+/// Nothing unless the property is a number above 0 that a float can hold. Exporters write 0, -1,
+/// null or the largest double for a distance that has no limit.
+std::optional<double> find_distance(const JsonValue& object, std::string_view key);
 
 template <size_t N>
 std::array<double, N> numbers_or(const JsonValue& object, std::string_view key,
