@@ -10,7 +10,7 @@ lambent_layer(io_checkpoint SOURCES checkpoint_file.cpp
   PUBLIC lambent_io_file lambent_scene PRIVATE lambent_io_json)
 lambent_layer(io_asset_path SOURCES asset_path.cpp asset_root.cpp PUBLIC lambent_base)
 lambent_layer(io_environment_map SOURCES environment_map.cpp
-  PUBLIC lambent_scene PRIVATE lambent_io_image)
+  PUBLIC lambent_scene PRIVATE lambent_io_file lambent_io_image)
 lambent_layer(io SOURCES load_scene.cpp picture_file.cpp
   PUBLIC lambent_io_environment_map lambent_io_file lambent_io_gltf lambent_io_image
          lambent_io_json lambent_io_obj lambent_io_ply lambent_io_scene_json

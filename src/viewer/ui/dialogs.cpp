@@ -60,7 +60,7 @@ void Dialogs::open_scene() {
 
 void Dialogs::open_environment(const std::filesystem::path& file) {
   if (!environment_.valid())
-    environment_ = std::async(std::launch::async, load_environment_map, file);
+    environment_ = std::async(std::launch::async, [file] { return load_environment_map(file); });
 }
 
 void Dialogs::open_environment() {

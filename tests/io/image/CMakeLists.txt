@@ -1,3 +1,4 @@
 lambent_test(image_file
-  SOURCES output_file_test.cpp read_test.cpp webp_test.cpp write_test.cpp
-  LIBRARIES lambent_io_file lambent_io_image OpenEXR::OpenEXR PkgConfig::stb PkgConfig::webp)
+  SOURCES headers_test.cpp output_file_test.cpp read_test.cpp webp_test.cpp write_test.cpp
+  LIBRARIES lambent_io_environment_map lambent_io_file lambent_io_image OpenEXR::OpenEXR
+            PkgConfig::stb PkgConfig::webp)

@@ -9,6 +9,7 @@
 #include <ImfTiledOutputFile.h>
 #include <stb_image_write.h>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -72,13 +73,15 @@ std::string stb_file(Writer writer, Options... options) {
   return bytes;
 }
 
-/// What `exr_file` holds, counted from the corner of the data window.
+/// What `exr_file` holds by default, counted from the corner of the data window.
 inline float exr_value(uint32_t x, uint32_t y, int channel) {
   return static_cast<float>(100 + x + 2 * y) * static_cast<float>(1 + channel);
 }
 
 /// Tiled if the header describes tiles.
-inline std::string exr_file(Imf::Header header, std::initializer_list<const char*> channels) {
+inline std::string exr_file(
+    Imf::Header header, std::initializer_list<const char*> channels,
+    const std::function<float(uint32_t, uint32_t, int)>& value = exr_value) {
   const Imath::Box2i window = header.dataWindow();
   const Size size{static_cast<uint32_t>(window.size().x + 1),
                   static_cast<uint32_t>(window.size().y + 1)};
@@ -86,7 +89,7 @@ inline std::string exr_file(Imf::Header header, std::initializer_list<const char
   Imf::FrameBuffer buffer;
   for (int channel = 0; const char* name : channels) {
     for (uint32_t y = 0; y < size.height; ++y) {
-      for (uint32_t x = 0; x < size.width; ++x) planes[channel].at(x, y) = exr_value(x, y, channel);
+      for (uint32_t x = 0; x < size.width; ++x) planes[channel].at(x, y) = value(x, y, channel);
     }
     header.channels().insert(name, Imf::Channel(Imf::FLOAT));
     buffer.insert(name, Imf::Slice::Make(Imf::FLOAT, planes[channel++].pixels().data(), window));

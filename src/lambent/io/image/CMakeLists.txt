@@ -1,6 +1,6 @@
 lambent_layer(io_image
-  SOURCES byte_reader.cpp codes.cpp exr.cpp exr_writer.cpp image_file.cpp limits.cpp pfm.cpp png.cpp
-          ppm.cpp radiance.cpp webp.cpp
+  SOURCES byte_reader.cpp chromaticities.cpp codes.cpp cube_map.cpp exr.cpp exr_writer.cpp
+          image_file.cpp limits.cpp pfm.cpp png.cpp ppm.cpp radiance.cpp stored_image.cpp webp.cpp
   APART stb_bitmap.cpp
   PUBLIC lambent_image
   PRIVATE lambent_io_file OpenEXR::OpenEXR PkgConfig::deflate PkgConfig::stb PkgConfig::webp TBB::tbb)

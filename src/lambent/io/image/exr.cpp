@@ -6,6 +6,7 @@
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
 #include <ImfRgbaFile.h>
+#include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 #include <ImfVersion.h>
 #include <ImfXdr.h>
@@ -17,6 +18,7 @@
 #include "lambent/base/error.hpp"
 #include "lambent/base/names.hpp"
 #include "lambent/io/image/byte_reader.hpp"
+#include "lambent/io/image/chromaticities.hpp"
 #include "lambent/io/image/exr_threads.hpp"
 #include "lambent/io/image/limits.hpp"
 
@@ -126,8 +128,7 @@ Image read_luminance_and_chroma(Imf::IStream& stream, Size size) {
   return image;
 }
 
-Image read_picture(Imf::IStream& stream, size_t byte_count) {
-  const Imf::Header header = peek_header(stream);
+Image read_data_window(Imf::IStream& stream, const Imf::Header& header, size_t byte_count) {
   const Imath::Box2i window = header.dataWindow();
   const Size size = check_claimed_size(int64_t{window.max.x} - window.min.x + 1,
                                        int64_t{window.max.y} - window.min.y + 1, byte_count,
@@ -145,6 +146,28 @@ Image read_picture(Imf::IStream& stream, size_t byte_count) {
   return has("RY") ? read_luminance_and_chroma(stream, size) : read_luminance(stream, size);
 }
 
+Chromaticities chromaticities_of(const Imf::Header& header) {
+  const auto xy = [](const Imath::V2f& point) { return Vec2{point.x, point.y}; };
+  Chromaticities space;
+  if (Imf::hasChromaticities(header)) {
+    const Imf::Chromaticities& given = Imf::chromaticities(header);
+    space = {xy(given.red), xy(given.green), xy(given.blue), xy(given.white)};
+  }
+  if (Imf::hasAdoptedNeutral(header)) space.neutral = xy(Imf::adoptedNeutral(header));
+  return space;
+}
+
+// OpenEXR defines an environment map's directions by its data window alone. And a display window
+// that shows none of the data is one that the writer forgot to move.
+std::optional<DisplayWindow> display_window_of(const Imf::Header& header) {
+  const Imath::Box2i& data = header.dataWindow();
+  const Imath::Box2i& display = header.displayWindow();
+  if (display == data || Imf::hasEnvmap(header) || !display.intersects(data)) return std::nullopt;
+  return DisplayWindow{int64_t{display.min.x} - data.min.x, int64_t{display.min.y} - data.min.y,
+                       int64_t{display.max.x} - display.min.x + 1,
+                       int64_t{display.max.y} - display.min.y + 1};
+}
+
 // OpenEXR starts its messages with the stream's name, which means nothing to a user.
 std::string_view reason_in(std::string_view message, const Imf::IStream& stream) {
   const std::string name = std::string(stream.fileName()) + "\". ";
@@ -158,13 +181,16 @@ bool is_exr(std::string_view bytes) {
   return bytes.size() >= sizeof(Imf::MAGIC) && Imf::isImfMagic(bytes.data());
 }
 
-Image decode_exr(std::string_view bytes) {
+StoredImage decode_exr(std::string_view bytes) {
   const ExrThreads threads;
   Imf::StdISStream stream;
   stream.str(std::string(bytes));
   try {
     check_attribute_sizes(bytes);
-    return read_picture(stream, bytes.size());
+    const Imf::Header header = peek_header(stream);
+    return {read_data_window(stream, header, bytes.size()), to_rec709(chromaticities_of(header)),
+            display_window_of(header),
+            Imf::hasEnvmap(header) && Imf::envmap(header) == Imf::ENVMAP_CUBE};
   } catch (const Iex::BaseExc& error) {
     throw InputError("the image is truncated, damaged or of an unsupported kind: " +
                      in_quotes(reason_in(error.what(), stream)));

@@ -8,12 +8,13 @@
 
 #include "lambent/base/transform.hpp"
 #include "lambent/image/aov.hpp"
+#include "lambent/io/image/stored_image.hpp"
 
 namespace lambent {
 
 bool is_exr(std::string_view bytes);
-/// The data window of the first part, from its RGB or its luminance channels.
-Image decode_exr(std::string_view bytes);
+/// The first part, from its RGB or its luminance channels.
+StoredImage decode_exr(std::string_view bytes);
 
 struct ExrCamera {
   Transform to_world;

@@ -24,11 +24,13 @@ namespace {
 
 struct LinearReader {
   bool (*recognizes)(std::string_view bytes);
-  Image (*decode)(std::string_view bytes);
+  StoredImage (*decode)(std::string_view bytes);
 };
 
 constexpr std::array<LinearReader, 3> linear_readers{
-    {{is_exr, decode_exr}, {is_pfm, decode_pfm}, {is_radiance, decode_radiance}}};
+    {{is_exr, decode_exr},
+     {is_pfm, [](std::string_view bytes) { return StoredImage{decode_pfm(bytes)}; }},
+     {is_radiance, decode_radiance}}};
 
 const LinearReader* find_linear_reader(std::string_view bytes) {
   for (const LinearReader& reader : linear_readers) {
@@ -87,12 +89,15 @@ uint64_t count_texels(std::string_view bytes) {
   }
 }
 
+StoredImage decode_image(std::string_view bytes) {
+  if (const LinearReader* reader = find_linear_reader(bytes)) return reader->decode(bytes);
+  return {decode_srgb(decode_bitmap(bytes))};
+}
+
 Image read_image(const std::filesystem::path& path) {
   const FileBytes file(path);
-  const std::string_view bytes = file.view();
   try {
-    const LinearReader* reader = find_linear_reader(bytes);
-    return reader != nullptr ? reader->decode(bytes) : decode_srgb(decode_bitmap(bytes));
+    return interpret(decode_image(file.view()));
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot read {}: {}", path.string(), error.what()));
   }

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "lambent/image/tone_map.hpp"
+#include "lambent/io/image/stored_image.hpp"
 
 namespace lambent {
 
@@ -15,7 +16,11 @@ Bitmap decode_bitmap(std::string_view bytes);
 /// The texels that `decode_bitmap` would give, from the header alone; 0 if it would refuse that.
 uint64_t count_texels(std::string_view bytes);
 
-/// Reads EXR, PFM or Radiance HDR as it stands, and decodes 8-bit formats from sRGB.
+/// Decodes EXR, PFM or Radiance HDR as it stands, and 8-bit formats from sRGB. Throws InputError
+/// with the reason alone.
+StoredImage decode_image(std::string_view bytes);
+
+/// The picture that a file means, in linear Rec. 709. Throws InputError.
 Image read_image(const std::filesystem::path& path);
 
 /// Throws InputError unless `write_image` knows the extension, the format can hold `size`, and the

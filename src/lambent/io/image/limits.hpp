@@ -15,8 +15,15 @@ struct Packing {
   uint64_t bytes = 1;
 };
 
+/// An EXR's display window costs its file nothing, however large. Any may be 8192x4096, and larger
+/// ones need pixels to show for it.
+inline constexpr Allowance display_window_pixels{1 << 25, 1, "pixels in the display window"};
+
 /// Throws InputError unless both sides are from 1 to `limits::longest_image_side`.
 void check_sides(int64_t width, int64_t height);
+
+/// Throws InputError if a picture of this size is past the limits for reading.
+Size check_size(int64_t width, int64_t height);
 
 /// The size that a header claims, checked before any memory is taken for it. Throws InputError if
 /// it is past the limits, or more than `byte_count` bytes can hold.

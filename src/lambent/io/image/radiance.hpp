@@ -3,12 +3,13 @@
 
 #include <string_view>
 
-#include "lambent/image/image.hpp"
+#include "lambent/io/image/stored_image.hpp"
 
 namespace lambent {
 
 bool is_radiance(std::string_view bytes);
-/// Takes the values as they stand, whatever exposure or primaries the header names.
-Image decode_radiance(std::string_view bytes);
+/// Heeds EXPOSURE, COLORCORR and PRIMARIES. Without primaries the colours are Rec. 709, as nearly
+/// all writers mean them.
+StoredImage decode_radiance(std::string_view bytes);
 
 }  // namespace lambent
