@@ -142,6 +142,112 @@ TEST_F(Obj, ClassicKeysPickASurface) {
   EXPECT_EQ(material("Ke 17 12 4").emission.value, (Rgb{17, 12, 4}));
 }
 
+/// All that Blender's exporter writes for a Principled BSDF of roughness 0.5.
+std::string from_blender(const std::string& metallic, const std::string& rest) {
+  return "Ns 250\nKa " + metallic + "\nKs 0.5 0.5 0.5\nKe 0 0 0\nNi 1.45\n" + rest;
+}
+
+TEST_F(Obj, BlendersMetalsKeepTheirColourMetalnessAndRoughness) {
+  const std::map<std::string, Rgb> colors{{"Kd 0.9 0.6 0.2", {0.9f, 0.6f, 0.2f}},
+                                          {"Kd 0.4 0.1 0", {0.4f, 0.1f, 0}},
+                                          {"Kd 0.2 0.2 0.2", Rgb::all(0.2f)},
+                                          {"Kd 0 0 0", Rgb::all(0)}};
+  for (const auto& [kd, color] : colors) {
+    for (const auto& [model, opacity] :
+         {std::pair{"\nd 1\nillum 3", 1.0f}, {"\nd 0.5\nillum 6", 0.5f}}) {
+      SCOPED_TRACE(kd + model);
+      const Material metal = material(from_blender("0.75 0.75 0.75", kd + model));
+      EXPECT_EQ(metal.color.value, color);
+      EXPECT_EQ(metal.opacity.value, opacity);
+      const auto surface = std::get<MetallicRoughness>(metal.surface);
+      EXPECT_EQ(surface.metallic.value, 0.75f);
+      EXPECT_EQ(surface.roughness.value, 0.5f);
+      EXPECT_EQ(surface.transmission.value, 0);
+    }
+  }
+  // It writes Ka 1 for what is not metal at all.
+  const Material paint = material(from_blender("1 1 1", "Kd 0.4 0.1 0\nd 1\nillum 2"));
+  EXPECT_EQ(std::get<MetallicRoughness>(paint.surface).metallic.value, 0);
+}
+
+TEST_F(Obj, BlendersMapsHoldMetalnessAndRoughness) {
+  write_texture("grey.tga");
+  for (const std::string rest : {"illum 2\nd 1\nrefl", "illum 6\nmap_d grey.tga\nmap_refl"}) {
+    const Material metal =
+        material(from_blender("0.5", "map_Kd grey.tga\nmap_Ns grey.tga\n" + rest + " grey.tga"));
+    const auto surface = std::get<MetallicRoughness>(metal.surface);
+    EXPECT_TRUE(metal.color.texture);
+    for (const Textured<float>& number : {surface.metallic, surface.roughness}) {
+      EXPECT_TRUE(number.texture);
+      EXPECT_EQ(number.low, 0);
+      EXPECT_EQ(number.value, 1);
+    }
+  }
+  EXPECT_THAT(warnings, ElementsAre());
+  EXPECT_TRUE(std::holds_alternative<Diffuse>(material("refl absent.tga").surface));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("model.mtl:2: reflection maps are ignored")));
+}
+
+TEST_F(Obj, OtherExportersMirrorsAndGlassAreNotBlendersMetals) {
+  for (const char* mirror : {"Ka 1\nKd 0\nKs 0.9\nKe 0\nNi 1", "Ka 0.5\nKd 0.3\nKs 0.9",
+                             "Ka 1\nKd 0.3\nKs 0.9\nKe 0\nNi 1.5\nTr 0\nTf 1 1 1"}) {
+    const Material result = material(std::string("illum 3\n") + mirror);
+    EXPECT_TRUE(std::holds_alternative<Conductor>(result.surface)) << mirror;
+    EXPECT_EQ(result.color.value, Rgb::all(0.9f));
+  }
+  for (const std::string& glass :
+       {from_blender("1", "Kd 0 0 1\nd 0.5\nTf 1 1 1"), from_blender("1", "Kd 0.8\nd 1"),
+        std::string("Ka 0.1\nKd 0.1\nKs 0.3\nNi 1.5\nd 0.1")}) {
+    EXPECT_TRUE(material("illum 6\n" + glass).solid_ior()) << glass;
+  }
+  const Material lacquer = material("illum 3\nKa nonsense\nKd 0.4 0 0\nKs 0.9");
+  EXPECT_EQ(lacquer.color.value, (Rgb{0.4f, 0, 0}));
+  EXPECT_EQ(std::get<MetallicRoughness>(lacquer.surface).metallic.value, 0);
+}
+
+/// The code that a texture's number is read from, in its first texel.
+int first_code(const Textured<float>& number) {
+  const Rgba8 texel = number.texture.value().bitmap->at(0, 0);
+  return std::array{texel.r, texel.g, texel.b, texel.a}.at(
+      static_cast<size_t>(number.texture->channel));
+}
+
+TEST_F(Obj, AScalarMapReadsLuminanceUnlessItNamesAChannel) {
+  write_texture("green.tga", {{10, 200, 30, 255}});
+  write_texture("leaf.tga", {{10, 200, 30, 99}});
+  constexpr int luminance = 147;  // 0.2126 x 10 + 0.7152 x 200 + 0.0722 x 30
+  const std::map<std::string, int> codes{
+      {"map_d green.tga", luminance},           {"map_Tr green.tga", luminance},
+      {"map_d -imfchan l leaf.tga", luminance}, {"map_d -imfchan r green.tga", 10},
+      {"map_d -imfchan b leaf.tga", 30},        {"map_Tr -imfchan m leaf.tga", 99}};
+  for (const auto& [map, code] : codes) EXPECT_EQ(first_code(material(map).opacity), code) << map;
+
+  const Material all = material("map_Kd green.tga\nmap_Ns green.tga\nmap_Pm green.tga");
+  const auto surface = std::get<MetallicRoughness>(all.surface);
+  EXPECT_EQ(first_code(surface.roughness), luminance);
+  EXPECT_EQ(surface.metallic.texture.value().bitmap, surface.roughness.texture.value().bitmap);
+  EXPECT_EQ(all.color.texture.value().bitmap->at(0, 0), (Rgba8{10, 200, 30, 255}));
+
+  // A ridge that is only green stands 0.7152 as high as a white one: a lean of 35.5 degrees.
+  std::vector<Rgba8> ridge(200, {0, 0, 0, 255});
+  ridge[11].g = 255;
+  write_texture("ridge.tga", ridge);
+  EXPECT_EQ(material("bump ridge.tga").normal.value().texture.bitmap->at(10, 0).r, 53);
+}
+
+TEST_F(Obj, Release02ReadsRedAndKnowsNothingOfBlender) {
+  options.revision = ReaderRevision::release_0_2;
+  write_texture("green.tga", {{10, 200, 30, 255}});
+  write_texture("leaf.tga", {{10, 200, 30, 99}});
+  EXPECT_EQ(material("map_d green.tga").opacity.texture.value().bitmap->at(0, 0),
+            (Rgba8{10, 200, 30, 255}));
+  EXPECT_EQ(first_code(material("map_d green.tga").opacity), 10);
+  EXPECT_EQ(first_code(material("map_d -imfchan l leaf.tga").opacity), 99);
+  const Material metal = material(from_blender("1", "Kd 0.4 0.1 0\nillum 3\nrefl absent.tga"));
+  EXPECT_TRUE(std::holds_alternative<Conductor>(metal.surface));
+  EXPECT_EQ(metal.color.value, Rgb::all(0.5f));
+}
+
 TEST_F(Obj, PhysicalKeysPassThrough) {
   const auto surface = std::get<MetallicRoughness>(
       material("Ns 9\nPr .1\nPm .2\nPs .3\nPc .4\nPcr .5\naniso .6\nanisor .25").surface);

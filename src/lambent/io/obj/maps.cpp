@@ -1,6 +1,7 @@
 #include "lambent/io/obj/maps.hpp"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 
 #include "lambent/io/obj/bump_maps.hpp"
@@ -8,53 +9,107 @@
 namespace lambent::obj {
 namespace {
 
-// Materials often share a height map, and should share its normals too.
-using Reliefs = std::map<std::tuple<const Bitmap*, Channel, Wrap>, std::shared_ptr<const Bitmap>>;
+using SharedBitmap = std::shared_ptr<const Bitmap>;
 
-// An opacity map is either a grey mask or the colour texture over again.
-Channel default_channel(Key key, const Bitmap& bitmap, std::map<const Bitmap*, bool>& has_alpha) {
-  if (key != Key::dissolve) return Channel::red;
-  const auto is_translucent = [](Rgba8 texel) { return texel.a < 255; };
-  const auto [entry, is_new] = has_alpha.try_emplace(&bitmap);
-  if (is_new) entry->second = std::ranges::any_of(bitmap.pixels(), is_translucent);
-  return entry->second ? Channel::alpha : Channel::red;
+bool holds_numbers(Key key) {
+  constexpr std::array colors{Key::diffuse, Key::specular, Key::emission, Key::sheen, Key::normal};
+  return std::ranges::count(colors, key) == 0;
 }
 
-void replace_bump_map(MtlMaterial& material, Reliefs& reliefs) {
-  auto bump = material.maps.extract(Key::bump);
-  if (bump.empty() || material.maps.contains(Key::normal)) return;
-  Texture& texture = bump.mapped().texture;
-  auto& normals = reliefs[{texture.bitmap.get(), texture.channel, texture.wrap_u}];
-  if (!normals) {
-    normals = looks_like_normal_map(*texture.bitmap)
-                  ? texture.bitmap
-                  : std::make_shared<Bitmap>(normals_from_heights(texture));
+// A picture whose red is the luminance of `bitmap`. Most are grey, and so serve as they are.
+SharedBitmap in_grey(const SharedBitmap& bitmap) {
+  const auto is_grey_texel = [](Rgba8 texel) { return texel.r == texel.g && texel.g == texel.b; };
+  if (std::ranges::all_of(bitmap->pixels(), is_grey_texel)) return bitmap;
+  const auto grey = std::make_shared<Bitmap>(*bitmap);
+  for (Rgba8& texel : grey->pixels()) {
+    const Rgb codes{static_cast<float>(texel.r), static_cast<float>(texel.g),
+                    static_cast<float>(texel.b)};
+    texel.r = texel.g = texel.b = static_cast<uint8_t>(std::lround(luminance(codes)));
   }
-  texture.bitmap = normals;
-  material.maps[Key::normal] = std::move(bump.mapped());
+  return grey;
+}
+
+/// Makes textures of maps. Materials often share a picture, and then share what is made of it.
+class MapConverter {
+ public:
+  explicit MapConverter(ReaderRevision revision)
+      : reads_luminance_(revision != ReaderRevision::release_0_2) {}
+
+  void convert(MtlMaterial& material) {
+    auto bump = material.maps.extract(Key::bump);
+    for (auto& [key, map] : material.maps) choose_channel(key, map);
+    if (bump.empty() || material.maps.contains(Key::normal)) return;
+    convert_bump_map(bump.mapped());
+    material.maps[Key::normal] = std::move(bump.mapped());
+  }
+
+ private:
+  void choose_channel(Key key, Map& map) {
+    Texture& texture = map.texture;
+    const bool asks_for_luminance = map.channel == MapChannel::luminance;
+    if (map.channel && !asks_for_luminance) {
+      texture.channel = static_cast<Channel>(*map.channel);
+    } else if (key == Key::dissolve && !(asks_for_luminance && reads_luminance_) &&
+               has_alpha(texture.bitmap)) {
+      // An opacity map is either a grey mask or the colour texture over again.
+      texture.channel = Channel::alpha;
+    } else if (holds_numbers(key) && reads_luminance_) {
+      SharedBitmap& grey = greys_[texture.bitmap];
+      if (!grey) grey = in_grey(texture.bitmap);
+      texture.bitmap = grey;
+    }
+  }
+
+  bool has_alpha(const SharedBitmap& bitmap) {
+    const auto is_translucent = [](Rgba8 texel) { return texel.a < 255; };
+    const auto [entry, is_new] = has_alpha_.try_emplace(bitmap);
+    if (is_new) entry->second = std::ranges::any_of(bitmap->pixels(), is_translucent);
+    return entry->second;
+  }
+
+  void convert_bump_map(Map& map) {
+    Texture& texture = map.texture;
+    const auto [entry, is_new] = holds_normals_.try_emplace(texture.bitmap);
+    if (is_new) entry->second = looks_like_normal_map(*texture.bitmap);
+    const bool holds_normals = entry->second;
+    choose_channel(holds_normals ? Key::normal : Key::bump, map);
+    if (holds_normals) return;
+    SharedBitmap& normals = reliefs_[{texture.bitmap, texture.channel, texture.wrap_u}];
+    if (!normals) normals = std::make_shared<Bitmap>(normals_from_heights(texture));
+    texture.bitmap = normals;
+  }
+
+  bool reads_luminance_;
+  std::map<SharedBitmap, bool> has_alpha_;
+  std::map<SharedBitmap, bool> holds_normals_;
+  std::map<SharedBitmap, SharedBitmap> greys_;
+  std::map<std::tuple<SharedBitmap, Channel, Wrap>, SharedBitmap> reliefs_;
+};
+
+void warn_of_reflection_maps(std::span<const MtlMaterial> materials, const WarningSink& warn) {
+  for (const MtlMaterial& material : materials) {
+    if (!material.reflection_map) continue;
+    warn(material.reflection_map->file.place + ": reflection maps are ignored");
+    return;
+  }
 }
 
 }  // namespace
 
 void load_maps(std::span<MtlMaterial> materials, const LoadOptions& options) {
+  warn_of_reflection_maps(materials, options.warn);
   std::vector<TextureRequest> requests;
   for (const MtlMaterial& material : materials) {
     for (const auto& [key, map] : material.maps) requests.push_back(map.file);
   }
-  const std::vector<std::shared_ptr<const Bitmap>> bitmaps = load_textures(requests, options);
+  const std::vector<SharedBitmap> bitmaps = load_textures(requests, options);
 
   auto bitmap = bitmaps.begin();
-  Reliefs reliefs;
-  std::map<const Bitmap*, bool> has_alpha;
+  MapConverter converter(options.revision);
   for (MtlMaterial& material : materials) {
-    for (auto& [key, map] : material.maps) {
-      map.texture.bitmap = *bitmap++;
-      if (!map.texture.bitmap) continue;
-      map.texture.channel =
-          map.channel.value_or(default_channel(key, *map.texture.bitmap, has_alpha));
-    }
+    for (auto& [key, map] : material.maps) map.texture.bitmap = *bitmap++;
     std::erase_if(material.maps, [](const auto& entry) { return !entry.second.texture.bitmap; });
-    replace_bump_map(material, reliefs);
+    converter.convert(material);
   }
 }
 

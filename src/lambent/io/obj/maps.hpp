@@ -5,7 +5,7 @@
 namespace lambent::obj {
 
 /// Gives each map its bitmap and channel, and turns bump maps into normal maps. A map that the
-/// options allow to be missing is removed.
+/// options allow to be missing is removed. Reflection maps earn a warning.
 void load_maps(std::span<MtlMaterial> materials, const LoadOptions& options);
 
 }  // namespace lambent::obj

@@ -1,6 +1,7 @@
 #include "lambent/io/obj/materials.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace lambent::obj {
 namespace {
@@ -8,6 +9,7 @@ namespace {
 constexpr Rgb black{0, 0, 0};
 constexpr Rgb white{1, 1, 1};
 constexpr float glass_ior = 1.5f;
+constexpr float highest_exponent = 1000;
 
 Rgb color_of(const MtlMaterial& source, Key key, Rgb otherwise) {
   const auto found = source.values.find(key);
@@ -53,7 +55,6 @@ Textured<float> roughness_of(const MtlMaterial& source, float otherwise) {
   if (mentions(source, Key::roughness)) return fraction(source, Key::roughness, otherwise);
   if (!mentions(source, Key::shininess)) return {otherwise};
   // The top of MTL's range is its only way to say "polished".
-  constexpr float highest_exponent = 1000;
   const float exponent = number_of(source, Key::shininess, highest_exponent);
   return {.value = exponent >= highest_exponent ? 0 : roughness_of_exponent(exponent),
           .texture = texture_of(source, Key::shininess),
@@ -133,7 +134,56 @@ void set_classic_surface(const MtlMaterial& source, Material& material) {
   }
 }
 
+bool is_grey(Rgb color) { return min_component(color) == max_component(color); }
+
+// Blender writes these for every material, with its metalness as a grey Ka.
+bool has_blenders_keys(const MtlMaterial& source) {
+  const Rgb ambient = color_of(source, Key::ambient, black);
+  return is_grey(ambient) && !is_black(ambient) && mentions(source, Key::emission) &&
+         mentions(source, Key::ior) && !mentions(source, Key::transparency);
+}
+
+// Whether Ks is only an amount, so that the material's colour is in Kd or nowhere. A bright Ks over
+// a black Kd is how all others write a mirror.
+bool has_colorless_highlight(const MtlMaterial& source) {
+  const Rgb specular = reflectance(source, Key::specular, black).value;
+  const bool is_mirror =
+      specular.x > 0.5f && max_component(reflectance(source, Key::diffuse, white).value) < 0.05f;
+  return is_grey(specular) && !is_black(specular) && !is_mirror;
+}
+
+// Blender's Ns is 1000 (1 - roughness)^2, and its maps hold roughness and metalness as they are.
+void restate_blenders_keys(MtlMaterial& material) {
+  if (auto map = material.maps.extract(Key::shininess)) {
+    material.maps[Key::roughness] = std::move(map.mapped());
+  } else if (mentions(material, Key::shininess)) {
+    const float exponent = min(number_of(material, Key::shininess, 0), highest_exponent);
+    material.values[Key::roughness] = Rgb::all(1 - std::sqrt(exponent / highest_exponent));
+  }
+  const std::optional<Map> metalness = std::exchange(material.reflection_map, std::nullopt);
+  if (metalness) material.maps[Key::metallic] = *metalness;
+  material.values[Key::metallic] = metalness ? white : material.values.at(Key::ambient);
+}
+
 }  // namespace
+
+void restate_blender_metal(MtlMaterial& material) {
+  if (is_physically_based(material) || mentions(material, Key::transmission_filter) ||
+      !has_colorless_highlight(material)) {
+    return;
+  }
+  // Blender's model for a metal is 3, or 6 if it is not opaque.
+  const float model = number_of(material, Key::illumination, 2);
+  const Textured<float> opacity = opacity_of(material);
+  const bool reflects = model == 3 || (model == 6 && (opacity.texture || opacity.value < 1));
+  const Textured<Rgb> diffuse = reflectance(material, Key::diffuse, white);
+  if (has_blenders_keys(material) && (reflects || material.reflection_map)) {
+    restate_blenders_keys(material);
+  } else if (reflects && (diffuse.texture || !is_grey(diffuse.value))) {
+    // Without Blender's Ka nothing says that it is metal, but it keeps its colour all the same.
+    material.values[Key::metallic] = black;
+  }
+}
 
 Material to_material(const MtlMaterial& source) {
   Material material{.name = source.name};

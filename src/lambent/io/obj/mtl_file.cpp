@@ -75,6 +75,16 @@ void read_value(Statements& statements, Key key, MtlMaterial& material) {
   material.values[key] = {first, statements.single_or(first), statements.single_or(first)};
 }
 
+// Ambient light is traced, so this colour serves only as a hint, and a bad one is no error.
+void read_ambient(Statements& statements, MtlMaterial& material) {
+  const auto next = [&](float otherwise) {
+    const double number = parse_number(statements.word()).value_or(otherwise);
+    return number > 0 ? static_cast<float>(min(number, 1.0)) : 0;
+  };
+  const float first = next(0);
+  material.values[Key::ambient] = {first, next(first), next(first)};
+}
+
 // One to three numbers, of which a flat texture has a use for two.
 Vec2 read_pair(Statements& statements, float omitted) {
   const auto next = [&] { return parse_number(statements.peek()) ? statements.single() : omitted; };
@@ -83,11 +93,12 @@ Vec2 read_pair(Statements& statements, float omitted) {
   return pair;
 }
 
-std::optional<Channel> channel_named(std::string_view name) {
-  if (name == "r") return Channel::red;
-  if (name == "g") return Channel::green;
-  if (name == "b") return Channel::blue;
-  if (name == "m") return Channel::alpha;
+std::optional<MapChannel> channel_named(std::string_view name) {
+  if (name == "r") return MapChannel::red;
+  if (name == "g") return MapChannel::green;
+  if (name == "b") return MapChannel::blue;
+  if (name == "m") return MapChannel::matte;
+  if (name == "l") return MapChannel::luminance;
   return std::nullopt;
 }
 
@@ -149,8 +160,12 @@ std::vector<MtlMaterial> parse_mtl(const std::filesystem::path& path, const Warn
       Map map = read_map(statements, path, materials.back().name);
       // Some exporters write every keyword, with no name where there is no texture.
       if (!map.file.name.empty()) materials.back().maps[*map_key] = std::move(map);
-    } else if (keyword != "ka" && keyword != "map_ka") {
-      // Nearly every file has an ambient colour, a stand-in for the light that is traced here.
+    } else if ((keyword == "refl" || keyword == "map_refl") && statements.peek() != "-type") {
+      Map map = read_map(statements, path, materials.back().name);
+      if (!map.file.name.empty()) materials.back().reflection_map = std::move(map);
+    } else if (keyword == "ka") {
+      read_ambient(statements, materials.back());
+    } else if (keyword != "map_ka") {
       statements.ignore();
     }
   }

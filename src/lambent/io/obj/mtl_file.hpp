@@ -10,6 +10,7 @@ namespace lambent::obj {
 
 /// What a statement is about. `Kd` and `map_Kd` are both about `diffuse`.
 enum class Key : uint8_t {
+  ambient,
   diffuse,
   specular,
   emission,
@@ -30,10 +31,13 @@ enum class Key : uint8_t {
   anisotropy_rotation,
 };
 
+/// What `-imfchan` reads a number from. The first four are numbered like `Channel`.
+enum class MapChannel : uint8_t { red, green, blue, matte, luminance };
+
 struct Map {
   TextureRequest file;
   Texture texture;  ///< Its bitmap is loaded later, if the material is used.
-  std::optional<Channel> channel;
+  std::optional<MapChannel> channel;
   float bump_multiplier = 1;
 };
 
@@ -41,6 +45,7 @@ struct MtlMaterial {
   std::string name;
   std::map<Key, Rgb> values;  ///< A single number is held as a grey.
   std::map<Key, Map> maps;
+  std::optional<Map> reflection_map;  ///< Not loaded, unless it turns out to hold metalness.
 };
 
 std::vector<MtlMaterial> parse_mtl(const std::filesystem::path& path, const WarningSink& warn);

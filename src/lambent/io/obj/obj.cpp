@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "lambent/base/names.hpp"
@@ -76,6 +77,9 @@ void add_materials(const ObjFile& file, const fs::path& path, const LoadOptions&
     const auto [entry, is_new] = index_of_name.try_emplace(name, used.size());
     if (is_new) used.push_back(definition_of(name));
     scene.meshes[i].material = entry->second;
+  }
+  if (options.revision != ReaderRevision::release_0_2) {
+    std::ranges::for_each(used, restate_blender_metal);
   }
   load_maps(used, options);
   for (MtlMaterial& material : used) {
