@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <tuple>
 #include <typeindex>
 
 #include "lambent/io/file_bytes.hpp"
@@ -16,12 +17,13 @@ class LoadCache {
  public:
   /// Null until something is put there.
   template <class T>
-  std::shared_ptr<const void>& slot(const std::string& key) {
-    return slots_[{typeid(T), key}];
+  std::shared_ptr<const void>& slot(const std::string& key, ReaderRevision revision) {
+    return slots_[{typeid(T), key, revision}];
   }
 
  private:
-  std::map<std::pair<std::type_index, std::string>, std::shared_ptr<const void>> slots_;
+  std::map<std::tuple<std::type_index, std::string, ReaderRevision>, std::shared_ptr<const void>>
+      slots_;
 };
 
 /// The result of `make`, or what that gave for the same key in an earlier load.
@@ -29,7 +31,7 @@ template <class Make, class T = std::invoke_result_t<Make>>
 std::shared_ptr<const T> load_once(const LoadOptions& options, const std::string& key,
                                    const Make& make) {
   if (!options.cache) return std::make_shared<const T>(make());
-  std::shared_ptr<const void>& slot = options.cache->slot<T>(key);
+  std::shared_ptr<const void>& slot = options.cache->slot<T>(key, options.revision);
   if (!slot) slot = std::make_shared<const T>(make());
   return std::static_pointer_cast<const T>(slot);
 }

@@ -22,7 +22,8 @@ Gradient read_gradient(const JsonValue& object) {
 EnvironmentMap read_map(const JsonValue& object, const NamedFiles& files) {
   object.allow_only(map_keys);
   return files.load(object.at("file"), [&](const std::filesystem::path& path) {
-    return *load_once(files.options, path, [&] { return load_environment_map(path); });
+    return *load_once(files.options, path,
+                      [&] { return load_environment_map(path, files.options.revision); });
   });
 }
 

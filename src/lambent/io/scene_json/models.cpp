@@ -71,10 +71,12 @@ void expect_finite(bool is_so) {
 void add_lights(const Scene& contents, const Transform& placement, Scene& scene) {
   if (placement.determinant() == 0) return;  // Flattened, it may leave its lights no direction.
   // Intensity grows with area, as an emissive shape's does, so a scaled model is lit as it was.
-  const auto area_scale = static_cast<float>(square(std::cbrt(placement.determinant())));
+  const double scale = std::abs(std::cbrt(placement.determinant()));
+  const auto area_scale = static_cast<float>(square(scale));
   for (PointLight light : contents.point_lights) {
     light.position = placement.point(light.position);
     light.intensity *= area_scale;
+    if (light.range) *light.range *= static_cast<float>(scale);
     if (light.spot) light.spot->direction = placement.vector(light.spot->direction);
     expect_finite(is_finite(to_float(light.position)) && is_finite(light.intensity) &&
                   (!light.spot || is_finite(normalize(light.spot->direction))));
