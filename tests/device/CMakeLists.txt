@@ -13,7 +13,19 @@ set_tests_properties(Toolkit.IsRefusedUnlessSupported PROPERTIES ENVIRONMENT CMA
 if(NOT LAMBENT_HAS_CUDA)
   return()
 endif()
-target_sources(device_test PRIVATE random_states_test.cpp trouble_test.cpp)
+target_sources(device_test PRIVATE current_gpu_test.cpp random_states_test.cpp trouble_test.cpp)
+
+# It has the driver's name, which owned.cpp opens, and a folder that no other test searches.
+add_library(lambent_fake_cuda SHARED fake_cuda.cpp)
+set_target_properties(lambent_fake_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fake_cuda)
+target_link_libraries(lambent_fake_cuda PUBLIC lambent_options)
+target_include_directories(lambent_fake_cuda PRIVATE ..)
+target_include_directories(lambent_fake_cuda SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+set(cuda_dir ${PROJECT_SOURCE_DIR}/src/lambent/device/cuda)
+lambent_test(several_gpus
+  SOURCES several_gpus_test.cpp ${cuda_dir}/owned.cpp ${cuda_dir}/texture.cpp
+  LIBRARIES lambent_fake_cuda ${CMAKE_DL_LIBS})
 
 # These need the toolkit, but no GPU.
 foreach(script misuse device_code)

@@ -40,6 +40,7 @@ void wrong(int* host, Buffer<int>& buffer, const Buffer<RandomState>& states, co
   cudaMemset(host, 0, 4);  // refused: UseBufferInstead
   cudaMemcpy(host, host, 4, cudaMemcpyHostToDevice);  // refused: UseBufferInstead
   cudaMalloc(&host, 4);  // refused: UseBufferInstead
+  cudaSetDevice(1);  // refused: UseGpuScopeInstead
   DeviceSpan<int> forged(host, 1);  // refused: inaccessible
   launch("", takes_device_span, {1, 1}, span);  // refused: launch
   launch("", takes_pointer, {1, 1}, host);  // refused: take memory as a DeviceSpan

@@ -22,8 +22,9 @@ endif()
 target_sources(lambent_device PRIVATE
   cuda/accumulate.cu cuda/catch_shadows.cu cuda/develop.cu cuda/megakernel.cu cuda/render_init.cu
   cuda/survey_pixels.cu
-  cuda/advice.cpp cuda/check.cpp cuda/cuda_device.cpp cuda/device_scene.cpp cuda/survey.cpp cuda/texture.cpp)
-target_link_libraries(lambent_device PUBLIC CUDA::cudart_static)
+  cuda/advice.cpp cuda/check.cpp cuda/cuda_device.cpp cuda/device_scene.cpp cuda/owned.cpp
+  cuda/survey.cpp cuda/texture.cpp)
+target_link_libraries(lambent_device PUBLIC CUDA::cudart_static PRIVATE ${CMAKE_DL_LIBS})
 # The operations that watertightness rests on are explicitly rounded, and fast math leaves them be.
 target_compile_options(lambent_device PRIVATE
   "$<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math;-lineinfo;--threads=0>")

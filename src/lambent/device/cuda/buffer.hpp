@@ -1,7 +1,6 @@
 // Typed, owned device memory. No other file allocates, copies or clears it.
 #pragma once
 
-#include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -26,7 +25,7 @@ class Buffer {
     if (size == 0) return;
     void* memory = nullptr;
     check(::cudaMalloc(&memory, bytes()), "allocating " + bytes_text(bytes()));
-    memory_.reset(memory);
+    memory_ = Memory(memory);
   }
 
   explicit Buffer(std::span<const T> values) : Buffer(values.size()) { upload(values); }
@@ -78,9 +77,7 @@ class Buffer {
   }
 
  private:
-  struct Free {
-    void operator()(void* memory) const { check_release(::cudaFree(memory)); }
-  };
+  using Memory = Owned<void*, ::cudaFree>;
 
   T* at(uint64_t first, uint64_t count) const {
     if (first > size() || count > size() - first)
@@ -94,7 +91,7 @@ class Buffer {
   }
 
   uint32_t size_ = 0;
-  std::unique_ptr<void, Free> memory_;
+  Memory memory_;
 };
 
 }  // namespace lambent::cuda

@@ -17,7 +17,6 @@ constexpr uint64_t kept_free_per_multiprocessor = 4 << 20;
 }  // namespace
 
 CudaDevice::Gpu::Gpu(int cuda_index) : index(cuda_index) {
-  select();
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, index), "reading the GPU's properties");
   name = fmt::format("cuda:{} {}", index, properties.name);
@@ -25,9 +24,10 @@ CudaDevice::Gpu::Gpu(int cuda_index) : index(cuda_index) {
   multiprocessors = properties.multiProcessorCount;
 }
 
-void CudaDevice::Gpu::select() const { check(cudaSetDevice(index), "selecting the GPU"); }
+CudaDevice::CudaDevice(int index) : CudaDevice(index, GpuScope(index)) {}
 
-CudaDevice::CudaDevice(int index) : gpu_(index), sobol_(std::span(&bake::sobol_table(), 1)) {}
+CudaDevice::CudaDevice(int index, const GpuScope& /*scope*/)
+    : gpu_(index), sobol_(std::span(&bake::sobol_table(), 1)) {}
 
 uint32_t CudaDevice::batch_capacity() const {
   return gpu_.multiprocessors * items_per_multiprocessor;
@@ -38,7 +38,7 @@ uint64_t CudaDevice::bytes_in_use() const {
 }
 
 DeviceMemory CudaDevice::memory() const {
-  gpu_.select();
+  const GpuScope scope = gpu_.select();
   size_t free = 0;
   size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "asking for the free memory");
@@ -49,7 +49,7 @@ DeviceMemory CudaDevice::memory() const {
 }
 
 void CudaDevice::begin_frame(const FrameRequest& frame, uint32_t batch_items) {
-  gpu_.select();
+  const GpuScope scope = gpu_.select();
   frame_ = frame;
   blocks_ = prepare_megakernel(frame.variant) * gpu_.multiprocessors;
   // What shrinks goes first, so that the new frame never has to fit beside the old.
@@ -75,7 +75,7 @@ void CudaDevice::begin_frame(const FrameRequest& frame, uint32_t batch_items) {
 }
 
 void CudaDevice::reserve(uint32_t batch_items) {
-  gpu_.select();
+  const GpuScope scope = gpu_.select();
   results_.resize(batch_items);
 }
 
@@ -109,7 +109,7 @@ Items CudaDevice::unsettled(const kernel::Batch& batch) {
 }
 
 kernel::Tally CudaDevice::render(const kernel::Batch& batch) {
-  gpu_.select();
+  const GpuScope scope = gpu_.select();
   counters_.zero();
   const Items items = unsettled(batch);
   if (items.count() == 0) return {.skipped_samples = batch.item_count()};
@@ -127,17 +127,17 @@ kernel::Tally CudaDevice::render(const kernel::Batch& batch) {
 }
 
 void CudaDevice::read_film(uint32_t first, std::span<kernel::FilmPixel> pixels) const {
-  gpu_.select();
+  const GpuScope scope = gpu_.select();
   film_.download(pixels, first);
 }
 
 void CudaDevice::write_film(uint32_t first, std::span<const kernel::FilmPixel> pixels) {
-  gpu_.select();
+  const GpuScope scope = gpu_.select();
   film_.upload(pixels, first);
 }
 
 std::unique_ptr<Snapshot> CudaDevice::snapshot() const {
-  gpu_.select();
+  const GpuScope scope = gpu_.select();
   Buffer<Vec4> pixels(film_.size());
   launch_develop(film_.view(), pixels.span());
   check(cudaDeviceSynchronize(), "developing the film");
@@ -145,17 +145,17 @@ std::unique_ptr<Snapshot> CudaDevice::snapshot() const {
 }
 
 void CudaDevice::read_spreads(uint32_t first, std::span<kernel::Spread> spreads) const {
-  gpu_.select();
+  const GpuScope scope = gpu_.select();
   spreads_.download(spreads, first);
 }
 
 void CudaDevice::write_spreads(uint32_t first, std::span<const kernel::Spread> spreads) {
-  gpu_.select();
+  const GpuScope scope = gpu_.select();
   spreads_.upload(spreads, first);
 }
 
 SurveyPlanes CudaDevice::survey(const SurveyRequest& request) const {
-  gpu_.select();
+  const GpuScope scope = gpu_.select();
   const Buffer<uint32_t> object_ids(request.object_ids);
   const SurveySetup setup{
       request.kind, request.origin, kernel::named(object_ids.view(), "object ids"),

@@ -39,7 +39,7 @@ class CudaDevice final : public Device {
   /// CUDA's current device belongs to the thread, so each call that may come from any selects it.
   struct Gpu {
     explicit Gpu(int cuda_index);
-    void select() const;
+    GpuScope select() const { return GpuScope(index); }
 
     int index;
     std::string name;
@@ -47,9 +47,12 @@ class CudaDevice final : public Device {
     uint32_t multiprocessors = 0;
   };
 
+  /// The scope lasts while the members allocate.
+  CudaDevice(int index, const GpuScope& scope);
+
   template <class Part>
   void set(const Part& part) {
-    gpu_.select();
+    const GpuScope scope = gpu_.select();
     scene_.set(part);
   }
 

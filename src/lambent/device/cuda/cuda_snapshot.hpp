@@ -7,17 +7,17 @@ namespace lambent::cuda {
 
 class CudaSnapshot final : public Snapshot {
  public:
-  /// `pixels` are on that GPU, and no kernel is still writing them.
+  /// `pixels` are on that GPU, which is current, and no kernel is still writing them.
   CudaSnapshot(Size size, int gpu, Buffer<Vec4> pixels)
       : Snapshot(size), gpu_(gpu), pixels_(std::move(pixels)) {}
 
   void read(uint64_t first, uint32_t stride, std::span<Vec4> pixels) const override {
-    select_gpu();
+    const GpuScope scope = select_gpu();
     pixels_.download_every(first, stride, pixels, stream_);
   }
   Address address() const override { return {pixels_.view().data, gpu_}; }
 
-  void select_gpu() const { check(cudaSetDevice(gpu_), "selecting the GPU"); }
+  GpuScope select_gpu() const { return GpuScope(gpu_); }
   const Buffer<Vec4>& pixels() const { return pixels_; }
   const SideStream& stream() const { return stream_; }
 

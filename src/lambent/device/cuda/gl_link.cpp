@@ -14,7 +14,7 @@ class CudaGlLink final : public GlLink {
 
   void copy(const Snapshot& snapshot) override {
     const auto& source = dynamic_cast<const CudaSnapshot&>(snapshot);
-    source.select_gpu();
+    const GpuScope scope = source.select_gpu();
     cudaGraphicsResource_t texture = texture_.get();
     cudaStream_t stream = source.stream().get();
     cudaArray_t array = nullptr;
@@ -27,12 +27,7 @@ class CudaGlLink final : public GlLink {
   }
 
  private:
-  struct Unregister {
-    void operator()(cudaGraphicsResource_t texture) const {
-      check_release(cudaGraphicsUnregisterResource(texture));
-    }
-  };
-  std::unique_ptr<cudaGraphicsResource, Unregister> texture_;
+  Owned<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> texture_;
 };
 
 }  // namespace
@@ -41,7 +36,7 @@ class CudaGlLink final : public GlLink {
 std::unique_ptr<GlLink> GlLink::open(uint32_t texture, const Snapshot& example) {
   const auto* snapshot = dynamic_cast<const cuda::CudaSnapshot*>(&example);
   if (snapshot == nullptr) return nullptr;
-  snapshot->select_gpu();
+  const cuda::GpuScope scope = snapshot->select_gpu();
   cudaGraphicsResource_t resource = nullptr;
   const cudaError_t status = cudaGraphicsGLRegisterImage(&resource, texture, GL_TEXTURE_2D,
                                                          cudaGraphicsRegisterFlagsWriteDiscard);

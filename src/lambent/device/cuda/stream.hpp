@@ -1,8 +1,6 @@
 #pragma once
 
-#include <memory>
-
-#include "lambent/device/cuda/check.hpp"
+#include "lambent/device/cuda/owned.hpp"
 
 namespace lambent::cuda {
 
@@ -12,17 +10,15 @@ class SideStream {
   SideStream() {
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
-    stream_.reset(stream);
+    stream_ = Stream(stream);
   }
 
   cudaStream_t get() const { return stream_.get(); }
   void wait() const { check(cudaStreamSynchronize(get()), "copying device memory"); }
 
  private:
-  struct Destroy {
-    void operator()(cudaStream_t stream) const { check_release(cudaStreamDestroy(stream)); }
-  };
-  std::unique_ptr<CUstream_st, Destroy> stream_;
+  using Stream = Owned<cudaStream_t, cudaStreamDestroy>;
+  Stream stream_;
 };
 
 }  // namespace lambent::cuda

@@ -17,7 +17,7 @@ TexelArray::TexelArray(const Bitmap& bitmap) {
   cudaArray_t array = nullptr;
   check(cudaMallocArray(&array, &channels, bitmap.width(), bitmap.height()),
         fmt::format("allocating a {}x{} texture", bitmap.width(), bitmap.height()));
-  array_.reset(array);
+  array_ = Array(array);
   const size_t row_bytes = bitmap.width() * sizeof(Rgba8);
   check(::cudaMemcpy2DToArray(array, 0, 0, bitmap.pixels().data(), row_bytes, row_bytes,
                               bitmap.height(), cudaMemcpyHostToDevice),
@@ -36,7 +36,9 @@ TextureObject::TextureObject(const TexelArray& texels, kernel::TexelFormat forma
   reading.readMode = cudaReadModeNormalizedFloat;
   reading.sRGB = format.srgb ? 1 : 0;
   reading.normalizedCoords = 1;
-  check(cudaCreateTextureObject(&object_, &resource, &reading, nullptr), "creating a texture");
+  cudaTextureObject_t object = 0;
+  check(cudaCreateTextureObject(&object, &resource, &reading, nullptr), "creating a texture");
+  object_ = Object(object);
 }
 
 }  // namespace lambent::cuda

@@ -1,9 +1,7 @@
 // Owned texture memory and texture objects.
 #pragma once
 
-#include <memory>
-
-#include "lambent/device/cuda/check.hpp"
+#include "lambent/device/cuda/owned.hpp"
 #include "lambent/image/image.hpp"
 #include "lambent/kernel/materials/texture.hpp"
 
@@ -17,24 +15,20 @@ class TexelArray {
   cudaArray_t get() const { return array_.get(); }
 
  private:
-  struct Free {
-    void operator()(cudaArray_t array) const { check_release(cudaFreeArray(array)); }
-  };
-  std::unique_ptr<cudaArray, Free> array_;
+  using Array = Owned<cudaArray_t, cudaFreeArray>;
+  Array array_;
 };
 
 /// One way for the texture units to read an array, which must outlive it.
 class TextureObject {
  public:
   TextureObject(const TexelArray& texels, kernel::TexelFormat format);
-  ~TextureObject() { check_release(cudaDestroyTextureObject(object_)); }
-  TextureObject(const TextureObject&) = delete;
-  TextureObject& operator=(const TextureObject&) = delete;
 
-  kernel::TextureHandle handle() const { return {.cuda = object_}; }
+  kernel::TextureHandle handle() const { return {.cuda = object_.get()}; }
 
  private:
-  cudaTextureObject_t object_ = 0;
+  using Object = Owned<cudaTextureObject_t, cudaDestroyTextureObject>;
+  Object object_;
 };
 
 }  // namespace lambent::cuda
