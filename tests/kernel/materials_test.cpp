@@ -88,6 +88,22 @@ Layered filmed(Layered surface) {
   surface.film_thickness = {400};
   return surface;
 }
+/// A film that reflects up to half of the light.
+Layered lustrous(Layered surface) {
+  surface = filmed(surface);
+  surface.film_ior = 2.2f;
+  surface.film_thickness = {300};
+  return surface;
+}
+Layered without_specular(Layered surface) {
+  surface.base.specular = {0};
+  return surface;
+}
+Layered clear(Layered surface, bool thin_walled, float transmission = 1) {
+  surface.base.transmission = {transmission};
+  surface.base.thin_walled = thin_walled;
+  return surface;
+}
 Layered leafy(Layered surface) {
   surface.translucency = {0.4f};
   surface.translucent_color = {white};
@@ -98,12 +114,34 @@ std::vector<SurfaceCase> layered_surfaces() {
   return {{"coated_plastic", [](float r) -> Surface { return coated(bare(0.5f), r); }},
           {"coated_metal", [](float r) -> Surface { return coated(bare(r, 1), 0.3f); }},
           {"velvet", [](float r) -> Surface { return velvet(bare(1), r); }},
-          {"filmed_plastic", [](float r) -> Surface { return filmed(bare(r)); }},
-          {"filmed_half_metal", [](float r) -> Surface { return filmed(bare(r, 0.5f)); }},
           {"leaf", [](float r) -> Surface { return leafy(bare(r)); }},
+          {"all_but_film", [](float r) -> Surface {
+             return coated(velvet(brushed(leafy(bare(max(r, 0.25f))), 0.5f), r), r);
+           }}};
+}
+
+std::vector<SurfaceCase> filmed_opaque_surfaces() {
+  return {{"plastic", [](float r) -> Surface { return filmed(bare(r)); }},
+          {"half_metal", [](float r) -> Surface { return filmed(bare(r, 0.5f)); }},
+          {"lustrous", [](float r) -> Surface { return lustrous(bare(r)); }},
+          {"no_specular", [](float r) -> Surface { return filmed(without_specular(bare(r))); }},
           {"every_layer", [](float r) -> Surface {
              return coated(velvet(brushed(filmed(leafy(bare(max(r, 0.25f)))), 0.5f), r), r);
            }}};
+}
+
+std::vector<SurfaceCase> filmed_clear_surfaces() {
+  const auto solid = [](float r) -> Surface { return lustrous(clear(bare(r), false)); };
+  const auto blend = [](float r) -> Surface {
+    return filmed(clear(without_specular(bare(r, 0.2f)), false, 0.6f));
+  };
+  return {
+      {"sheet", [](float r) -> Surface { return lustrous(clear(bare(r), true)); }},
+      {"bubble", [](float r) -> Surface { return filmed(clear(without_specular(bare(r)), true)); }},
+      {"into_glass", solid, 1.5f},
+      {"out_of_glass", solid, 1 / 1.5f},
+      {"into_blend", blend, 1.5f},
+      {"out_of_blend", blend, 1 / 1.5f}};
 }
 
 std::vector<SurfaceCase> opaque_surfaces() {
@@ -156,28 +194,31 @@ AnyBsdf bsdf_of(const SurfaceCase& surface, float roughness, Vec3 view, Rgb colo
 
 /// Much of what a polished surface scatters twice leaves along the horizon, where it seldom sends
 /// a sample. So as many are added there, and the two kinds are weighed by the balance heuristic.
-double albedo_of(const AnyBsdf& bsdf, uint32_t seed) {
+Vec3d albedo_of(const AnyBsdf& bsdf, uint32_t seed) {
   constexpr uint32_t count = 1 << 13;
   const auto horizon_pdf = [](Vec3 light) {
     return light.z > 0 ? std::pow(light.z, -0.75f) / (8 * pi) : 0;
   };
-  double sum = 0;
+  Vec3d sum{};
   for (uint32_t i = 0; i < count; ++i) {
     const Draw draw{scrambled_sobol(bake::sobol_table(), i, hash(seed))};
     if (const BsdfSample own = bsdf.sample(draw.point(), draw.choice()); own.pdf > 0) {
-      sum += average(own.weight) / (1 + horizon_pdf(own.direction) / own.pdf);
+      sum += to_double(own.weight) / (1 + horizon_pdf(own.direction) / own.pdf);
     }
     const float height = std::pow(1 - draw.point().x, 4.0f);
     const Vec2 around = on_circle(safe_sqrt(1 - square(height)), draw.point().y);
     const Vec3 light{around.x, around.y, height};
     const BsdfValue low = bsdf.eval(light);
-    sum += average(low.value) / (low.pdf + horizon_pdf(light));
+    sum += to_double(low.value) / (low.pdf + horizon_pdf(light));
   }
   return sum / count;
 }
 
 class Bsdf : public testing::TestWithParam<SurfaceCase> {};
 class OpaqueBsdf : public Bsdf {};
+class LosslessBsdf : public Bsdf {};
+class FilmedOpaqueBsdf : public Bsdf {};
+class FilmedClearBsdf : public Bsdf {};
 
 TEST_P(Bsdf, SamplesFollowTheDensity) {
   const std::vector<std::pair<float, double>> roughnesses_and_angles{
@@ -208,15 +249,31 @@ TEST_P(Bsdf, WeightIsValueOverDensity) {
   }
 }
 
-TEST_P(Bsdf, WhiteReturnsAllLight) {
+/// Calls `check` with the albedo of the surface in white, at many roughnesses and angles.
+void for_each_white_albedo(const SurfaceCase& surface, const std::function<void(Vec3d)>& check) {
   for (const float roughness :
        {0.0f, 0.02f, 0.032f, 0.04f, 0.055f, 0.08f, 0.15f, 0.4f, 0.7f, 1.0f}) {
     for (const double angle :
          {0.0, 24.0, 42.0, 62.0, 80.0, 88.0, 89.3, 89.65, 89.9, 89.97, 89.999}) {
-      EXPECT_NEAR(albedo_of(bsdf_of(GetParam(), roughness, at_angle(angle), white), 1), 1, 0.01)
-          << "roughness " << roughness << " at " << angle;
+      SCOPED_TRACE(testing::Message() << "roughness " << roughness << " at " << angle);
+      check(albedo_of(bsdf_of(surface, roughness, at_angle(angle), white), 1));
     }
   }
+}
+
+TEST_P(LosslessBsdf, WhiteReturnsAllLight) {
+  for_each_white_albedo(GetParam(), [](Vec3d albedo) { EXPECT_NEAR(average(albedo), 1, 0.01); });
+}
+
+// KHR_materials_iridescence takes the largest channel of the film's reflection from the base.
+TEST_P(FilmedOpaqueBsdf, WhiteReturnsAllOfOneChannel) {
+  for_each_white_albedo(GetParam(),
+                        [](Vec3d albedo) { EXPECT_NEAR(max_component(albedo), 1, 0.01); });
+}
+
+// Each facet of glass has a largest channel of its own, so no one channel need come back whole.
+TEST_P(FilmedClearBsdf, WhiteGainsNoLight) {
+  for_each_white_albedo(GetParam(), [](Vec3d albedo) { EXPECT_LT(max_component(albedo), 1.01); });
 }
 
 TEST_P(OpaqueBsdf, IsReciprocal) {
@@ -232,11 +289,17 @@ TEST_P(OpaqueBsdf, IsReciprocal) {
 }
 
 const auto case_name = [](const auto& surface) { return surface.param.name; };
-INSTANTIATE_TEST_SUITE_P(Opaque, Bsdf, testing::ValuesIn(opaque_surfaces()), case_name);
-INSTANTIATE_TEST_SUITE_P(Clear, Bsdf, testing::ValuesIn(clear_surfaces()), case_name);
-INSTANTIATE_TEST_SUITE_P(Opaque, OpaqueBsdf, testing::ValuesIn(opaque_surfaces()), case_name);
+/// Runs the tests of every BSDF on the surfaces, and those of `Suite`.
+#define LAMBENT_TEST_SURFACES(Name, Suite, surfaces)                            \
+  INSTANTIATE_TEST_SUITE_P(Name, Bsdf, testing::ValuesIn(surfaces), case_name); \
+  INSTANTIATE_TEST_SUITE_P(Name, Suite, testing::ValuesIn(surfaces), case_name)
 
-INSTANTIATE_TEST_SUITE_P(Layered, Bsdf, testing::ValuesIn(layered_surfaces()), case_name);
+LAMBENT_TEST_SURFACES(Opaque, LosslessBsdf, opaque_surfaces());
+LAMBENT_TEST_SURFACES(Clear, LosslessBsdf, clear_surfaces());
+LAMBENT_TEST_SURFACES(Layered, LosslessBsdf, layered_surfaces());
+LAMBENT_TEST_SURFACES(FilmedOpaque, FilmedOpaqueBsdf, filmed_opaque_surfaces());
+LAMBENT_TEST_SURFACES(FilmedClear, FilmedClearBsdf, filmed_clear_surfaces());
+INSTANTIATE_TEST_SUITE_P(Opaque, OpaqueBsdf, testing::ValuesIn(opaque_surfaces()), case_name);
 
 /// With no roughness across the grain the lobe is a line, which no grid of directions resolves.
 std::vector<SurfaceCase> brushed_surfaces() {
@@ -244,7 +307,7 @@ std::vector<SurfaceCase> brushed_surfaces() {
           {"faint_metal", [](float r) -> Surface { return brushed(bare(max(r, 0.15f), 1), 0.3f); }},
           {"plastic", [](float r) -> Surface { return brushed(bare(max(r, 0.15f)), 0.6f); }}};
 }
-INSTANTIATE_TEST_SUITE_P(Brushed, Bsdf, testing::ValuesIn(brushed_surfaces()), case_name);
+LAMBENT_TEST_SURFACES(Brushed, LosslessBsdf, brushed_surfaces());
 INSTANTIATE_TEST_SUITE_P(Brushed, OpaqueBsdf, testing::ValuesIn(brushed_surfaces()), case_name);
 
 TEST(Brushed, ReturnsAllLightWhateverTheGrainAndRoughness) {
@@ -253,7 +316,7 @@ TEST(Brushed, ReturnsAllLightWhateverTheGrainAndRoughness) {
     Layered metal = brushed(bare(i % 4 == 0 ? 0 : random.number(), 1), random.number());
     metal.anisotropy_turn = on_circle(1, random.number());
     const double angle = 90 - 90 * std::pow(random.number(), 1 + i % 5);
-    EXPECT_NEAR(albedo_of(bsdf_of(metal, at_angle(angle), white), i), 1, 0.01)
+    EXPECT_NEAR(average(albedo_of(bsdf_of(metal, at_angle(angle), white), i)), 1, 0.01)
         << "roughness " << metal.base.roughness.value << ", strength " << metal.anisotropy << " at "
         << angle;
   }
@@ -296,6 +359,104 @@ TEST(ThinFilm, FollowsAirysFormulaNearTheMiddleOfTheSpectrum) {
   // Far beyond coherence the two faces add as intensities.
   const float face = normal_reflectance(ior);
   EXPECT_NEAR(reflected(40), 2 * face / (1 + face), 1e-4);
+}
+
+/// The mean weights of a BSDF's samples, by where they go.
+struct Shares {
+  Vec3d mirrored{}, scattered_back{}, undeflected{}, transmitted{};
+};
+
+Shares shares_of(const Surface& surface, Vec3 view, Rgb color, float relative_ior = 1) {
+  constexpr uint32_t count = 1 << 16;
+  const AnyBsdf bsdf = bsdf_of(surface, view, color, relative_ior);
+  Shares shares;
+  for (uint32_t i = 0; i < count; ++i) {
+    const Draw draw{scrambled_sobol(bake::sobol_table(), i, hash(1))};
+    const BsdfSample sample = bsdf.sample(draw.point(), draw.choice());
+    const Vec3d weight = to_double(sample.weight) / count;
+    const bool is_specular = sample.pdf == infinity;
+    if (sample.direction.z > 0) (is_specular ? shares.mirrored : shares.scattered_back) += weight;
+    if (sample.direction.z < 0) shares.transmitted += weight;
+    if (is_specular && length(sample.direction + view) < 1e-5f) shares.undeflected += weight;
+  }
+  return shares;
+}
+
+TEST(Iridescence, WithoutSpecularIsASoapFilmInAir) {
+  // Airy's formula for a quarter wave between two faces that each reflect `face`.
+  const double face = normal_reflectance(1.3f);
+  const double expected = 4 * face / square(1 + face);
+  for (Layered surface :
+       {without_specular(bare(0)), clear(without_specular(bare(0)), true), bare(0, 1)}) {
+    surface = filmed(surface);
+    surface.film_thickness = {555 / 1.3f / 4};
+    EXPECT_NEAR(luminance(to_float(shares_of(surface, {0, 0, 1}, {}).mirrored)), expected, 2e-3);
+  }
+}
+
+// The extension's `iridescent_dielectric_layer`, with KHR_materials_specular.
+TEST(Iridescence, ReflectsAndWeightsItsBaseAsTheExtensionSays) {
+  const Vec3 view = at_angle(0);
+  const Rgb f0 = amber * 0.04f * 0.5f;
+  const Vec3d reflected = to_double(mix(f0, ThinFilm{2.2f, 300}.reflectance(f0, view.z), 0.7f));
+  ASSERT_GT(max_component(reflected) - min_component(reflected), 0.1);
+  for (const auto& [transmission, thin_walled] :
+       {std::pair{0.0f, true}, {0.4f, true}, {1.0f, true}, {1.0f, false}}) {
+    SCOPED_TRACE(testing::Message() << transmission << (thin_walled ? " thin" : " solid"));
+    Layered surface = lustrous(clear(bare(0), thin_walled, transmission));
+    surface.base.specular = {0.5f};
+    surface.base.specular_color = {amber};
+    surface.film_weight = {0.7f};
+    const Shares shares = shares_of(surface, view, amber, 1.5f);
+    const Vec3d base = to_double(amber) * (1 - max_component(reflected));
+    EXPECT_TRUE(is_near(shares.mirrored, reflected, 1e-3));
+    EXPECT_TRUE(is_near(shares.scattered_back, base * (1 - transmission), 2e-3));
+    EXPECT_TRUE(is_near(shares.transmitted, base * transmission, 1e-3));
+  }
+}
+
+TEST(Iridescence, OnASolidReflectsAlikeFromBothSidesUntilTheCriticalAngle) {
+  const Layered solid = lustrous(clear(bare(0), false));
+  const Vec3 outside = at_angle(50);
+  const Vec3 inside = -refract(outside, {0, 0, 1}, 1.5f);
+  EXPECT_TRUE(is_near(shares_of(solid, inside, white, 1 / 1.5f).mirrored,
+                      to_double(ThinFilm{2.2f, 300}.reflectance(Rgb::all(0.04f), outside.z)),
+                      1e-3));
+  EXPECT_TRUE(is_near(shares_of(solid, outside, white, 1 / 1.5f).mirrored, {1, 1, 1}, 1e-6));
+}
+
+TEST(Iridescence, OnSlightlyRoughGlassIsCloseToThatOnSmoothGlass) {
+  for (const bool thin_walled : {true, false}) {
+    const auto at_roughness = [&](float roughness) {
+      return shares_of(lustrous(clear(bare(roughness), thin_walled)), at_angle(20), white, 1.5f);
+    };
+    EXPECT_TRUE(is_near(at_roughness(0.15f).scattered_back, at_roughness(0).mirrored, 0.01));
+    EXPECT_TRUE(is_near(at_roughness(0.15f).transmitted, at_roughness(0).transmitted, 0.01));
+  }
+}
+
+TEST(Panes, PassStraightThroughWhatTheirSamplesDo) {
+  const auto expect_agreement = [](const auto& material, bool passes_light) {
+    for (const double angle : {0.0, 55.0, 85.0}) {
+      const Vec3 view = at_angle(angle);
+      const Rgb passed =
+          material.at(ShadingContext<feature::all>{{}, bake::albedo_tables, view, amber, 1.5f})
+              .straight_through();
+      EXPECT_EQ(!is_black(passed), passes_light) << angle;
+      if (!passes_light) continue;
+      EXPECT_TRUE(is_near(to_double(passed), shares_of(material, view, amber).undeflected, 2e-4))
+          << angle;
+    }
+  };
+  const Layered blend = clear(bare(0, 0.2f), true, 0.6f);
+  expect_agreement(Dielectric{{0}, 1.5f, true}, true);
+  expect_agreement(blend.base, true);
+  expect_agreement(lustrous(blend), true);
+  expect_agreement(filmed(clear(without_specular(bare(0)), true)), true);
+  expect_agreement(coated(velvet(brushed(lustrous(leafy(blend)), 0.5f), 0.5f), 0.2f), true);
+  expect_agreement(Dielectric{{0.3f}, 1.5f, true}, false);
+  expect_agreement(lustrous(clear(bare(0), false)), false);
+  expect_agreement(lustrous(bare(0)), false);
 }
 
 TEST(Fresnel, AgreesWithTheTextbook) {

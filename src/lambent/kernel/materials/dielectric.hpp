@@ -19,6 +19,8 @@ struct Glass {
   Rgb specular_color{1, 1, 1};
   bool multiple_scattering = true;
 
+  static constexpr bool may_have_film = false;
+
   LAMBENT_PORTABLE Rgb reflectance(float cosine) const {
     const float exact = fresnel_dielectric(cosine, relative_ior);
     if (exact >= 1) return Rgb::all(1);
@@ -26,14 +28,20 @@ struct Glass {
     const Rgb tinted = min(specular_color * f0, Rgb::all(1));
     return max(mix(tinted, Rgb::all(1), (exact - f0) / (1 - f0)), Rgb{}) * specular;
   }
+  /// Over the hemisphere, weighted by the cosine.
+  LAMBENT_PORTABLE float mean_reflectance() const {
+    return mean_fresnel_dielectric(relative_ior) * specular;
+  }
 };
 
 /// Light that meets a second facet leaves in a cosine lobe on either side. Sampling follows that
 /// very process, so clear glass never changes a path's weight, however long the path stays inside.
+/// `Boundary` is Glass or FilmedGlass.
+template <class Boundary>
 class DielectricBsdf {
  public:
   DielectricBsdf() = default;
-  LAMBENT_PORTABLE DielectricBsdf(const AlbedoTables& tables, Vec3 view, const Glass& glass)
+  LAMBENT_PORTABLE DielectricBsdf(const AlbedoTables& tables, Vec3 view, const Boundary& glass)
       : glass_(glass), view_(view), ggx_(Ggx::from_roughness(glass.roughness)) {
     // Between nearly equal indices, even steep facets hardly bend light.
     if (!glass.thin_walled && std::abs(glass.relative_ior - 1) < 1e-3f) ggx_.alpha = 0;
@@ -50,13 +58,13 @@ class DielectricBsdf {
     if (is_specular() || light.z == 0) return {};
     BsdfValue sum = eval_one_facet(light);
     const float wide = multiple_ * std::abs(light.z) * (1 / pi);
-    sum.add(branch(Rgb::all(wide_reflectance()), light.z > 0), wide, wide);
+    sum.add(branch(Rgb::all(glass_.mean_reflectance()), light.z > 0), wide, wide);
     return sum;
   }
 
   LAMBENT_PORTABLE BsdfSample pick(Vec2 u, float lobe) const {
     const Vec3 normal = is_specular() ? Vec3{0, 0, 1} : ggx_.sample_visible_normal(view_, u);
-    const Rgb reflectance = glass_.reflectance(dot(view_, normal));
+    const Rgb reflectance = facet_reflectance(normal);
     const bool reflects = lobe < max_component(reflectance);
     Vec3 light = reflect(view_, normal);
     if (!reflects) {
@@ -68,7 +76,7 @@ class DielectricBsdf {
 
     const bool points_away = reflects ? light.z > 0 : light.z < 0;
     const float u_escape = (reflects ? lobe : 1 - lobe) / taken.pdf;
-    if (!points_away || u_escape >= ggx_.unshadowed(view_, light)) {
+    if (!points_away || u_escape >= escape_chance(normal, light)) {
       if (multiple_ == 0) return {};
       light = sample_wide(u, lobe);
     }
@@ -92,8 +100,44 @@ class DielectricBsdf {
                     : BsdfValue{glass_.tint * (1 - reflected), 1 - reflected};
   }
 
-  LAMBENT_PORTABLE float wide_reflectance() const {
-    return mean_fresnel_dielectric(glass_.relative_ior) * glass_.specular;
+  /// The table of light that meets a second facet is for bare glass. So that it holds for a rough
+  /// solid under a film too, each facet lets as much escape as a bare one would, and the film only
+  /// divides that between reflection and refraction.
+  LAMBENT_PORTABLE bool escapes_as_if_bare() const {
+    if constexpr (Boundary::may_have_film) {
+      return glass_.film_weight > 0 && !glass_.thin_walled && !is_specular();
+    }
+    return false;
+  }
+
+  struct Escapes {
+    float reflected, refracted;
+
+    LAMBENT_PORTABLE float with(float reflectance) const {
+      return mix(refracted, reflected, reflectance);
+    }
+  };
+
+  /// For each way of leaving a solid's facet, the chance of meeting no other.
+  LAMBENT_PORTABLE Escapes escapes_from(Vec3 normal) const {
+    const Vec3 reflected = reflect(view_, normal);
+    const Vec3 refracted = refract(view_, normal, glass_.relative_ior);
+    return {reflected.z > 0 ? ggx_.unshadowed(view_, reflected) : 0,
+            refracted.z < 0 ? ggx_.unshadowed(view_, refracted) : 0};
+  }
+
+  LAMBENT_PORTABLE Rgb facet_reflectance(Vec3 normal) const {
+    const Rgb reflectance = glass_.reflectance(dot(view_, normal));
+    if (!escapes_as_if_bare()) return reflectance;
+    const Escapes escapes = escapes_from(normal);
+    const float escaping = max(escapes.with(max_component(reflectance)), 1e-20f);
+    return min(reflectance * (escapes.reflected / escaping), Rgb::all(1));
+  }
+
+  /// The chance that light which leaves the facet meets no other.
+  LAMBENT_PORTABLE float escape_chance(Vec3 normal, Vec3 light) const {
+    if (!escapes_as_if_bare()) return ggx_.unshadowed(view_, light);
+    return escapes_from(normal).with(fresnel_dielectric(dot(view_, normal), glass_.relative_ior));
   }
 
   LAMBENT_PORTABLE BsdfValue eval_one_facet(Vec3 light) const {
@@ -107,8 +151,8 @@ class DielectricBsdf {
     const float jacobian =
         refracts ? -cosine * dot(light, normal) * square(eta) / length_squared(half) : 0.25f;
     const float density =
-        ggx_.visible_density(view_, normal) * jacobian * ggx_.unshadowed(view_, light);
-    const BsdfValue taken = branch(glass_.reflectance(cosine), light.z > 0);
+        ggx_.visible_density(view_, normal) * jacobian * escape_chance(normal, light);
+    const BsdfValue taken = branch(facet_reflectance(normal), light.z > 0);
     return {taken.value * density, taken.pdf * density};
   }
 
@@ -117,10 +161,10 @@ class DielectricBsdf {
     const uint32_t key =
         hash(hash(hash(float_to_bits(u.x)), float_to_bits(u.y)), float_to_bits(lobe));
     const Vec3 up = sample_cosine_hemisphere({to_unit_float(key), to_unit_float(hash(key, 1))});
-    return to_unit_float(hash(key, 2)) < wide_reflectance() ? up : -up;
+    return to_unit_float(hash(key, 2)) < glass_.mean_reflectance() ? up : -up;
   }
 
-  Glass glass_{};
+  Boundary glass_{};
   Vec3 view_{};
   Ggx ggx_{};
   float multiple_ = 0;  ///< The share of light that meets more than one facet.
@@ -133,7 +177,7 @@ struct Dielectric {
   bool multiple_scattering = true;
 
   template <Features F>
-  LAMBENT_PORTABLE DielectricBsdf at(const ShadingContext<F>& context) const {
+  LAMBENT_PORTABLE DielectricBsdf<Glass> at(const ShadingContext<F>& context) const {
     return {context.tables, context.view,
             Glass{context.color,
                   context.read(roughness),

@@ -15,9 +15,10 @@ struct SpecialFinish {
   float anisotropy;
   float film_weight;
   ThinFilm film;
-  /// The metal's part of the reflectance.
-  Rgb metal_f0{};
-  float metal_f90 = 0;
+  Rgb metal_f0{};  ///< The metal's part of the reflectance at normal incidence.
+  /// The shares of the surface that are metal and opaque dielectric. The rest is glass.
+  float metal_weight = 0;
+  float dielectric_weight = 1;
 
   LAMBENT_PORTABLE Ggx ggx() const {
     const float alpha = plain.ggx().alpha;
@@ -35,39 +36,54 @@ struct SpecialFinish {
 
   /// The film is not linear in what lies under it, so metal and dielectric are taken apart again.
   LAMBENT_PORTABLE Rgb fresnel(Rgb f0, float f90, float cosine) const {
-    if (film_weight <= 0) return PlainFinish::fresnel(f0, f90, cosine);
-    return under_film(metal_f0, metal_f90, cosine) +
-           under_film(f0 - metal_f0, f90 - metal_f90, cosine);
-  }
-  /// No table holds a film's albedo, so what it adds is averaged over a few visible facets.
-  LAMBENT_PORTABLE Rgb withheld(float f0, float f90, Vec3 view, SplitAlbedo single) const {
-    const Rgb bare = PlainFinish::withheld(f0, f90, view, single);
+    const Rgb bare = PlainFinish::fresnel(f0, f90, cosine);
     if (film_weight <= 0) return bare;
-    if (ggx().is_smooth()) return under_film(Rgb::all(f0), f90, view.z);
-    constexpr int count = 13;  // A Fibonacci lattice.
+    Rgb filmed{};
+    LAMBENT_KEEP_LOOP  // One copy of the film's long code serves both.
+        for (int part = 0; part < 2; ++part) {
+      const float weight = part == 0 ? metal_weight : dielectric_weight;
+      if (weight < 1e-6f) continue;
+      filmed += film.reflectance((part == 0 ? metal_f0 : f0 - metal_f0) / weight, cosine) * weight;
+    }
+    return mix(bare, filmed, film_weight);
+  }
+  LAMBENT_PORTABLE Rgb dielectric_albedo(Rgb f0, float f90, Vec3 view, SplitAlbedo single) const {
+    if (film_weight <= 0 || dielectric_weight <= 0) {
+      return PlainFinish::dielectric_albedo(f0, f90, view, single);
+    }
+    return mix(single.with(f0, Rgb::all(f90)), film_albedo(f0, view, single), film_weight);
+  }
+  /// A film makes even a black metal reflect.
+  LAMBENT_PORTABLE float metal_albedo(Rgb f0, SplitAlbedo single) const {
+    return PlainFinish::metal_albedo(max(f0, Rgb::all(0.1f * film_weight)), single);
+  }
+
+  using Boundary = FilmedGlass;
+  LAMBENT_PORTABLE Boundary boundary(const Glass& glass) const {
+    return {glass, film_weight, film};
+  }
+
+ private:
+  /// No table holds it, so what the film adds to Schlick's term is averaged over a Fibonacci
+  /// lattice of visible facets. Both reach 1 at grazing angles, so a few are enough.
+  LAMBENT_PORTABLE Rgb film_albedo(Rgb f0, Vec3 view, SplitAlbedo single) const {
+    constexpr int count = 13;
+    const bool is_smooth = ggx().is_smooth();
     Rgb added{};
     float total = 1e-20f;
     LAMBENT_KEEP_LOOP
-    for (int i = 0; i < count; ++i) {
+    for (int i = 0; i < (is_smooth ? 1 : count); ++i) {
       const Vec2 u{0.5f + static_cast<float>(i), 0.5f + static_cast<float>(i * 5 % count)};
-      const Vec3 normal = ggx().sample_visible_normal(view, u * (1.0f / count));
+      const Vec3 normal =
+          is_smooth ? Vec3{0, 0, 1} : ggx().sample_visible_normal(view, u * (1.0f / count));
       const Vec3 light = reflect(view, normal);
       if (light.z <= 0) continue;
       const float weight = ggx().unshadowed(view, light);
       const float cosine = dot(view, normal);
-      added += (under_film(Rgb::all(f0), f90, cosine) -
-                PlainFinish::fresnel(Rgb::all(f0), f90, cosine)) *
-               weight;
+      added += (film.reflectance(f0, cosine) - PlainFinish::fresnel(f0, 1, cosine)) * weight;
       total += weight;
     }
-    return max(bare + added * (single.white() / total), Rgb{});
-  }
-
- private:
-  LAMBENT_PORTABLE Rgb under_film(Rgb f0, float f90, float cosine) const {
-    if (f90 < 1e-6f) return {};
-    return mix(PlainFinish::fresnel(f0, f90, cosine), film.reflectance(f0 / f90, cosine) * f90,
-               film_weight);
+    return max(single.with(f0, Rgb::all(1)) + added * (single.white() / total), Rgb{});
   }
 
   LAMBENT_PORTABLE bool is_isotropic() const { return ggx().alpha_y == ggx().alpha; }
@@ -198,7 +214,8 @@ struct Layered {
                                read(film_weight),
                                {film_ior, read(film_thickness)},
                                values.base_color * values.metallic,
-                               values.metallic};
+                               values.metallic,
+                               (1 - values.metallic) * (1 - values.transmission)};
     return {context.tables, context.view, layers, {grain.x, grain.y}, finish, values};
   }
 };

@@ -42,8 +42,8 @@ class MetallicRoughnessBsdf {
 
     const SplitAlbedo single = finish.albedo(view);
     const SplitAlbedo mean_single = finish.mean_albedo();
-    const Rgb withheld = finish.withheld(coat_f0_, coat_f90_, view, single);
-    const Rgb to_base = max(Rgb::all(1) - withheld, Rgb{}) * opaque;
+    const Rgb reflected = finish.dielectric_albedo(coat_f0, coat_f90_, view, single);
+    const float to_base = max(1 - max_component(reflected), 0.0f) * opaque;
     base_ = {values.base_color * to_base * (1 - values.translucency), past_coat(mean_single)};
     if (values.translucency > 0)
       through_ = values.translucent_color * to_base * values.translucency;
@@ -53,12 +53,12 @@ class MetallicRoughnessBsdf {
     }
     if (glass_weight_ > 0) {
       glass_ = {tables, view,
-                Glass{values.base_color, values.roughness, values.relative_ior, values.thin_walled,
-                      values.specular, values.specular_color}};
+                finish.boundary({values.base_color, values.roughness, values.relative_ior,
+                                 values.thin_walled, values.specular, values.specular_color})};
     }
 
     const float glossy =
-        single.with(average(values.base_color), 1.0f) * metal + average(withheld) * opaque;
+        finish.metal_albedo(values.base_color, single) * metal + average(reflected) * opaque;
     const float wide = average(base_.albedo + multiple_.albedo);
     const float per_total = 1 / max(glossy + wide + average(through_) + glass_weight_, 1e-20f);
     glossy_probability_ = glossy * per_total;
@@ -114,7 +114,7 @@ class MetallicRoughnessBsdf {
   RemainderLobe base_{};
   RemainderLobe multiple_{};
   Rgb through_{};
-  DielectricBsdf glass_;
+  DielectricBsdf<typename Finish::Boundary> glass_;
   float glass_weight_;
   float glossy_probability_, wide_probability_, glass_probability_;
   float through_probability_ = 0;

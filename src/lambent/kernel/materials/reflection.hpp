@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lambent/kernel/materials/bsdf.hpp"
+#include "lambent/kernel/materials/dielectric.hpp"
 #include "lambent/kernel/materials/ggx.hpp"
 #include "lambent/kernel/materials/optics.hpp"
 
@@ -21,10 +22,20 @@ struct PlainFinish {
   static LAMBENT_PORTABLE Rgb fresnel(Rgb f0, float f90, float cosine) {
     return mix(f0, Rgb::all(f90), schlick_weight(cosine));
   }
-  /// The light that a dielectric keeps from what is under it. As in glTF, that has no colour.
-  static LAMBENT_PORTABLE Rgb withheld(float f0, float f90, Vec3 /*view*/, SplitAlbedo single) {
-    return Rgb::all(single.with(f0, f90));
+  /// The light that a dielectric reflects. As in glTF, the largest channel is what it keeps from
+  /// the base, which so takes no colour from it. Only that channel need be exact.
+  static LAMBENT_PORTABLE Rgb dielectric_albedo(Rgb f0, float f90, Vec3 /*view*/,
+                                                SplitAlbedo single) {
+    return Rgb::all(single.with(max_component(f0), f90));
   }
+  /// About the light that a metal reflects, for choosing a lobe.
+  static LAMBENT_PORTABLE float metal_albedo(Rgb f0, SplitAlbedo single) {
+    return single.with(average(f0), 1.0f);
+  }
+
+  /// Glass with this finish.
+  using Boundary = Glass;
+  static LAMBENT_PORTABLE Boundary boundary(const Glass& glass) { return glass; }
 };
 
 /// One bounce off the facets of a finish.

@@ -2,6 +2,7 @@
 // Iridescence", with the simplifications of KHR_materials_iridescence.
 #pragma once
 
+#include "lambent/kernel/materials/dielectric.hpp"
 #include "lambent/kernel/materials/optics.hpp"
 
 namespace lambent::kernel {
@@ -26,25 +27,74 @@ struct ThinFilm {
 
   /// Over a base whose reflectance at normal incidence, in air, is `f0`.
   LAMBENT_PORTABLE Rgb reflectance(Rgb f0, float cosine) const {
-    // A film that thins away must stop reflecting too.
-    const float eta = mix(1.0f, ior, min(thickness * (1 / 10.0f), 1.0f));
+    const float eta = effective_ior();
     const float inside = refracted_cosine(cosine, eta);
     const float top = min(fresnel_dielectric(cosine, eta), 0.9999f);
     const float delay = 2 * eta * thickness * inside;
     const Rgb fringes[] = {fringe_color(delay), fringe_color(2 * delay), fringe_color(3 * delay)};
 
     const auto channel = [&](int c) {
-      const float root = std::sqrt(clamp(f0[c], 0.0f, 0.9999f));
-      const float base_ior = (1 + root) / (1 - root);
+      const float base_ior = ior_of(f0[c]);
       const float bottom = mix(normal_reflectance(base_ior / eta), 1.0f, schlick_weight(inside));
       // Airy's sum. Reflection off a denser medium turns the wave over.
       const float round_trip = std::sqrt(top * bottom) * (base_ior > eta ? -1.0f : 1.0f);
-      const float incoherent = square(1 - top) * bottom / (1 - top * bottom);
+      const float incoherent = from_below(top, bottom);
       const float waves =
           round_trip * (fringes[0][c] + round_trip * (fringes[1][c] + round_trip * fringes[2][c]));
       return clamp(top + incoherent + 2 * (incoherent - (1 - top)) * waves, 0.0f, 1.0f);
     };
     return {channel(0), channel(1), channel(2)};
+  }
+
+  /// Roughly its mean over the hemisphere, in which the fringes cancel.
+  LAMBENT_PORTABLE float mean_reflectance(float f0) const {
+    const float top = min(mean_fresnel_dielectric(effective_ior()), 0.9999f);
+    return top + from_below(top, normal_reflectance(ior_of(f0) / effective_ior()));
+  }
+
+ private:
+  /// A film that thins away must stop reflecting too.
+  LAMBENT_PORTABLE float effective_ior() const {
+    return mix(1.0f, ior, min(thickness * (1 / 10.0f), 1.0f));
+  }
+
+  static LAMBENT_PORTABLE float ior_of(float f0) {
+    const float root = std::sqrt(clamp(f0, 0.0f, 0.9999f));
+    return (1 + root) / (1 - root);
+  }
+
+  /// The light that enters the film and comes back out, given the reflectances of its two faces.
+  static LAMBENT_PORTABLE float from_below(float top, float bottom) {
+    return square(1 - top) * bottom / (1 - top * bottom);
+  }
+};
+
+/// Glass under a film. The film absorbs nothing, so it reflects alike from both sides along one
+/// refracted ray. It is evaluated from the side of the lower index, which is taken to be air.
+struct FilmedGlass : Glass {
+  float film_weight;
+  ThinFilm film;
+
+  static constexpr bool may_have_film = true;
+
+  LAMBENT_PORTABLE Rgb reflectance(float cosine) const {
+    const Rgb bare = Glass::reflectance(cosine);
+    if (film_weight <= 0) return bare;
+    const float outside = relative_ior < 1 ? refracted_cosine(cosine, relative_ior) : cosine;
+    if (outside <= 0) return bare;  // No film undoes total internal reflection.
+    return mix(bare, film.reflectance(f0(), outside), film_weight);
+  }
+
+  LAMBENT_PORTABLE float mean_reflectance() const {
+    const float bare = Glass::mean_reflectance();
+    if (film_weight <= 0) return bare;
+    const float transmitted = 1 - film.mean_reflectance(average(f0()));
+    return mix(bare, 1 - transmitted * square(min(relative_ior, 1.0f)), film_weight);
+  }
+
+ private:
+  LAMBENT_PORTABLE Rgb f0() const {
+    return min(specular_color * normal_reflectance(relative_ior), Rgb::all(1)) * specular;
   }
 };
 
