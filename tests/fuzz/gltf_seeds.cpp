@@ -77,7 +77,8 @@ std::string animated_seed() {
   seed.primitive()["targets"] = {{{"POSITION", 0}, {"NORMAL", 0}}};
   seed.merge(R"({"scene": 0, "scenes": [{"nodes": [0, 1]}],
     "nodes": [{"mesh": 0, "skin": 0, "weights": [0.5]}, {"children": [2], "scale": [1, 2, 1],
-      "extensions": {"KHR_lights_punctual": {"light": 0}}}, {"translation": [0, 1, 0]}],
+      "extensions": {"KHR_lights_punctual": {"light": 0}}},
+      {"translation": [0, 1, 0], "extensions": {"KHR_node_visibility": {"visible": false}}}],
     "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point", "intensity": 2}]}},
     "skins": [{"joints": [1, 2], "inverseBindMatrices": 4}],
     "animations": [{"samplers": [{"input": 5, "output": 6},
@@ -85,6 +86,8 @@ std::string animated_seed() {
         {"input": 5, "output": 5, "interpolation": "STEP"}],
       "channels": [{"sampler": 0, "target": {"node": 1, "path": "rotation"}},
         {"sampler": 1, "target": {"node": 2, "path": "translation"}},
+        {"sampler": 2, "target": {"path": "pointer", "extensions": {"KHR_animation_pointer":
+          {"pointer": "/nodes/2/extensions/KHR_node_visibility/visible"}}}},
         {"sampler": 2, "target": {"node": 0, "path": "weights"}}]}]})");
   return seed.with_file();
 }
@@ -123,8 +126,8 @@ std::string sparse_seed() {
   seed.merge(R"({"meshes": [{"primitives": [{"attributes": {"POSITION": 2}, "mode": 5},
       {"attributes": {"POSITION": 0}, "mode": 6, "indices": 1}]}],
     "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "aspectRatio": 2}},
-      {"type": "orthographic", "orthographic": {"xmag": 1, "ymag": 1}}],
-    "extensions": {"KHR_lights_punctual": {"lights": [{"type": "spot", "spot": {}}]}},
+      {"type": "orthographic", "orthographic": {"xmag": 1, "ymag": 1, "znear": 0.1, "zfar": 9}}],
+    "extensions": {"KHR_lights_punctual": {"lights": [{"type": "spot", "spot": {}, "range": 9}]}},
     "nodes": [{"mesh": 0, "camera": 0, "rotation": [0, 0, 0, 1], "extensions":
         {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0, "SCALE": 2}}}},
       {"camera": 1, "matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 5, 1],

@@ -54,7 +54,9 @@ std::string lit_by(const std::string& extension) {
 
 std::string small_picture(const std::string& extension) {
   if (extension == ".hdr") {
-    return "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n" + std::string(32, '\x80');
+    return "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\nEXPOSURE=2\nCOLORCORR=1 2 1\n"
+           "PRIMARIES=0.64 0.33 0.29 0.6 0.15 0.06 0.333 0.333\n\n-Y 2 +X 4\n" +
+           std::string(32, '\x80');
   }
   std::string bytes;
   const auto append = [](void* to, void* data, int size) {

@@ -138,6 +138,10 @@ illum 3
 Ks 0.9 0.9 0.9
 Kd spectral a.rfl
 map_Ns a.png
+Ka 1 1 1
+Ke 0 0 0
+Ni 1.45
+map_refl -imfchan l a.png
 )";
 
 }  // namespace

@@ -15,10 +15,6 @@ struct Packing {
   uint64_t bytes = 1;
 };
 
-/// An EXR's display window costs its file nothing, however large. Any may be 8192x4096, and larger
-/// ones need pixels to show for it.
-inline constexpr Allowance display_window_pixels{1 << 25, 1, "pixels in the display window"};
-
 /// Throws InputError unless both sides are from 1 to `limits::longest_image_side`.
 void check_sides(int64_t width, int64_t height);
 

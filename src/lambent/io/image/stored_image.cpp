@@ -9,7 +9,7 @@ namespace {
 
 Image crop_and_pad(const Image& pixels, DisplayWindow window) {
   const Size size = check_size(window.width, window.height);
-  display_window_pixels.for_bytes(pixels.pixels().size_bytes()).check(size.area());
+  limits::display_window_pixels.for_bytes(pixels.pixels().size_bytes()).check(size.area());
   Image image(size);
   const int64_t left = max<int64_t>(window.left, 0);
   const int64_t right = min<int64_t>(window.left + window.width, pixels.width());
