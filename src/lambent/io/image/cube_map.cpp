@@ -52,7 +52,7 @@ Image equirectangular_from_cube(const Image& faces) {
                                  faces.width(), faces.height()));
   }
   // Four faces go round the equator. A tiny cube gets more texels, to keep its edges in place.
-  const int64_t height = max<int64_t>(int64_t{2} * faces.width(), 128);
+  const auto height = max<int64_t>(int64_t{2} * faces.width(), 128);
   Image map(check_size(2 * height, height));
   const std::vector<Vec2> azimuths =
       subdivide(2 * std::numbers::pi, samples_per_side * map.width());

@@ -11,10 +11,10 @@ Image crop_and_pad(const Image& pixels, DisplayWindow window) {
   const Size size = check_size(window.width, window.height);
   limits::display_window_pixels.for_bytes(pixels.pixels().size_bytes()).check(size.area());
   Image image(size);
-  const int64_t left = max<int64_t>(window.left, 0);
-  const int64_t right = min<int64_t>(window.left + window.width, pixels.width());
-  const int64_t bottom = min<int64_t>(window.top + window.height, pixels.height());
-  for (int64_t y = max<int64_t>(window.top, 0); y < bottom; ++y) {
+  const auto left = max<int64_t>(window.left, 0);
+  const auto right = min<int64_t>(window.left + window.width, pixels.width());
+  const auto bottom = min<int64_t>(window.top + window.height, pixels.height());
+  for (auto y = max<int64_t>(window.top, 0); y < bottom; ++y) {
     std::copy_n(&pixels.at(left, y), right - left, &image.at(left - window.left, y - window.top));
   }
   return image;
