@@ -18,6 +18,9 @@ struct Packing {
 /// Throws InputError unless both sides are from 1 to `limits::longest_image_side`.
 void check_sides(int64_t width, int64_t height);
 
+/// Throws InputError if a picture of this size is past the limits for reading.
+Size check_size(int64_t width, int64_t height);
+
 /// The size that a header claims, checked before any memory is taken for it. Throws InputError if
 /// it is past the limits, or more than `byte_count` bytes can hold.
 Size check_claimed_size(int64_t width, int64_t height, size_t byte_count, Packing packing);
