@@ -17,6 +17,9 @@
 #define LAMBENT_KEEP_LOOP
 #endif
 
+/// A condition that few rays meet. What it guards is laid out away from the loop around it.
+#define LAMBENT_SELDOM(condition) (__builtin_expect(static_cast<long>(condition), 0) != 0)
+
 namespace lambent {
 
 using std::int32_t;

@@ -98,7 +98,7 @@ LAMBENT_PORTABLE void arrive(const SceneView& scene, const FrameSetup& frame, Pl
                              const NearestHit<Traversed>& nearest, CandidateStorage& storage) {
   path.arrival.hit = nearest.hit();
   path.arrival.clearance = 0;
-  if (nearest.hit().found() && nearest.has_candidates(storage)) {
+  if (LAMBENT_SELDOM(nearest.candidate_count() > 0) && nearest.hit().found() && nearest.has_candidates(storage)) {
     arrive_at_contact<F>(scene, frame, path, storage, nearest.candidate_count());
   }
 }

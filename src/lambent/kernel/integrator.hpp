@@ -12,6 +12,7 @@ namespace lambent::kernel {
 ///     start(path, pixel, sample);
 ///     do {
 ///       begin_ray(path, traversal, stack);
+///       resume_ray(path, traversal);
 ///       while (!traversal.finished()) advance(path, traversal, stack, candidates);
 ///       end_ray(path, traversal.nearest(), candidates);
 ///       if (path.has_hit) shade(path);
@@ -56,6 +57,12 @@ class Integrator {
     ++path.rays;
   }
 
+  /// After `begin_ray`, and after the traversal has been paused.
+  template <class Search>
+  LAMBENT_PORTABLE void resume_ray(const Path& path, Search& traversal) const {
+    traversal.resume(job_.geometry, path.next_ray());
+  }
+
   template <class Search>
   LAMBENT_PORTABLE void advance(const Path& path, Search& traversal, typename Search::Stack& stack,
                                 CandidateStorage& candidates) const {
@@ -75,11 +82,14 @@ class Integrator {
       arrive<F>(job_, job_.frame, path, nearest, candidates);
       path.continues = false;
       path.has_hit = true;
-    } else if (attenuate_shadow_ray<F>(job_, path, nearest, candidates)) {
-      path.has_shadow_ray = path.rays < most_rays;
-    } else {
+      return;
+    }
+    path.has_shadow_ray = false;
+    if (nearest.is_blocked()) return;
+    if (attenuate_shadow_ray<F>(job_, path, nearest, candidates)) {
       path.radiance += path.shadow.radiance;
-      path.has_shadow_ray = false;
+    } else {
+      path.has_shadow_ray = path.rays < most_rays;
     }
   }
 
@@ -103,14 +113,8 @@ class Integrator {
       go_straight_on(path, point, material, from_front);
     } else if (has(F, feature::surface_detail) && material.unlit && path.is_line_of_sight) {
       gather(path, material.color_at(reader(point.attributes)), 0);
-    } else if (path.depth < job_.frame.max_depth) {
+    } else if (path.depth < job_.frame.max_depth || (has(F, feature::panes) && material.is_pane)) {
       scatter(path, point, material, from_front);
-    } else if (has(F, feature::panes) && material.is_pane) {
-      // The last vertex's shadow ray came through panes, so the ray that shares the light with it
-      // by MIS must too.
-      path.throughput *= pane_transmittance<F>(job_, path.ray, arrival.hit);
-      ++path.depth;
-      go_straight_on(path, point, material, from_front);
     }
   }
 
@@ -135,6 +139,8 @@ class Integrator {
   static constexpr float roulette_throughput = 1.0f / 3;
   /// Going straight on is not limited by depth, so this is what ends a path that keeps doing it.
   static constexpr uint32_t most_rays = 1 << 15;
+  /// Beyond it, draws for a bounce would have the numbers of others.
+  static constexpr uint32_t most_depth = draw_for::ground / 2 - 1;
 
   /// Where a shadow ray goes, in the shading frame. The density is zero if there is none.
   struct Aim {
@@ -278,18 +284,45 @@ class Integrator {
       path.straight_distance += path.arrival.hit.distance;
       vertex.covers_others = path.passed_face != 0;
     }
-    const Aim light = aim_shadow_ray(path, vertex);
+    // Past the last bounce a path may still go through panes. Its last shadow ray did, and MIS
+    // shares the light between the two.
+    const bool is_spent = has(F, feature::panes) && path.depth >= job_.frame.max_depth;
+    const Aim light = is_spent ? Aim{} : aim_shadow_ray(path, vertex);
 
     const ShadingContext<F> context =
         vertex.context(job_.appearance, material, read, -path.ray.direction);
     const Draw draw = job_.sampler.draw(path.sample, draw_for::scattering(path.depth));
     const BsdfSample onwards = material.surface.visit<F>([&](const auto& surface) {
-      const auto bsdf = surface.at(context);
-      if (light.pdf > 0) weigh_shadow_ray(path, light, bsdf.eval(light.direction));
-      return bsdf.sample(draw.point(), draw.choice());
+      return scatter_by(surface.at(context), path, light, draw);
     });
     ++path.depth;
+    if (is_spent && !(onwards.goes_straight() && path.depth < most_depth)) return;
     bounce(path, vertex, material, onwards, draw.extra());
+  }
+
+  /// Weighs the shadow ray, and samples the next direction.
+  template <class Bsdf>
+  static LAMBENT_PORTABLE BsdfSample scatter_by(const Bsdf& bsdf, Path& path, const Aim& light,
+                                                const Draw& draw) {
+    if constexpr (requires { bsdf.pick(draw.point(), draw.choice()); }) { //LOOP
+      // One copy of `eval` serves both. It is long, and a GPU spends a third of its time waiting
+      // for instructions.
+      BsdfSample onwards = bsdf.pick(draw.point(), draw.choice());
+      LAMBENT_KEEP_LOOP
+      for (int pass = 0; pass < 2; ++pass) {
+        if (pass == 0 ? !(light.pdf > 0) : onwards.is_weighed()) continue;
+        const BsdfValue value = bsdf.eval(pass == 0 ? light.direction : onwards.direction);
+        if (pass == 0) {
+          weigh_shadow_ray(path, light, value);
+        } else {
+          onwards = onwards.weighed(value);
+        }
+      }
+      return onwards;
+    } else {
+      if (light.pdf > 0) weigh_shadow_ray(path, light, bsdf.eval(light.direction));
+      return bsdf.sample(draw.point(), draw.choice());
+    }
   }
 
   /// Picks a light and writes all of the shadow ray that does not depend on the material, so that
@@ -348,7 +381,7 @@ class Integrator {
       path.media = vertex.boundary.beyond;
     }
     // Shadow rays come through a pane too, so for MIS this is still the ray that it was.
-    if (has(F, feature::panes) && transmitted && sample.pdf == infinity && material.is_pane) return;
+    if (has(F, feature::panes) && sample.goes_straight() && material.is_pane) return;
 
     path.ray.direction = normalize(vertex.frame.to_world(sample.direction));
     path.pdf = transmitted && vertex.covers_others ? infinity : sample.pdf;

@@ -11,6 +11,18 @@ struct ShadowRay {
   Ray ray;
   Rgb radiance;     ///< What it adds if it gets through.
   float end_slack;  ///< See `RayQuery`.
+
+  /// In multiples of its direction.
+  LAMBENT_PORTABLE float length() const { return end_slack < infinity ? 1 : infinity; }
+
+  /// Keeps its end, and begins at `origin`, which is about `distance` along it.
+  LAMBENT_PORTABLE void start_again(float distance, Vec3 origin) {
+    if (end_slack < infinity) {
+      ray.direction = ray.at(1) - origin;
+      end_slack = min(end_slack / max(1 - distance, 1e-6f), 0.5f);
+    }
+    ray.origin = origin;
+  }
 };
 
 /// Where a camera or bounce ray has ended.

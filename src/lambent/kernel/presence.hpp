@@ -5,6 +5,7 @@
 #include "lambent/kernel/geometry/candidates.hpp"
 #include "lambent/kernel/job.hpp"
 #include "lambent/kernel/path.hpp"
+#include "lambent/kernel/vertex.hpp"
 
 namespace lambent::kernel {
 
@@ -30,6 +31,24 @@ LAMBENT_PORTABLE Coverage coverage_at(const SceneView& scene, const Ray& ray, co
   }
   const Material& material = scene.appearance.materials[geometry.shapes[face.shape].material];
   return {min(material.coverage(scene.appearance.reader<F>(attributes)), 1.0f), surface};
+}
+
+/// The share of light that goes straight through a pane, along a ray that has that hit.
+template <Features F>
+LAMBENT_PORTABLE Rgb pane_transmittance(const SceneView& scene, const Ray& ray, const Hit& hit) {
+  const SurfacePoint point = locate<F>(scene.geometry, ray, hit);
+  const Material& material = scene.appearance.materials[point.material];
+  const TextureReader<F> read = scene.appearance.reader<F>(point.attributes);
+  const Vec3 view = -normalize(ray.direction);
+  const Vertex<F> vertex = Vertex<F>::at(point, material, read, view);
+  const ShadingContext<F> context = vertex.context(scene.appearance, material, read, view);
+  return material.surface.visit<F>([&](const auto& surface) {
+    if constexpr (requires { surface.at(context).straight_through(); }) {
+      return surface.at(context).straight_through();
+    } else {
+      return Rgb{};
+    }
+  });
 }
 
 /// Lamps stay, as shadow rays are still aimed at them. So do solids, which a path must leave.
@@ -63,8 +82,10 @@ LAMBENT_PORTABLE Presence presence_for(const SceneView& scene, const Camera& cam
   }
   const auto [opacity, surface] = coverage_at<F>(scene, ray, hit, tag, traits);
   if (!(opacity > 0)) return {Role::ignored};
-  if (path.has_shadow_ray) {
-    return {opacity < 1 || traits.is(Traits::passes_light) ? Role::passed : Role::met, opacity};
+  if (path.has_shadow_ray && (opacity < 1 || traits.is(Traits::passes_light))) {
+    Rgb through = Rgb::all(traits.is_fog() ? 1 : 0);
+    if (has(F, feature::panes) && LAMBENT_SELDOM(traits.is_pane())) through = pane_transmittance<F>(scene, ray, hit);
+    return {Role::passed, opacity, Rgb::all(1 - opacity) + through * opacity};
   }
   if (opacity == 1) return {};
   const uint32_t ray_key = hash(hash(~path.sample.key, path.sample.index), path.rays);

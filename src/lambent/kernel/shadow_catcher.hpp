@@ -57,7 +57,8 @@ class ShadowCatcher {
     for (uint32_t leg = 0; leg < most_legs; ++leg) {
       const auto nearest = traverse<any_surface | feature::area_lights>(
           job_.geometry, path.shadow.ray, path.next_query(), found, filter);
-      if (!attenuate_shadow_ray<any_surface>(job_, path, nearest, found)) break;
+      if (nearest.is_blocked()) return {};
+      if (attenuate_shadow_ray<any_surface>(job_, path, nearest, found)) break;
     }
     return path.shadow.radiance;
   }

@@ -21,6 +21,7 @@ LAMBENT_PORTABLE NearestHit<F | feature::filter_all> traverse(const Geometry& ge
   Traversal<F | feature::filter_all> traversal;
   TraversalStack<F | feature::filter_all> stack;
   traversal.begin(ray, query, stack);
+  traversal.resume(geometry, ray);
   while (!traversal.finished()) traversal.advance(geometry, stack, candidates, filter);
   return traversal.nearest();
 }

@@ -18,6 +18,7 @@ template <kernel::Features F, class Traversal>
   Traversal traversal;
   typename Traversal::Stack stack;
   integrator.begin_ray(path, traversal, stack);
+  integrator.resume_ray(path, traversal);
   while (!traversal.finished()) integrator.advance(path, traversal, stack, candidates);
   return traversal.nearest();
 }

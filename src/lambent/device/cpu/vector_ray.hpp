@@ -152,7 +152,7 @@ struct VectorShearedRay {
 
   static VectorShearedRay from(const kernel::Ray& ray) {
     const auto scalar = kernel::ShearedRay::from(ray);
-    return {scalar, {(scalar.z_axis + 1) % 3, (scalar.z_axis + 2) % 3, scalar.z_axis}};
+    return {scalar, {scalar.x_axis, scalar.y_axis, scalar.z_axis}};
   }
 
   /// The vertices land where `kernel::cross_triangle` puts them. Rounding cannot reverse the order

@@ -23,6 +23,8 @@ class VectorTraversal {
     finished_ = false;
   }
 
+  void resume(const kernel::Geometry& /*geometry*/, const kernel::Ray& /*ray*/) {}
+
   bool finished() const { return finished_; }
   const kernel::NearestHit<F>& nearest() const { return nearest_; }
 

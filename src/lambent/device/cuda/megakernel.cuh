@@ -34,7 +34,7 @@ __global__ void __launch_bounds__(megakernel_block_size, Tune::blocks_per_multip
   const kernel::Integrator<F, CurandStreams> integrator(job);
 
   // Each lane shades one waiting path, and puts a new one in the place of one that has finished.
-  const auto shade_waiting_paths = [&] {
+  const auto shade_waiting_paths = [&]() __attribute__((always_inline)) {
     uint32_t slot = pool.take_waiting();
     bool vacant = false;
     if (slot != no_index) {
@@ -59,6 +59,7 @@ __global__ void __launch_bounds__(megakernel_block_size, Tune::blocks_per_multip
   kernel::CandidateStorage candidates;
   uint32_t slot = no_index;  // Of the path whose ray this lane traces.
   for (;;) {
+    traversal.pause();
     const bool idle = traversal.finished();
     uint32_t handed_in = no_index;
     if (idle && slot != no_index) {
@@ -73,6 +74,7 @@ __global__ void __launch_bounds__(megakernel_block_size, Tune::blocks_per_multip
     const uint32_t taken = pool.take_ready(slot == no_index);
     if (slot == no_index) slot = taken;
     if (idle && slot != no_index) integrator.begin_ray(pool[slot], traversal, stack);
+    if (slot != no_index) integrator.resume_ray(pool[slot], traversal);
 
     const uint32_t busy = count_lanes(slot != no_index);
     if (busy == 0 && pool.waiting() == 0) return;

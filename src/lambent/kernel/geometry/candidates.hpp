@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "lambent/base/color.hpp"
 #include "lambent/kernel/geometry/geometry.hpp"
 
 namespace lambent::kernel {
@@ -22,6 +23,7 @@ enum class Role : uint8_t {
 struct Presence {
   Role role = Role::met;
   float opacity = 1;
+  Rgb transmittance{};  ///< For a shadow ray that passes it.
 };
 
 struct Candidate {
@@ -30,6 +32,7 @@ struct Candidate {
   /// During traversal, the least distance at which it may lie. Afterwards, its exact distance.
   float depth;
   float opacity;
+  Rgb transmittance;
   Role role;
   // `ContactFinder` fills in the rest.
   bool from_front;
@@ -90,6 +93,7 @@ struct Candidates {
     added.face = face;
     added.depth = depth;
     added.opacity = presence.opacity;
+    added.transmittance = presence.transmittance;
     added.role = presence.role;
     return max(size, place + 1);
   }

@@ -24,8 +24,8 @@ class NearestHit {
   LAMBENT_PORTABLE explicit NearestHit(const RayQuery& query)
       : hit_(Hit::none(query.end_slack < infinity ? 1 : infinity)),
         limit_(1 + query.end_slack),
-        query_(doubts_of(query) | (query.kind == RayKind::shadow ? shadow_bit : 0) |
-               (query.kind == RayKind::camera ? camera_bit : 0) | uint32_t{query.target} << 16) {}
+        mode_(mode_of(query)),
+        target_(query.target) {}
 
   /// Nothing beyond this distance matters any more.
   LAMBENT_PORTABLE float limit() const { return limit_; }
@@ -57,23 +57,25 @@ class NearestHit {
       const float far_end = crossing.distance + crossing.slack;
       // While there is no hit and no target, the near end is NaN.
       const bool overlaps = far_end >= 2 * hit_.distance - limit_;
-      Outcome outcome = Outcome::hit;
-      if (overlaps || has(F, feature::filter_all) ||
-          (primitive.traits().bits & query_ & Traits::flag_bits) != 0) {
-        outcome = examine(geometry, hit, crossing, overlaps, primitive, storage, filter);
+      const bool is_target = has(F, feature::area_lights) && overlaps &&
+                             face_key(primitive.tag().id(), instance) == target_;
+      bool is_kept = true;
+      if (LAMBENT_SELDOM((overlaps & !is_target) | has(F, feature::filter_all) |
+          ((primitive.traits().bits & mode_ & Traits::flag_bits) != 0))) {
+        is_kept = examine(geometry, hit, crossing, overlaps, is_target, primitive, storage, filter);
       }
-      if (outcome == Outcome::none) return false;
-      hit_ = {outcome == Outcome::hit ? hit.distance : hit_.distance, hit.barycentric,
-              hit.primitive, hit.instance};
-      if (outcome == Outcome::hit) limit_ = is_shadow_ray() ? 0 : far_end;
-      if (outcome == Outcome::hit && is_shadow_ray()) stop();
-      return true;
+      const bool is_hit = is_kept & !is_target;
+      const bool blocks = is_hit & is_shadow_ray();
+      if (is_kept) hit_ = {is_hit ? hit.distance : hit_.distance, hit.barycentric, index, instance};
+      if (is_hit) limit_ = blocks ? 0 : far_end;
+      if (blocks) stop();
+      return is_kept;
     };
     if (is_sphere<F>(primitive.tag().kind())) {
       const Chord chord = cross_sphere(ray, primitive);
       if (!offer(chord.entry)) offer(chord.exit);
     } else {
-      offer(cross_triangle(ray, primitive, tolerance));
+      cross_triangle(ray, primitive, tolerance, offer);
     }
   }
 
@@ -81,63 +83,60 @@ class NearestHit {
   static constexpr uint32_t shadow_bit = 1 << 8;
   static constexpr uint32_t camera_bit = 1 << 9;
 
-  enum class Outcome : uint32_t { none, hit, target };
-
-  /// The traits that make a face more than simply opaque to this ray.
-  static LAMBENT_PORTABLE uint32_t doubts_of(const RayQuery& query) {
-    return Traits::twin | Traits::has_alpha |
-           (query.kind == RayKind::shadow ? Traits::passes_light : 0) |
-           (query.kind == RayKind::camera || query.cutaway ? Traits::single_sided : 0);
+  static LAMBENT_PORTABLE uint32_t mode_of(const RayQuery& query) {
+    const uint32_t of_kind = query.kind == RayKind::shadow   ? shadow_bit | Traits::passes_light
+                             : query.kind == RayKind::camera ? camera_bit | Traits::single_sided
+                                                             : 0;
+    return of_kind | Traits::twin | Traits::has_alpha | (query.cutaway ? Traits::single_sided : 0);
   }
 
-  LAMBENT_PORTABLE bool is_shadow_ray() const { return (query_ & shadow_bit) != 0; }
+  LAMBENT_PORTABLE bool is_shadow_ray() const { return (mode_ & shadow_bit) != 0; }
 
   template <class Filter>
   LAMBENT_PORTABLE Presence presence_of(const Hit& hit, bool from_front,
                                         const RotatedPrimitive& primitive, Filter& filter) const {
     const Traits traits = primitive.traits();
-    const bool is_camera_ray = (query_ & camera_bit) != 0;
+    const bool is_camera_ray = (mode_ & camera_bit) != 0;
     if (!from_front && traits.is(Traits::twin | (is_camera_ray ? Traits::single_sided : 0))) {
       return {traits.is(Traits::exact_twin) ? Role::ignored : Role::culled};
     }
     uint32_t asks = has(F, feature::alpha) ? Traits::has_alpha : 0;
     if (has(F, feature::panes | feature::volumes)) asks |= Traits::passes_light;
     if (has(F, feature::cutaway) && from_front && !is_camera_ray) asks |= Traits::single_sided;
-    if (has(F, feature::filter_all) || traits.is(asks & query_)) {
+    if (has(F, feature::filter_all) || traits.is(asks & mode_)) {
       return filter(hit, primitive.tag(), traits);
     }
     return {};
   }
 
-  /// The rest of a crossing's test. It leaves the hit alone, which keeps the common case short.
+  /// The rest of a crossing's test. Returns whether it is to be the hit, and leaves that to the
+  /// caller, which keeps the common case short.
   template <class Filter>
-  LAMBENT_PORTABLE Outcome examine(const Geometry& geometry, const Hit& hit,
-                                   const Crossing& crossing, bool overlaps,
-                                   const RotatedPrimitive& primitive, CandidateStorage& storage,
-                                   Filter& filter) {
-    Presence presence = presence_of(hit, crossing.from_front, primitive, filter);
-    if (presence.role == Role::ignored) return Outcome::none;
-
+  LAMBENT_PORTABLE bool examine(const Geometry& geometry, const Hit& hit, const Crossing& crossing,
+                                bool overlaps, bool is_target, const RotatedPrimitive& primitive,
+                                CandidateStorage& storage, Filter& filter) {
     const uint32_t face = primitive.tag().id();
-    Outcome outcome = presence.role == Role::met && !overlaps ? Outcome::hit : Outcome::none;
-    if (has(F, feature::area_lights) && overlaps && face_key(face, hit.instance) == query_ >> 16) {
-      presence.role = Role::target;
-      outcome = Outcome::target;
-    } else if (hit.distance == hit_.distance && hit.instance == hit_.instance && hit_.found() &&
-               geometry.primitives[hit_.primitive].tag().id() == face) {
-      return Outcome::none;  // Spatial splits put a face in several leaves.
+    // Spatial splits put a face in several leaves.
+    if (hit.distance == hit_.distance && hit.instance == hit_.instance && hit_.found() &&
+        geometry.primitives[hit_.primitive].tag().id() == face) {
+      return false;
     }
+    Presence presence = presence_of(hit, crossing.from_front, primitive, filter);
+    if (presence.role == Role::ignored) return false;
+    if (is_target) presence.role = Role::target;
+    const bool is_kept = is_target || (presence.role == Role::met && !overlaps);
     // The hit has no room for an opacity.
-    if (outcome == Outcome::none || presence.opacity < 1) {
+    if (!is_kept || presence.opacity < 1) {
       count_ = Candidates{storage, count_}.add(hit, face, hit.distance - crossing.slack, presence);
     }
-    return outcome;
+    return is_kept;
   }
 
   Hit hit_{};
   float limit_ = 0;
-  /// In one register: `doubts_of` the query, its kind, and in the upper half its target.
-  uint32_t query_ = 0;
+  /// The kind of ray, above the flags of `Traits` that make a face more than simply opaque to it.
+  uint32_t mode_ = 0;
+  uint32_t target_ = 0;
   uint32_t count_ = 0;
 };
 

@@ -56,6 +56,7 @@ struct Traits {
 
   LAMBENT_PORTABLE uint8_t flags() const { return bits & flag_bits; }
   LAMBENT_PORTABLE bool is(uint32_t any_of) const { return (bits & any_of) != 0; }
+  LAMBENT_PORTABLE bool is_pane() const { return is(passes_light) && !is(bounds_medium); }
   LAMBENT_PORTABLE bool is_fog() const { return is(bounds_medium) && is(passes_light); }
 
   // Both are up to a quarter too large, as what follows them in the word is not masked off.
@@ -106,7 +107,7 @@ struct RotatedPrimitive : PrimitiveRows {
 struct ShearedRay {
   Vec3 origin;
   float slope_x, slope_y, distance_per_z;
-  uint32_t z_axis;
+  uint32_t x_axis, y_axis, z_axis;
 
   static LAMBENT_PORTABLE ShearedRay from(const Ray& ray) {
     const Vec3 size = abs(ray.direction);
@@ -116,13 +117,11 @@ struct ShearedRay {
     };
     const Vec3 direction = rotate(ray.direction);
     const float per_z = 1 / direction.z;
-    return {rotate(ray.origin), direction.x * per_z, direction.y * per_z, per_z, z_axis};
+    return {rotate(ray.origin), direction.x * per_z, direction.y * per_z, per_z, z_axis == 2 ? 0 : z_axis + 1, z_axis == 0 ? 2 : z_axis - 1, z_axis};
   }
 
   /// The primitive with its axes rotated likewise.
   LAMBENT_PORTABLE RotatedPrimitive rotate(const Primitive& primitive) const {
-    const uint32_t x_axis = z_axis == 2 ? 0 : z_axis + 1;
-    const uint32_t y_axis = z_axis == 0 ? 2 : z_axis - 1;
     return {{{primitive.rows[x_axis], primitive.rows[y_axis], primitive.rows[z_axis]}}};
   }
 };

@@ -23,7 +23,7 @@ enum class RayKind : uint32_t {
 using FaceKey = uint16_t;
 
 LAMBENT_PORTABLE FaceKey face_key(uint32_t face, uint32_t instance) {
-  return static_cast<FaceKey>((face + instance * 0x9e3779b9U) | 0x8000);
+  return static_cast<FaceKey>((face + (instance + 1) * 0x9e3779b9U) | 0x8000);
 }
 
 /// What a traversal is to look for.

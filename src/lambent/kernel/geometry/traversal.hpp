@@ -57,12 +57,22 @@ class Traversal {
  public:
   using Stack = TraversalStack<F>;
 
+  /// `resume` must follow.
   LAMBENT_PORTABLE void begin(const Ray& ray, const RayQuery& query, Stack& stack) {
     *this = {};
-    aim(ray);
     nearest_ = NearestHit<F>(query);
     nodes_ = NodeGroup::root(0);
     if constexpr (has(F, feature::instances)) stack.world_ray = ray;
+  }
+
+  /// Forgets what can be worked out again from the ray, which frees a GPU's registers for shading.
+  LAMBENT_PORTABLE void pause() {
+    box_ray_ = {};
+    sheared_ray_ = {};
+  }
+  LAMBENT_PORTABLE void resume(const Geometry& geometry, const Ray& ray) {
+    const bool is_in_instance = has(F, feature::instances) && instance_ != no_index;
+    aim(is_in_instance ? geometry.instances[instance_].ray_to_object(ray) : ray);
   }
 
   LAMBENT_PORTABLE bool finished() const { return nodes_.empty() && primitives_.empty(); }
@@ -109,7 +119,7 @@ class Traversal {
     if (has(F, feature::instances) && tag.kind() == PrimitiveKind::instance) {
       enter_instance(geometry, tag.id(), stack);
     } else {
-      nearest_.test(geometry, sheared_ray_, index, rotated, instance_, has(F, feature::instances) ? instance_tolerance_ : 0,
+      nearest_.test(geometry, sheared_ray_, index, rotated, instance_, has(F, feature::instances) ? instance_tolerance_ : -0.0f,
                     candidates, filter, [&] { abandon(); });
     }
   }

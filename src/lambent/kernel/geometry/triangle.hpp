@@ -15,9 +15,9 @@ LAMBENT_PORTABLE Vec3 area_vector(Vec3 edge_1, Vec3 edge_2) {
 ///
 /// A vertex lands on the same sheared point in every triangle that shares it, and the edge
 /// functions have exact signs, so no ray slips between neighbours. `tolerance` adds to the
-/// triangle's own.
-LAMBENT_PORTABLE Crossing cross_triangle(const ShearedRay& ray, const RotatedPrimitive& rotated,
-                                         float tolerance = 0) {
+/// triangle's own. `take` is called with the `Crossing`, if there is one.
+template <class Take>
+LAMBENT_PORTABLE void cross_triangle(const ShearedRay& ray, const RotatedPrimitive& rotated, float tolerance, const Take& take) {
   const auto shear = [&](Vec3 vertex) {
     const Vec3 p = vertex - ray.origin;
     return Vec3{multiply_add(-ray.slope_x, p.z, p.x), multiply_add(-ray.slope_y, p.z, p.y), p.z};
@@ -28,7 +28,7 @@ LAMBENT_PORTABLE Crossing cross_triangle(const ShearedRay& ray, const RotatedPri
   const Vec3 weights{difference_of_products(c.x, b.y, c.y, b.x),
                      difference_of_products(a.x, c.y, a.y, c.x),
                      difference_of_products(b.x, a.y, b.y, a.x)};
-  if (min_component(weights) < 0 && max_component(weights) > 0) return {};
+  if ((min_component(weights) < 0) & (max_component(weights) > 0)) return;
 
   // A triangle seen edge-on has a sum of zero, and its distance becomes NaN.
   const float sum = weights.x + weights.y + weights.z;
@@ -47,10 +47,10 @@ LAMBENT_PORTABLE Crossing cross_triangle(const ShearedRay& ray, const RotatedPri
   const Traits traits = rotated.traits();
   const float grazing = min(traits.twice_area() * std::abs(1 / sum), 0x1p12f);
   const float error = multiply_add(8 * unit_roundoff, reach, traits.tolerance() + tolerance);
-  return {product(along_z, ray.distance_per_z),
+  take(Crossing{product(along_z, ray.distance_per_z),
           {barycentric.y, barycentric.z},
           (sum > 0) == (ray.distance_per_z > 0),
-          product(error * grazing, std::abs(ray.distance_per_z))};
+          product(error * grazing, std::abs(ray.distance_per_z))});
 }
 
 /// How far along the unit normal a ray must start from a computed point on a triangle, so that

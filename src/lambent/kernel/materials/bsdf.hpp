@@ -35,15 +35,20 @@ struct BsdfSample {
 
   /// A pick that is still to be weighed.
   static LAMBENT_PORTABLE BsdfSample towards(Vec3 direction) { return {direction, {}, 1}; }
+  LAMBENT_PORTABLE bool is_weighed() const { return pdf == 0 || pdf == infinity; }
+  /// With the weight and density of all the lobes together, given their value in its direction.
+  LAMBENT_PORTABLE BsdfSample weighed(const BsdfValue& lobes) const {
+    if (!(lobes.pdf > 0)) return {};
+    return {direction, lobes.value / lobes.pdf, lobes.pdf};
+  }
+
+  /// For a pane, whether this is the light that `straight_through` gives.
+  LAMBENT_PORTABLE bool goes_straight() const { return pdf == infinity && direction.z < 0; }
 };
 
-/// Gives a pick the weight and density of all the lobes together.
 template <class Bsdf>
 LAMBENT_PORTABLE BsdfSample weigh(const Bsdf& bsdf, const BsdfSample& pick) {
-  if (pick.pdf == 0 || pick.pdf == infinity) return pick;
-  const BsdfValue value = bsdf.eval(pick.direction);
-  if (!(value.pdf > 0)) return {};
-  return {pick.direction, value.value / value.pdf, value.pdf};
+  return pick.is_weighed() ? pick : pick.weighed(bsdf.eval(pick.direction));
 }
 
 template <Features F>
