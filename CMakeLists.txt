@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(lambent VERSION 0.2.0 DESCRIPTION "A physically based CUDA path tracer" LANGUAGES CXX)
+project(lambent VERSION 0.3.0 DESCRIPTION "A physically based CUDA path tracer" LANGUAGES CXX)
 
 option(LAMBENT_TESTS "Build the tests" ON)
 

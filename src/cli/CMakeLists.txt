@@ -10,7 +10,8 @@ set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # The commands that lambent and lambent-mpi share.
 lambent_layer(commands
-  SOURCES frames.cpp progress_bar.cpp render_command.cpp render_report.cpp signals.cpp
+  SOURCES frames.cpp poser.cpp progress_bar.cpp render_command.cpp render_report.cpp resumption.cpp
+          signals.cpp
           batch/batch_command.cpp batch/batch_options.cpp batch/batch_run.cpp batch/dispatcher.cpp
           batch/inputs.cpp batch/ledger.cpp batch/model_job.cpp batch/transforms.cpp batch/views.cpp
   PUBLIC lambent_cli

@@ -5,7 +5,7 @@
 #include "cli/batch/dispatcher.hpp"
 #include "cli/shard.hpp"
 #include "lambent/device/device.hpp"
-#include "lambent/scene/fingerprint.hpp"
+#include "lambent/io/checkpoint_file.hpp"
 
 namespace lambent::cli {
 
@@ -20,6 +20,8 @@ class Cluster {
   /// Its rank on its host, if it is to take only one of the host's GPUs.
   virtual std::optional<uint32_t> turn() const { return std::nullopt; }
 
+  /// Returns the leader's, since only the leader reads the checkpoint. Call it before `agree`.
+  virtual CheckpointOrigin share(const CheckpointOrigin& own) { return own; }
   /// Every process calls it once, when it has read its input, and before any of the rest. Throws
   /// unless all got that far, with the same input and the same kind of device.
   virtual void agree(const std::function<Fingerprint()>& /*input*/, const Device& /*device*/) {}
@@ -28,7 +30,9 @@ class Cluster {
 
   /// For one frame. The leader gets a device that all share, and the others serve it until it goes.
   virtual std::unique_ptr<Device> lead_frame(std::unique_ptr<Device> own) { return own; }
-  virtual void follow_frame(const Scene& /*scene*/, std::unique_ptr<Device> /*own*/) {}
+  virtual void follow_frame(const Scene& /*scene*/,
+                            const std::shared_ptr<bake::Geometry>& /*shapes, or null*/,
+                            std::unique_ptr<Device> /*own*/) {}
 
   /// For a batch. The leader passes on the others' calls until they have all finished, or until
   /// `has_failed`. They get a feed that leads there.

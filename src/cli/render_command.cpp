@@ -6,6 +6,7 @@
 #include "cli/progress_bar.hpp"
 #include "cli/render_options.hpp"
 #include "cli/render_report.hpp"
+#include "cli/resumption.hpp"
 #include "cli/signals.hpp"
 #include "lambent/base/futures.hpp"
 #include "lambent/device/team/team.hpp"
@@ -24,12 +25,6 @@ bool is_tone_mapped(const fs::path& output) {
   return extension == ".png" || extension == ".ppm";
 }
 
-/// A GPU's driver takes about as long to start as a large scene's trees do to build.
-std::shared_ptr<bake::Geometry> bake_meanwhile(const Scene& scene) {
-  validate_shapes(scene);
-  return std::make_shared<bake::Geometry>(bake::bake_geometry(scene));
-}
-
 class RenderCommand {
  public:
   explicit RenderCommand(Cluster& cluster) : cluster_(cluster) {}
@@ -39,7 +34,7 @@ class RenderCommand {
 
  private:
   void check_outputs(const Scene& scene) const;
-  std::optional<Checkpoint> open_checkpoint(const Scene& scene) const;
+  std::optional<Checkpoint> open_checkpoint(const ResumedScene& loaded) const;
   bool render(Renderer& renderer, std::optional<Checkpoint>& checkpoint);
   void write_outputs(const Renderer& renderer, const Settings& settings, bool is_finished);
 
@@ -96,12 +91,13 @@ void RenderCommand::check_outputs(const Scene& scene) const {
   for (const fs::path& other : taken) refuse_overwriting("--checkpoint", *checkpoint_, other);
 }
 
-std::optional<Checkpoint> RenderCommand::open_checkpoint(const Scene& scene) const {
+std::optional<Checkpoint> RenderCommand::open_checkpoint(const ResumedScene& loaded) const {
   if (!checkpoint_) return std::nullopt;
-  std::optional<Checkpoint> checkpoint(std::in_place, *checkpoint_, scene);
+  std::optional<Checkpoint> checkpoint(std::in_place, *checkpoint_, loaded.scene, loaded.origin,
+                                       loaded.as_read_by_0_2);
   // An earlier run may have been killed while it wrote these.
   for (const fs::path& output : options_.outputs) {
-    for (const fs::path& file : files_of_picture(output, scene.settings.aov))
+    for (const fs::path& file : files_of_picture(output, loaded.scene.settings.aov))
       remove_abandoned_writes(file);
   }
   if (options_.stats) remove_abandoned_writes(*options_.stats);
@@ -160,7 +156,7 @@ void RenderCommand::write_outputs(const Renderer& renderer, const Settings& sett
   }
   if (!is_finished) return;
   if (std::ranges::any_of(options_.outputs, is_tone_mapped))
-    hint_at_exposure(picture.color, settings.display);
+    hint_at_exposure(picture.color, picture.settings.display);
   if (validates_)
     report(compare_with_cpu(renderer, renderer.image()), renderer.statistics().device);
 }
@@ -169,7 +165,8 @@ int RenderCommand::run() {
   const auto thread_limit = options_.limit_threads();
   if (replay_) {
     const auto [x, y, sample] = *replay_;
-    if (cluster_.leads()) replay(options_.scene.load(), x, y, sample, print);
+    Decisions decisions;
+    if (cluster_.leads()) replay(options_.scene.load(decisions), x, y, sample, print);
     return exit_status::done;
   }
   if (options_.outputs.empty()) {
@@ -181,18 +178,20 @@ int RenderCommand::run() {
 
   auto opening = options_.start_devices();
   const Stopwatch loading;
-  const Scene scene = options_.scene.load();
-  load_seconds_ = loading.seconds();
+  ResumedScene loaded = load_for_resuming(options_.scene, checkpoint_, cluster_);
+  const Scene& scene = loaded.scene;
+  std::shared_ptr<bake::Geometry> shapes = std::move(loaded.shapes);
+  load_seconds_ = loading.seconds() - (shapes ? shapes->bake_seconds : 0);
   if (cluster_.leads()) check_outputs(scene);
   validate_view(scene);
-  std::optional<Checkpoint> checkpoint = cluster_.leads() ? open_checkpoint(scene) : std::nullopt;
-  const std::shared_ptr<bake::Geometry> shapes =
-      cluster_.is_alone() && !has_arrived(opening) ? bake_meanwhile(scene) : nullptr;
+  std::optional<Checkpoint> checkpoint = cluster_.leads() ? open_checkpoint(loaded) : std::nullopt;
+  // A GPU's driver takes about as long to start as a large scene's BVH does to build.
+  if (!shapes && cluster_.is_alone() && !has_arrived(opening)) shapes = bake_shapes(scene);
   std::unique_ptr<Device> device = form_team(opening.get());
   cluster_.agree([&] { return fingerprint_of(scene); }, *device);
   if (!cluster_.leads()) {
     catch_stop_signals();  // The leader must still be able to collect the samples.
-    cluster_.follow_frame(scene, std::move(device));
+    cluster_.follow_frame(scene, shapes, std::move(device));
     return exit_status::done;
   }
 

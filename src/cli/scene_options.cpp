@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "cli/arguments.hpp"
+#include "cli/output.hpp"
 #include "cli/settings_text.hpp"
 #include "lambent/io/environment_map.hpp"
-#include "lambent/scene/defaults.hpp"
 
 namespace lambent::cli {
 namespace {
@@ -43,6 +43,10 @@ size_t find_camera(const std::vector<Camera>& cameras, const std::string& wanted
 
 }  // namespace
 
+Framing parse_framing(std::string_view text) {
+  return static_cast<Framing>(find_name("framing", text, framing_names));
+}
+
 Environment::Source parse_environment(const std::string& text) {
   if (text == "none") return Gradient{};
   if (text == "studio") return Studio{};
@@ -67,6 +71,9 @@ std::vector<Option> SceneOptions::declare() {
       options.end(),
       {{"--camera", "NAME|INDEX", "One of the file's cameras",
         [this](Text text) { camera_ = text; }},
+       {"--framing", "tight|sphere",
+        "Fit an added camera to the silhouette, or around all bounds (default: tight for a model)",
+        [this](Text text) { framing_ = parse_framing(text); }},
        {"--look-from", "X,Y,Z", "Where the camera is",
         [this](Text text) { look_from_ = parse_triple(text); }},
        {"--look-at", "X,Y,Z", "The point in the middle of the picture",
@@ -85,6 +92,14 @@ std::vector<Option> SceneOptions::declare() {
         }},
        {"--focus-distance", "X", "How far away things are sharp",
         [this](Text text) { focus_distance_ = parse_number(text, length_range); }},
+       {"--clip-near", "X", "The camera sees nothing that is nearer along its axis",
+        [this](Text text) {
+          clip_near_ = parse_number(text, Range<double>{0, length_range.high});
+        }},
+       {"--clip-far", "X", "The camera sees nothing that is further along its axis",
+        [this](Text text) {
+          clip_far_ = parse_number(text, Range<double>{length_range.low, infinity});
+        }},
        {"--env", "FILE|R,G,B|studio|sky|none", "The light from all around, and the background",
         [this](Text text) {
           environment_ = parse_environment(text);
@@ -128,10 +143,35 @@ Settings SceneOptions::settings_for(Settings settings) const {
   return settings;
 }
 
-void SceneOptions::apply_camera(Scene& scene) const {
-  Camera& camera = scene.cameras[0];
+void SceneOptions::apply_settings(Scene& scene) const {
+  if (has_settings_of_0_2_ && scene.is_model) scene.settings.display.tone_map = ToneMap::agx;
+  scene.settings = settings_for(scene.settings);
+}
+
+std::optional<TightFraming> SceneOptions::start_framing(const Scene& scene) const {
+  if (framing_.value_or(usual_framing(scene)) != Framing::tight) return std::nullopt;
+  Camera camera = three_quarter_camera(fov());
+  camera.up = up_.value_or(camera.up);
+  return TightFraming({&camera, 1}, frame_size(scene));
+}
+
+Camera SceneOptions::finish_framing(const TightFraming& fit, const Scene& scene) const {
+  // The fit is for one perspective view. Any other is better aimed at the subject's middle.
+  if (!look_from_ && !look_at_ && !orthographic_height_) return fit.cameras()[0];
+  return framing_camera(fit.subject_bounds(), frame_size(scene), fov());
+}
+
+Camera SceneOptions::first_camera(const Scene& scene) const {
+  std::optional<TightFraming> fit = scene.cameras.empty() ? start_framing(scene) : std::nullopt;
+  if (!fit) return default_camera(scene, fov_, framing_);
+  fit->add(scene);
+  return finish_framing(*fit, scene);
+}
+
+Camera SceneOptions::adjusted(Camera camera) const {
   if (look_from_ || look_at_) {
-    // The file's roll and focus belong to the file's view.
+    // The file's roll, focus and clipping belong to the file's view.
+    camera.unclip();
     camera.up = {0, 1, 0};
     camera.focus_distance.reset();
   }
@@ -145,38 +185,41 @@ void SceneOptions::apply_camera(Scene& scene) const {
   camera.aperture = aperture_.value_or(camera.aperture);
   if (focus_distance_) camera.focus_distance = focus_distance_;
   if (orthographic_height_) camera.orthographic_height = orthographic_height_;
+  camera.clip_near = clip_near_.value_or(camera.clip_near);
+  if (clip_far_) camera.clip_far = clip_far_;
+  return camera;
 }
 
-void SceneOptions::apply_environment(Environment& environment) const {
-  if (environment_) environment = {*environment_};
+bool SceneOptions::apply_light(Scene& scene, std::span<const Camera> views,
+                               LightChoice& choice) const {
+  if (environment_) scene.environment = {*environment_};
+  const bool needs_note = choice.apply(scene, views);
+  Environment& environment = scene.environment ? *scene.environment : scene.environment.emplace();
   environment.rotation = environment_rotation_.value_or(environment.rotation);
   environment.strength = environment_strength_.value_or(environment.strength);
+  if (needs_cutaway(scene) && !has_settings_of_0_2_) {
+    scene.settings.cutaway = settings_for({.cutaway = true}).cutaway;
+  }
+  return needs_note;
 }
 
-Scene SceneOptions::load() {
-  Scene scene = file_.load(inputs_);
-  apply(scene);
-  return scene;
-}
-
-void SceneOptions::apply(Scene& scene, const std::optional<WorldBounds>& extent) const {
-  scene.settings = settings_for(scene.settings);
+bool SceneOptions::apply(Scene& scene, Decisions& decisions) const {
+  apply_settings(scene);
+  if (!scene.settings.ground_height) scene.settings.ground_height = decisions.ground_height;
   if (camera_) {
     const size_t index = find_camera(scene.cameras, *camera_);
     std::swap(scene.cameras[0], scene.cameras[index]);
   }
-  const bool needs_camera = scene.cameras.empty();
-  complete(scene, fov_);
-  if (extent && needs_camera) {
-    scene.cameras[0] = framing_camera(*extent, frame_size(scene), scene.cameras[0].fov);
-  }
-  if (extent && !extent->empty() && scene.settings.shadow_catcher &&
-      !scene.settings.ground_height) {
-    scene.settings.ground_height = extent->low.y;
-  }
-  apply_camera(scene);
-  if (!scene.environment) scene.environment.emplace();
-  apply_environment(*scene.environment);
+  const Camera camera = adjusted(decisions.camera ? *decisions.camera : first_camera(scene));
+  const bool needs_note = apply_light(scene, {&camera, 1}, decisions.light);
+  scene.set_camera(camera);
+  return needs_note;
+}
+
+Scene SceneOptions::load(Decisions& decisions) {
+  Scene scene = file_.load(inputs_);
+  if (apply(scene, decisions)) tell("note", studio_note);
+  return scene;
 }
 
 }  // namespace lambent::cli

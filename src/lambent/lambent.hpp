@@ -3,6 +3,7 @@
 
 #include "lambent/io/load_scene.hpp"
 #include "lambent/io/picture_file.hpp"
+#include "lambent/render/complete.hpp"
 #include "lambent/render/renderer.hpp"
 #include "lambent/scene/defaults.hpp"
 #include "lambent/scene/extent.hpp"

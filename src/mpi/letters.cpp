@@ -72,14 +72,14 @@ Cargo pack(const FileNames& names) { return encode(names); }
 FileNames unpack_file_names(const Letter& letter) { return decode(letter); }
 
 Cargo pack(const cli::ModelOutcome& outcome) {
-  const auto& [model, error, warnings] = outcome.report;
+  const auto& [model, error, warnings, notes] = outcome.report;
   return encode(Json::array({json_of(model), or_null(error), warnings, outcome.pictures,
-                             outcome.was_complete, outcome.maker}));
+                             outcome.was_complete, outcome.maker, notes}));
 }
 
 cli::ModelOutcome unpack_outcome(const Letter& letter) {
   const Json value = decode(letter);
-  return {{model_in(value.at(0)), unless_null<std::string>(value.at(1)), value.at(2)},
+  return {{model_in(value.at(0)), unless_null<std::string>(value.at(1)), value.at(2), value.at(6)},
           value.at(3),
           value.at(4),
           value.at(5)};

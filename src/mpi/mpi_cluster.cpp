@@ -82,9 +82,30 @@ int MpiCluster::follow(const std::function<int()>& command) {
   }
 }
 
+void MpiCluster::hear_early(uint32_t rank) {
+  Letter letter = post_.receive(rank);
+  if (letter.subject == Subject::origin_wanted) {
+    post_.send(rank, Subject::origin, bytes_of(origin_));
+  } else {
+    early_letters_[rank] = std::move(letter);
+  }
+}
+
+// The others ask, so that none waits for ever if the leader was given another command.
+CheckpointOrigin MpiCluster::share(const CheckpointOrigin& own) {
+  if (!leads()) {
+    post_.send(0, Subject::origin_wanted);
+    return unpack_plain<CheckpointOrigin>(hear_leader(post_));
+  }
+  origin_ = own;
+  for (uint32_t rank = 1; rank < post_.size(); ++rank) hear_early(rank);
+  return own;
+}
+
 const std::vector<Letter>& MpiCluster::first_letters() {
   for (auto rank = static_cast<uint32_t>(first_letters_.size()); rank < post_.size(); ++rank) {
-    first_letters_.push_back(rank == 0 ? Letter{} : post_.receive(rank));
+    while (rank > 0 && !early_letters_[rank]) hear_early(rank);
+    first_letters_.push_back(early_letters_[rank].value_or(Letter{}));
   }
   return first_letters_;
 }
@@ -202,8 +223,9 @@ std::unique_ptr<Device> MpiCluster::lead_frame(std::unique_ptr<Device> own) {
   return form_team(std::move(members));
 }
 
-void MpiCluster::follow_frame(const Scene& scene, std::unique_ptr<Device> own) {
-  serve_frame(post_, scene, std::move(own));
+void MpiCluster::follow_frame(const Scene& scene, const std::shared_ptr<bake::Geometry>& shapes,
+                              std::unique_ptr<Device> own) {
+  serve_frame(post_, scene, shapes, std::move(own));
 }
 
 void MpiCluster::lead_batch(cli::ModelFeed& feed, const std::function<bool()>& has_failed) {

@@ -9,17 +9,20 @@ namespace lambent::mpi {
 /// failure anywhere is told once, by the leader, with the rank's host.
 class MpiCluster final : public cli::Cluster {
  public:
-  explicit MpiCluster(const Post& post) : post_(post), farewells_(post.size()) {}
+  explicit MpiCluster(const Post& post)
+      : post_(post), early_letters_(post.size()), farewells_(post.size()) {}
 
   /// Runs this rank's command, and returns the job's exit status when all have ended.
   int run(const std::function<int()>& command);
 
   cli::Shard place() const override { return {post_.rank(), post_.size()}; }
   std::optional<uint32_t> turn() const override { return post_.rank_on_host(); }
+  CheckpointOrigin share(const CheckpointOrigin& own) override;
   void agree(const std::function<Fingerprint()>& input, const Device& device) override;
   void check_shared(const std::filesystem::path& folder) override;
   std::unique_ptr<Device> lead_frame(std::unique_ptr<Device> own) override;
-  void follow_frame(const Scene& scene, std::unique_ptr<Device> own) override;
+  void follow_frame(const Scene& scene, const std::shared_ptr<bake::Geometry>& shapes,
+                    std::unique_ptr<Device> own) override;
   void lead_batch(cli::ModelFeed& feed, const std::function<bool()>& has_failed) override;
   std::unique_ptr<cli::ModelFeed> follow_batch() override;
   void check_on_others() override;
@@ -30,6 +33,8 @@ class MpiCluster final : public cli::Cluster {
   int follow(const std::function<int()>& command);
   /// Each rank's greeting, or its farewell if it did not get that far. The leader's own is empty.
   const std::vector<Letter>& first_letters();
+  /// Waits for a rank's letter. It answers a wish for the origin, and keeps any other as the first.
+  void hear_early(uint32_t rank);
   /// Keeps counts and farewells. Throws if it is the farewell of a rank that failed.
   void take_note(const Letter& letter);
   /// The rank's next letter, or its farewell again. Throws if it has failed.
@@ -40,6 +45,8 @@ class MpiCluster final : public cli::Cluster {
   void warn_of_mixed_gpus() const;
 
   const Post& post_;
+  CheckpointOrigin origin_;
+  std::vector<std::optional<Letter>> early_letters_;
   std::vector<Letter> first_letters_;
   std::vector<Greeting> greetings_;
   bool has_agreed_ = false;

@@ -12,15 +12,17 @@ namespace lambent::mpi {
 
 enum class Subject : uint8_t {
   // From the leader.
-  go_on,  ///< All ranks agree.
-  order,  ///< For a frame, from here to `frame_done`.
+  origin,  ///< The answer to `origin_wanted`.
+  go_on,   ///< All ranks agree.
+  order,   ///< For a frame, from here to `frame_done`.
   frame_done,
   model,      ///< The answer to `need`.
   stamps,     ///< The answer to `files`.
   marker,     ///< The name of a file that all must see.
   dismissal,  ///< The last, with the exit status.
   // To the leader.
-  greeting,  ///< The first, unless it is a farewell.
+  origin_wanted,  ///< Of the checkpoint. It may come before the greeting.
+  greeting,       ///< The first, unless it is a farewell.
   answer,
   need,
   files,

@@ -17,9 +17,10 @@ Parcel<Answer> RemoteMember::finish() {
   return {unpack_plain<Answer>(letter), std::move(letter.cargo)};
 }
 
-void serve_frame(const Post& post, const Scene& scene, std::unique_ptr<Device> device) {
+void serve_frame(const Post& post, const Scene& scene,
+                 const std::shared_ptr<bake::Geometry>& shapes, std::unique_ptr<Device> device) {
   BakedScene baked;
-  baked.update(scene, baked.check(scene, Changes::all()));
+  baked.update(scene, baked.check(scene, Changes::all()), shapes);
   baked.for_each_part(Changes::all(), [&](const auto& part) { device->upload(part); });
   Worker worker(std::move(device));
   for (;;) {

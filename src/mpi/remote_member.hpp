@@ -29,6 +29,7 @@ class RemoteMember final : public Member {
 };
 
 /// Bakes the scene for the device, and carries out the leader's orders until the frame is done.
-void serve_frame(const Post& post, const Scene& scene, std::unique_ptr<Device> device);
+void serve_frame(const Post& post, const Scene& scene,
+                 const std::shared_ptr<bake::Geometry>& shapes, std::unique_ptr<Device> device);
 
 }  // namespace lambent::mpi

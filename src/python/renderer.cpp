@@ -19,8 +19,14 @@ auto blaming(const std::string& argument, const Work& work) {
   }
 }
 
+std::optional<Framing> framing_in(const GivenSettings& given) {
+  if (!given.contains("framing")) return std::nullopt;
+  return blaming("framing", [&] { return cli::parse_framing(given.at("framing")); });
+}
+
 Settings with_given(Settings settings, const GivenSettings& given) {
-  std::vector<std::string_view> names;
+  framing_in(given);
+  std::vector<std::string_view> names{"framing"};
   for_each_setting(settings,
                    [&](std::string_view name, const auto&... /*rest*/) { names.push_back(name); });
   if (given.contains("spp") || given.contains("time")) {
@@ -34,19 +40,14 @@ Settings with_given(Settings settings, const GivenSettings& given) {
   return settings;
 }
 
-/// Gives a scene a view for as long as it lives, since a copy of the meshes would be slow.
+/// Puts a scene's view back when it goes, since a copy of the meshes to change would be slow.
 class LentView {
  public:
-  LentView(Scene& scene, const GivenSettings& given, const std::optional<Camera>& camera)
+  explicit LentView(Scene& scene)
       : scene_(scene),
         own_{.cameras = scene.cameras,
              .environment = scene.environment,
-             .settings = scene.settings} {
-    scene.settings = with_given(scene.settings, given);
-    if (!is_finished(scene) && !scene.environment) scene.environment = Environment{Studio{}};
-    if (camera) scene.cameras = {*camera};
-    complete(scene);
-  }
+             .settings = scene.settings} {}
   ~LentView() {
     scene_.cameras.swap(own_.cameras);
     scene_.environment.swap(own_.environment);
@@ -81,7 +82,11 @@ class SceneRenderer {
     }
   }
 
-  const std::string& note() const { return note_; }
+  /// What has not yet been told to the user, if anything.
+  std::string take_note() {
+    const std::lock_guard lock(note_mutex_);
+    return std::exchange(note_, {});
+  }
 
   /// Returns the picture, and its statistics as JSON.
   std::pair<std::shared_ptr<Picture>, std::string> render(const GivenSettings& given,
@@ -122,13 +127,40 @@ class SceneRenderer {
     return {mutex_, std::adopt_lock};
   }
 
-  Settings begin(const GivenSettings& given, const std::optional<Camera>& camera) {
+  /// The light is chosen for the first picture, and stays until lights or materials are edited, so
+  /// that a turntable does not flicker. Returns whether it was chosen now.
+  bool add_light(Scene& scene, const Camera& camera, Changes edits) {
+    if (edits.shapes) light_.shapes.reset();
+    if (edits.lights || edits.materials) light_.own_lights_suffice.reset();
+    if (!LightChoice::is_open_for(scene)) light_ = {};
+    const bool was_chosen = light_.own_lights_suffice.has_value();
+    if (light_.apply(scene, {&camera, 1}) && !was_chosen) {
+      const std::lock_guard lock(note_mutex_);
+      note_ =
+          "the file's own lights leave what the camera sees in the dark, so the studio is "
+          "added; set_environment(\"none\") leaves it out";
+    }
+    return !was_chosen && light_.own_lights_suffice;
+  }
+
+  Settings begin(const GivenSettings& given, const std::optional<Camera>& own_camera) {
     const std::lock_guard lock(shared_->mutex);
     Scene& scene = shared_->scene;
-    const LentView view(scene, given, camera);
-    Changes changes = shared_->revisions.since(std::exchange(baked_, shared_->revisions));
+    const LentView view(scene);
+    scene.settings = with_given(scene.settings, given);
+    const Camera camera = !own_camera ? default_camera(scene, {}, framing_in(given))
+                                      : fitted_to_picture(*own_camera, scene);
+    Changes changes = shared_->revisions.since(baked_);
+    const std::shared_ptr<bake::Geometry> known_shapes = light_.shapes;
+    const bool has_probed = add_light(scene, camera, changes);
+    scene.set_camera(camera);
+    if (!given.contains("cutaway")) scene.settings.cutaway |= needs_cutaway(scene);
+
+    baked_ = shared_->revisions;
+    changes.shapes |= has_probed && light_.shapes != known_shapes;
+    changes.materials |= has_probed;
     changes.environment = std::exchange(environment_, scene.environment) != scene.environment;
-    renderer_->set_scene(scene, changes);
+    renderer_->set_scene(scene, changes, has_probed ? light_.shapes : nullptr);
     return scene.settings;
   }
 
@@ -137,11 +169,13 @@ class SceneRenderer {
   }
 
   std::shared_ptr<SharedScene> shared_;
+  std::mutex note_mutex_;
   std::string note_;
   std::timed_mutex mutex_;
   std::optional<Renderer> renderer_;
   SharedScene::Revisions baked_;
   std::optional<Environment> environment_;
+  LightChoice light_;
 };
 
 }  // namespace
@@ -152,7 +186,7 @@ void bind_renderer(nb::module_& module) {
   nb::class_<SceneRenderer>(module, "Renderer")
       .def(nb::init<std::shared_ptr<SharedScene>, std::string, Maybe, Maybe, GivenSettings>(),
            nb::arg(), nb::arg(), maybe, maybe, nb::arg())
-      .def("note", &SceneRenderer::note)
+      .def("take_note", &SceneRenderer::take_note)
       .def("render", &SceneRenderer::render, nb::arg(), maybe)
       .def("render_on_device", &SceneRenderer::render_on_device, nb::arg(), maybe);
 }

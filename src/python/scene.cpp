@@ -182,18 +182,21 @@ void bind_camera(nb::module_& module) {
       .def(
           "__init__",
           [](Camera* self, const Triple& from, const Triple& at, const Triple& up, double fov,
-             double aperture, Maybe focus, Maybe height, Maybe aspect_ratio) {
-            new (self) Camera{"",       to_vector(from), to_vector(at), to_vector(up), fov,
-                              aperture, focus,           aspect_ratio,  height};
+             double aperture, Maybe focus, Maybe height, Maybe aspect_ratio, double clip_near,
+             Maybe clip_far) {
+            new (self)
+                Camera{"",    to_vector(from), to_vector(at), to_vector(up), fov,     aperture,
+                       focus, aspect_ratio,    height,        clip_near,     clip_far};
           },
           nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(),
-          nb::arg().none())
+          nb::arg().none(), nb::arg(), nb::arg().none())
       .def("fields",
            [](const Camera& self) {
              const auto tuple = [](Vec3d v) { return nb::make_tuple(v.x, v.y, v.z); };
              return nb::make_tuple(tuple(self.look_from), tuple(self.look_at), tuple(self.up),
                                    self.fov, self.aperture, self.focus_distance,
-                                   self.orthographic_height, self.aspect_ratio);
+                                   self.orthographic_height, self.aspect_ratio, self.clip_near,
+                                   self.clip_far);
            })
       .def("axes", [](const Camera& self) {
         const auto [right, up, back] = self.axes();
@@ -236,9 +239,7 @@ void bind_scene(nb::module_& module, nb::class_<SharedScene>& scene_class) {
            [](Self self) { return self.read([](const Scene& scene) { return scene.cameras; }); })
       .def("set_camera",
            [](Self self, const Camera& camera) {
-             self.edit({}, [&](Scene& scene) {
-               (scene.cameras.empty() ? scene.cameras.emplace_back() : scene.cameras[0]) = camera;
-             });
+             self.edit({}, [&](Scene& scene) { scene.set_camera(camera); });
            })
       .def("bounds",
            [](Self self) {

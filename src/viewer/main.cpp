@@ -18,8 +18,7 @@ int run_viewer(cli::ViewOptions& options) {
       open_device(given.device, [&](const std::string& note) { notes.push_back(note); }),
       Window::wake);
   for (const std::string& note : notes) session.notices().add(Notice::Kind::note, note);
-  session.open(
-      {{file, given.scene.load_options()}, [&](Scene& scene) { given.scene.apply(scene); }});
+  session.open({{file, given.scene.load_options()}, &given.scene});
 
   App(window, session, {examples, given.outputs, given.stats, options.interop}).run();
   // A bake that is under way cannot be stopped, and need not be watched.

@@ -37,6 +37,15 @@ class Frames(JobCase):
             self.assertEqual(ours["samples"], theirs["samples"])
             self.assertEqual(ours["device"].endswith(f"and {count - 1} more"), count > 1)
 
+    def test_all_ranks_go_on_with_the_choices_of_an_old_checkpoint(self) -> None:
+        stored = ROOT / "tests/python/release_0_2"
+        command = ("render", stored / "hidden.gltf", "--device", DEVICE, "--size", "8x8")
+        for name in "alone", "shared":
+            (self.folder / name).write_bytes((stored / "hidden.checkpoint").read_bytes())
+        self.run_lambent(*command, "--checkpoint", "alone", "-o", "alone.exr")
+        self.run_job(ranks(2, *command, "--checkpoint", "shared", "-o", "a.exr"))
+        self.assert_same("a.exr", "alone.exr")
+
     def test_ranks_may_outnumber_rows_and_pixels(self):
         for size in ("9x2", "2x1"):
             command = (*EVERYTHING, "--size", size, "--spp", 37)

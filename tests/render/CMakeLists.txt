@@ -13,8 +13,8 @@ lambent_test(render
 add_dependencies(render_test lambent)
 
 lambent_test(long_render
-  SOURCES checkpoint_test.cpp fingerprint_test.cpp inspection_test.cpp memory_plan_test.cpp
-          schedule_test.cpp
+  SOURCES checkpoint_test.cpp complete_test.cpp fingerprint_test.cpp inspection_test.cpp
+          memory_plan_test.cpp schedule_test.cpp
   LIBRARIES lambent_test_rendering)
 
 lambent_test(live SOURCES live_test.cpp LIBRARIES lambent_render_live lambent_test_rendering)

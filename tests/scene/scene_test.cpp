@@ -1,4 +1,5 @@
 #include "lambent/scene/defaults.hpp"
+#include "lambent/scene/extent.hpp"
 #include "lambent/scene/validate.hpp"
 #include "support/files.hpp"
 
@@ -49,23 +50,25 @@ TEST(FrameSize, FollowsTheSettingsOrElseTheCamera) {
   EXPECT_EQ(frame_size(scene), (Size{3, 2}));
 }
 
-TEST(Complete, GivesABareOrEmptySceneACameraAndTheStudio) {
-  for (Scene scene : {bare_model(), Scene{}}) {
-    complete(scene, 25);
-    ASSERT_TRUE(is_finished(scene));
-    EXPECT_EQ(scene.cameras[0].fov, 25);
-    EXPECT_TRUE(std::holds_alternative<Studio>(scene.environment.value().source));
-    EXPECT_NO_THROW(validate_view(scene));
-  }
+TEST(TightFraming, FitsSpheresInPerspectiveAndInParallel) {
+  const Scene scene{.materials = {Material{}}, .spheres = {{.centre = {5, 6, 7}, .radius = 2}}};
+  const Camera camera = tightly_framed(three_quarter_camera(60), scene, {200, 100});
+  EXPECT_LT(length(camera.look_at - scene.spheres[0].centre), 1e-9);
+  const double half_angle = std::asin(2 / length(camera.look_from - camera.look_at));
+  EXPECT_NEAR(std::tan(half_angle) / std::tan(radians(30)), 0.85, 1e-9);
+  const Camera parallel = tightly_framed({.orthographic_height = 1}, scene, {100, 200});
+  EXPECT_NEAR(parallel.orthographic_height.value(), 8 / 0.85, 1e-9);
 }
 
-TEST(Complete, LeavesAFinishedSceneAlone) {
-  Scene scene = bare_model();
-  scene.cameras.emplace_back();
-  scene.materials[0].emission.value = {1, 1, 1};
-  complete(scene);
-  EXPECT_EQ(scene.cameras.size(), 1U);
-  EXPECT_FALSE(scene.environment);
+TEST(Normalize, ScalesRangesAndClippingPlanes) {
+  Scene scene{.materials = {Material{}},
+              .spheres = {{.radius = 2}},
+              .cameras = {{.clip_near = 1, .clip_far = 8}},
+              .point_lights = {{.range = 2}}};
+  normalize_to_unit_cube(scene);
+  EXPECT_EQ(scene.point_lights[0].range, 0.5f);
+  EXPECT_EQ(scene.cameras[0].clip_near, 0.25);
+  EXPECT_EQ(scene.cameras[0].clip_far, 2);
 }
 
 TEST(Validate, NamesWhatIsWrong) {
@@ -90,6 +93,8 @@ TEST(Validate, NamesWhatIsWrong) {
   expect_refused("no camera", [](Scene& scene) { scene.cameras.clear(); });
   expect_refused("main", [](Scene& scene) { scene.cameras[0].look_at = {0, 0, 0}; });
   expect_refused("main", [](Scene& scene) { scene.cameras[0].fov = 180; });
+  expect_refused("main", [](Scene& scene) { scene.cameras[0].clip_near = -1; });
+  expect_refused("main", [](Scene& scene) { scene.cameras[0].clip_far = 0; });
   expect_refused("spp", [](Scene& scene) { scene.settings.spp = 0; });
 }
 

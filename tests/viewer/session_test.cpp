@@ -120,6 +120,26 @@ TEST_F(ViewerSession, TheCommandRendersTheViewersPicture) {
   EXPECT_FALSE(session.render_command());
 }
 
+TEST_F(ViewerSession, AModelHasTheDefaultsOfRenderAlsoOnceItIsSaved) {
+  // The second has a camera that is wider than the window, and an LED.
+  for (const char* name : {"metal.obj", "led.gltf"}) {
+    const fs::path model = test::source_dir() / "tests/python/release_0_2" / name;
+    open(model);
+    staging().settings.spp = 2;
+    EXPECT_EQ(session.staging().settings.display.tone_map, ToneMap::neutral);
+    EXPECT_TRUE(has_picture_of({"render", model, "--size=21x13", "--spp=2"}));
+    EXPECT_TRUE(has_picture_of(words_of(session.render_command().value())));
+
+    const Staging before = session.staging();
+    session.save_scene(saved);
+    session.reload();
+    settle();
+    EXPECT_TRUE(session.staging() == before);
+    EXPECT_EQ(load_edited_scene(saved).scene.settings, before.settings);
+    EXPECT_TRUE(has_picture_of({"render", "saved.json"}));
+  }
+}
+
 TEST_F(ViewerSession, TheCommandPassesNamesOnAsTheyAre) {
   const std::string name = "-it's `echo a` $(echo b) \"\\\n*";
   session.open({{original, {.variant = name}}});

@@ -28,7 +28,8 @@ std::vector<BatchModel> models_of(const BatchOptions& options) {
 /// The recipe names an environment's file, which need not be the same file on every host.
 Fingerprint input_of(const BatchOptions& options) {
   Scene empty{.cameras = {Camera{}}};
-  options.render.scene.apply(empty);
+  Decisions decisions;
+  options.render.scene.apply(empty, decisions);
   Fingerprint parts = options.recipe;
   parts["environment"] = fingerprint_of(empty).at("environment");
   parts["--format"] = fmt::format("{}", fmt::join(options.extensions, " "));

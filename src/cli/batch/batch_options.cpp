@@ -17,12 +17,41 @@ constexpr std::array<std::string_view, 4> format_names{"png", "exr", "pfm", "ppm
 /// Those of `render` that are about one picture or one camera.
 constexpr auto options_left_out = std::to_array<std::string_view>(
     {"file", "-o,--output", "--stats", "--camera", "--look-from", "--look-at", "--up", "--fov",
-     "--orthographic-height", "--aperture", "--focus-distance"});
+     "--orthographic-height", "--aperture", "--focus-distance", "--clip-near", "--clip-far",
+     "--framing"});
 
 /// These may change between runs, since they change no picture that has been made.
 constexpr auto options_outside_recipe = std::to_array<std::string_view>(
     {"inputs", "--out", "--shard", "--format", "--device", "--threads", "--memory-limit",
      "--asset-root", "--allow-missing-textures", "--build-effort"});
+
+/// An option with two values. The recipe holds it even if it is not given, so that a later change
+/// of the default cannot mix two kinds of picture.
+struct TwoWayOption {
+  const char* name;
+  std::array<std::string_view, 2> values;  ///< The default first.
+  const char* help;
+
+  Option declare() const {
+    const bool is_flag = values[0] == "false";
+    return {name, is_flag ? "" : fmt::format("{}|{}={}", values[0], values[1], values[0]), help,
+            [known = values](const std::string& text) { find_name("value", text, known); }};
+  }
+};
+
+constexpr auto two_way_options = std::to_array<TwoWayOption>(
+    {{"--framing",
+      {"sphere", "tight"},
+      "Fit all views around the bounds, or each to the silhouette"},
+     {"--file-lights", {"drop", "keep"}, "A model's point, spot and directional lights"},
+     {"--back-faces", {"show", "hide"}, "Those of a model's single-sided materials"},
+     {"--noise", {"separate", "shared"}, "A seed for each model and view, or --seed for all"},
+     {"--trust-lights",
+      {"false", "true"},
+      "Add no studio to a model that has a camera and any light, however faint"},
+     {"--count-degenerate",
+      {"false", "true"},
+      "Count faces with no area in the bounds, for --normalize and --framing sphere"}});
 
 Shard parse_shard(std::string_view text) {
   const size_t slash = min(text.find('/'), text.size());
@@ -89,6 +118,7 @@ std::vector<Option> BatchOptions::declare_own() {
 
 std::vector<Option> BatchOptions::declare() {
   std::vector<Option> options = declare_own();
+  for (const TwoWayOption& option : two_way_options) options.push_back(option.declare());
   for (Option& option : render.declare()) {
     if (option.names == "--size") {
       option.help = "Width and height in pixels (default: those of --transforms, or 512x512)";
@@ -129,6 +159,34 @@ void BatchOptions::read_given_cameras(std::optional<Size> given_size) {
   recipe["--transforms"] = fmt::format("cameras {:016x}", digest.value());
 }
 
+void BatchOptions::settle_choices() {
+  is_begun_by_0_2 = was_begun_by_0_2(out);
+  if (is_begun_by_0_2) {
+    render.scene.keep_settings_of_0_2();
+    recipe.insert(defaults_of_0_2().begin(), defaults_of_0_2().end());
+    std::string words;
+    for (const auto& entry : defaults_of_0_2()) {
+      words += fmt::format(" {}={}", entry.first, recipe.at(entry.first));
+    }
+    tell("note",
+         fmt::format("{} was begun by Lambent 0.2, and goes on with{}", out.string(), words));
+    warn("new pictures get corrected physics and readers, and may differ from those of 0.2");
+  }
+  recipe.emplace("--tonemap", "auto");
+  for (const TwoWayOption& option : two_way_options) recipe.emplace(option.name, option.values[0]);
+
+  views.framing = parse_framing(recipe.at("--framing"));
+  drops_lights = recipe.at("--file-lights") == "drop";
+  shows_back_faces = recipe.at("--back-faces") == "show";
+  separates_noise = recipe.at("--noise") == "separate";
+  trusts_lights = parse_flag(recipe.at("--trust-lights"));
+  counts_degenerate = parse_flag(recipe.at("--count-degenerate"));
+  if (views.framing == Framing::tight && (transforms_ || views.distance)) {
+    throw InputError(
+        "--framing tight places the cameras, so it cannot go with --distance or --transforms");
+  }
+}
+
 void BatchOptions::settle() {
   if (out.empty()) throw InputError("--out is required; see --help");
   if (extensions.empty()) extensions = {".png"};
@@ -147,6 +205,7 @@ void BatchOptions::settle() {
   }
   recipe["--size"] = fmt::format("{}x{}", size.width, size.height);
   recipe["--views"] = std::to_string(views.count);
+  settle_choices();
 }
 
 }  // namespace lambent::cli

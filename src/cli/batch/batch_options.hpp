@@ -22,6 +22,12 @@ class BatchOptions {
   std::vector<std::string> extensions;
   Shard shard;
   bool normalizes = false;
+  bool drops_lights = false;
+  bool shows_back_faces = false;
+  bool separates_noise = false;
+  bool trusts_lights = false;
+  bool counts_degenerate = false;
+  bool is_begun_by_0_2 = false;
   ViewPlan views;
   std::vector<Camera> given_cameras;  ///< In place of those of `views`.
   // The same for every model, whatever its file says.
@@ -31,6 +37,7 @@ class BatchOptions {
 
  private:
   std::vector<Option> declare_own();
+  void settle_choices();
   void read_given_cameras(std::optional<Size> given_size);
 
   std::optional<std::filesystem::path> transforms_;

@@ -31,6 +31,7 @@ void Dispatcher::finish(const ModelOutcome& outcome) {
   for (const std::string& warning : report.warnings) warn(warning);
   const std::string place = fmt::format("{}/{}", skipped_ + failed_ + rendered_, models_.size());
   const std::string file = report.model.file.string();
+  for (const std::string& note : report.notes) tell("note", fmt::format("{}: {}", file, note));
   if (!report.error) return tell(place, file);
   const bool names_file = report.error->find(file) != std::string::npos;
   tell("error", (outcome.maker.empty() ? "" : outcome.maker + ": ") +

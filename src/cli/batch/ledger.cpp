@@ -21,7 +21,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int ledger_version = 1;
+constexpr int ledger_version = 2;
 
 /// On a file system without locks, work goes on all the same.
 class FolderLock {
@@ -55,12 +55,34 @@ std::map<std::string, ManifestLine> read_manifest(const fs::path& path) {
   return lines;
 }
 
-Recipe parse_recipe(const std::string& text) {
+struct RecipeFile {
+  Recipe options;
+  bool is_begun_by_0_2 = false;
+
+  std::string text() const {
+    nlohmann::ordered_json root{{"version", ledger_version}, {"options", options}};
+    if (is_begun_by_0_2) root["begun_by_0_2"] = true;
+    return json_text(root);
+  }
+};
+
+/// Version 1 is that of 0.2, which did not record its defaults. They become options here.
+RecipeFile parse_recipe(const std::string& text) {
   const JsonValue root = JsonValue::parse(text);
-  if (root.at("version").integer() != ledger_version) throw InputError("it is of a later Lambent");
-  Recipe recipe;
-  for (const auto& [name, value] : root.at("options").members()) recipe[name] = value.string();
-  return recipe;
+  const uint64_t version = root.at("version").integer(1, UINT64_MAX);
+  if (version > ledger_version) throw InputError("it is of a later Lambent");
+  const std::optional<JsonValue> mark = root.find("begun_by_0_2");
+  RecipeFile file{.is_begun_by_0_2 = version == 1 || (mark && mark->boolean())};
+  for (const auto& [name, value] : root.at("options").members())
+    file.options[name] = value.string();
+  if (version == 1) file.options.insert(defaults_of_0_2().begin(), defaults_of_0_2().end());
+  return file;
+}
+
+bool has_pictures(const fs::path& folder) {
+  std::error_code is_missing;
+  return std::any_of(fs::directory_iterator(folder, is_missing), fs::directory_iterator(),
+                     [](const fs::directory_entry& entry) { return entry.is_directory(); });
 }
 
 void check_same_recipe(const Recipe& found, const Recipe& wanted) {
@@ -79,6 +101,22 @@ void check_same_recipe(const Recipe& found, const Recipe& wanted) {
 
 }  // namespace
 
+const Recipe& defaults_of_0_2() {
+  static const Recipe options{{"--tonemap", "agx"},       {"--file-lights", "keep"},
+                              {"--back-faces", "hide"},   {"--noise", "shared"},
+                              {"--framing", "sphere"},    {"--cutaway", "false"},
+                              {"--trust-lights", "true"}, {"--count-degenerate", "true"}};
+  return options;
+}
+
+bool was_begun_by_0_2(const fs::path& folder) {
+  try {
+    return has_pictures(folder) && parse_recipe(read_file(folder / recipe_name)).is_begun_by_0_2;
+  } catch (const InputError&) {
+    return false;  // The ledger says what is wrong with it.
+  }
+}
+
 Ledger::Ledger(fs::path folder, const Recipe& recipe) : folder_(std::move(folder)) {
   if (std::error_code error; !fs::create_directories(folder_, error) && error) {
     throw InputError(fmt::format("cannot make {}: {}", folder_.string(), error.message()));
@@ -95,16 +133,15 @@ Ledger::Ledger(fs::path folder, const Recipe& recipe) : folder_(std::move(folder
 
 void Ledger::adopt(const Recipe& recipe) const {
   const fs::path path = folder_ / recipe_name;
-  const std::string text = json_text({{"version", ledger_version}, {"options", recipe}});
-  const bool has_pictures =
-      std::any_of(fs::directory_iterator(folder_), fs::directory_iterator(),
-                  [](const fs::directory_entry& entry) { return entry.is_directory(); });
+  const std::string text = RecipeFile{recipe}.text();
   if (!fs::exists(path)) return write_file(path, text);
   try {
-    const Recipe found = parse_recipe(read_file(path));
+    const std::string found_text = read_file(path);
+    const RecipeFile found = parse_recipe(found_text);
     // A run that made nothing does not bind the next.
-    if (!has_pictures) return write_file(path, text);
-    check_same_recipe(found, parse_recipe(text));
+    if (!has_pictures(folder_)) return write_file(path, text);
+    check_same_recipe(found.options, parse_recipe(text).options);
+    if (found.is_begun_by_0_2 && found.text() != found_text) write_file(path, found.text());
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}; choose another --out, or remove that folder",
                                  path.string(), error.what()));
@@ -117,6 +154,7 @@ void Ledger::record(const ModelReport& report) const {
                               {"status", report.error ? "failed" : "ok"}};
   if (report.error) line["error"] = *report.error;
   if (!report.warnings.empty()) line["warnings"] = report.warnings;
+  if (!report.notes.empty()) line["notes"] = report.notes;
   const FolderLock lock(folder_);
   std::ofstream stream(manifest(), std::ios::app);
   stream << line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n'

@@ -17,10 +17,17 @@ inline constexpr const char* recipe_name = "batch.json";
 /// The options that shape a batch's pictures, by name.
 using Recipe = std::map<std::string, std::string>;
 
+/// The options that give what were the defaults of release 0.2.
+const Recipe& defaults_of_0_2();
+
+/// Whether the folder holds pictures of a batch that release 0.2, or an earlier one, began.
+bool was_begun_by_0_2(const std::filesystem::path& folder);
+
 struct ModelReport {
   BatchModel model;
   std::optional<std::string> error;
   std::vector<std::string> warnings;
+  std::vector<std::string> notes;
 };
 
 /// `batch.json` has the recipe, and `manifest.jsonl` a line for each model. Several processes may

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
+#include "lambent/base/digest.hpp"
 #include "lambent/io/load_scene.hpp"
 #include "lambent/io/output_file.hpp"
+#include "lambent/scene/fingerprint.hpp"
 #include "lambent/scene/validate.hpp"
 
 namespace lambent::cli {
@@ -15,6 +18,27 @@ namespace fs = std::filesystem;
 
 constexpr const char* ids_name = "ids.json";
 constexpr size_t most_warnings_of_a_model = 100;
+
+/// What tells a model from others wherever it lies: its name, and what it holds.
+std::string identity_of(const fs::path& file, const Scene& scene) {
+  return file.filename().string() + '/' + digest_of_contents(scene);
+}
+
+uint64_t seed_of_view(uint64_t seed, const std::string& model, uint64_t view) {
+  const std::array numbers{seed, view};
+  Digest digest;
+  digest.add(std::as_bytes(std::span(numbers)));
+  digest.add(std::as_bytes(std::span(model)));
+  return digest.value() >> 11;  // Many readers of JSON hold no more than 53 bits.
+}
+
+void simplify_model(Scene& model, const BatchOptions& options) {
+  if (options.drops_lights) {
+    model.point_lights.clear();
+    model.distant_lights.clear();
+  }
+  for (Material& material : model.materials) material.double_sided |= options.shows_back_faces;
+}
 
 }  // namespace
 
@@ -50,7 +74,7 @@ std::vector<fs::path> ModelJob::files_of(uint32_t view) const {
   return files;
 }
 
-void ModelJob::load() {
+void ModelJob::read() {
   inputs_ = {report_.model.file};
   // A misspelt folder would otherwise be blamed for its extension.
   if (std::error_code error;
@@ -64,27 +88,64 @@ void ModelJob::load() {
   load.on_asset = load.on_missing = [&](const fs::path& file) { inputs_.insert(file); };
   scene_ = load_scene(report_.model.file, load);
   validate_shapes(scene_);
-  if (options_->normalizes) views_.normalization = normalize_to_unit_cube(scene_);
-  options_->render.scene.apply(scene_);
+}
+
+// Corrected readers may give a model other bounds, as when it has hidden nodes. Its cameras then
+// differ from those of the pictures that 0.2 has left.
+bool ModelJob::has_moved_since_0_2() const {
+  LoadOptions load = options_->render.scene.load_options();
+  load.revision = ReaderRevision::release_0_2;
+  const WorldBounds then = vertex_bounds(load_scene(report_.model.file, load));
+  const WorldBounds now = vertex_bounds(scene_);
+  return then.low != now.low || then.high != now.high;
+}
+
+void ModelJob::plan_views() {
+  const auto measure = options_->counts_degenerate ? vertex_bounds : tight_bounds;
+  if (options_->normalizes) views_.normalization = fit_to_unit_cube(scene_, measure(scene_));
+  options_->render.scene.apply_settings(scene_);
   views_.size = scene_.settings.size.emplace(options_->size);
   views_.layers = scene_.settings.aov = options_->layers;
-  views_.bounds = tight_bounds(scene_);
+  views_.bounds = measure(scene_);
 
   // Normalized models all have the same cameras.
   const WorldBounds unit_cube{Vec3d::all(-0.5), Vec3d::all(0.5)};
+  const WorldBounds& framed = options_->normalizes ? unit_cube : views_.bounds;
   views_.cameras = options_->given_cameras;
   if (views_.cameras.empty()) {
-    views_.cameras = place_cameras(options_->views,
-                                   options_->normalizes ? unit_cube : views_.bounds, views_.size);
+    views_.cameras = place_cameras(options_->views, scene_, framed, views_.size);
   }
-  views_.deepest =
-      farthest_distance(views_.cameras, options_->normalizes ? unit_cube : views_.bounds);
+  views_.deepest = farthest_distance(views_.cameras, framed);
   for (uint32_t view = 0; view < views_.cameras.size(); ++view) {
     // Here a bad camera costs only this model.
-    validate_view(scene_from(view));
+    validate_view({.cameras = {views_.cameras[view]}, .settings = scene_.settings});
     views_.pictures.push_back(picture_name(view, options_->extensions[0]));
   }
+}
+
+void ModelJob::load() {
+  read();
+  const uint32_t count = options_->views.count;
+  if (options_->is_begun_by_0_2 && missing_views_.size() < count && has_moved_since_0_2()) {
+    missing_views_.resize(count);
+    std::iota(missing_views_.begin(), missing_views_.end(), 0);
+  }
+  if (options_->separates_noise) {
+    const uint64_t seed = options_->render.scene.settings_for(scene_.settings).seed;
+    const std::string identity = identity_of(report_.model.file, scene_);
+    for (uint32_t view = 0; view < count; ++view) {
+      views_.seeds.push_back(seed_of_view(seed, identity, view));
+    }
+  }
+  if (scene_.is_model) simplify_model(scene_, *options_);
+  plan_views();
+
   shapes_ = std::make_shared<bake::Geometry>(bake::bake_geometry(scene_));
+  LightChoice light{.shapes = shapes_};
+  if (options_->trusts_lights) light.own_lights_suffice = is_finished(scene_);
+  if (options_->render.scene.apply_light(scene_, views_.cameras, light)) {
+    report_.notes.emplace_back(studio_note);
+  }
 }
 
 void ModelJob::prepare() {
@@ -98,6 +159,7 @@ void ModelJob::prepare() {
 
 const Scene& ModelJob::scene_from(uint32_t view) {
   scene_.cameras = {views_.cameras.at(view)};
+  if (!views_.seeds.empty()) scene_.settings.seed = views_.seeds[view];
   return scene_;
 }
 

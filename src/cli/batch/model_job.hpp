@@ -20,7 +20,7 @@ class ModelJob {
   /// All that `prepare` read or looked for.
   const std::set<std::filesystem::path>& inputs() const { return inputs_; }
 
-  /// With that view's camera.
+  /// With that view's camera and seed.
   const Scene& scene_from(uint32_t view);
   std::shared_ptr<bake::Geometry> shapes() const { return shapes_; }
 
@@ -34,6 +34,9 @@ class ModelJob {
  private:
   std::filesystem::path picture_name(uint32_t view, const std::string& extension) const;
   std::vector<std::filesystem::path> files_of(uint32_t view) const;
+  void read();
+  bool has_moved_since_0_2() const;
+  void plan_views();
   void load();
 
   const BatchOptions* options_;

@@ -134,6 +134,7 @@ OrderedJson frame_json(const ViewSet& views, size_t index) {
   for (const Aov aov : views.layers.members()) {
     frame[fmt::format("{}_file_path", name_of(aov))] = file_of_layer(views.pictures[index], aov);
   }
+  if (!views.seeds.empty()) frame["seed"] = views.seeds[index];
   if (camera.fov != views.cameras[0].fov) frame.update(intrinsics_json(camera, views.size));
   OrderedJson& matrix = frame["transform_matrix"];
   for (int i = 0; i < 3; ++i) matrix.push_back({right[i], up[i], back[i], camera.look_from[i]});

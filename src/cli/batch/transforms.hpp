@@ -23,6 +23,7 @@ GivenViews read_transforms(const std::filesystem::path& path, std::optional<Size
 struct ViewSet {
   std::vector<Camera> cameras;
   std::vector<std::filesystem::path> pictures;  ///< One for each, relative to the file.
+  std::vector<uint64_t> seeds;                  ///< One for each, or none if they share one.
   Size size;
   AovSet layers;
   double deepest;

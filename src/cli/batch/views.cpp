@@ -24,7 +24,8 @@ Bearing bearing_of_view(const ViewPlan& plan, uint32_t index) {
 
 }  // namespace
 
-std::vector<Camera> place_cameras(const ViewPlan& plan, const WorldBounds& bounds, Size size) {
+std::vector<Camera> place_cameras(const ViewPlan& plan, const Scene& scene,
+                                  const WorldBounds& bounds, Size size) {
   const Vec3d middle = bounds.empty() ? Vec3d{} : bounds.centre();
   const double diagonal = bounds.empty() ? 0 : length(bounds.size());
   const double slope = std::tan(radians(plan.fov) / 2) * min(1.0, 1.0 * size.width / size.height);
@@ -36,7 +37,10 @@ std::vector<Camera> place_cameras(const ViewPlan& plan, const WorldBounds& bound
     cameras[i] = {
         .look_from = middle + back * distance, .look_at = middle, .up = up, .fov = plan.fov};
   }
-  return cameras;
+  if (plan.framing == Framing::sphere) return cameras;
+  TightFraming fit(cameras, size);
+  fit.add(scene);
+  return fit.cameras();
 }
 
 double farthest_distance(const std::vector<Camera>& cameras, const WorldBounds& bounds) {

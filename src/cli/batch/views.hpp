@@ -5,8 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "lambent/image/image.hpp"
-#include "lambent/scene/camera.hpp"
+#include "lambent/scene/framing.hpp"
 
 namespace lambent::cli {
 
@@ -19,10 +18,12 @@ struct ViewPlan {
   double elevation = 20;  ///< Of an orbit, in degrees.
   double fov = Camera{}.fov;
   std::optional<double> distance;  ///< By default, the least from which all views hold the bounds.
+  Framing framing = Framing::sphere;
 };
 
-/// They look at the middle of `bounds`.
-std::vector<Camera> place_cameras(const ViewPlan& plan, const WorldBounds& bounds, Size size);
+/// They look at the middle of `bounds`, unless each is framed tightly on the scene.
+std::vector<Camera> place_cameras(const ViewPlan& plan, const Scene& scene,
+                                  const WorldBounds& bounds, Size size);
 
 /// No point of `bounds` is further from any of the cameras.
 double farthest_distance(const std::vector<Camera>& cameras, const WorldBounds& bounds);

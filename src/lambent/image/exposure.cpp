@@ -7,11 +7,10 @@
 namespace lambent {
 namespace {
 
-/// Below it, every tone map gives less than about 16 out of 255.
-constexpr float nearly_black = 0.004f;
-
 /// Above it, the tone map gives more than about 240 out of 255. A backdrop of 1 is not a fault.
-float nearly_white(ToneMap tone_map) { return tone_map == ToneMap::agx ? 4 : 1.25f; }
+float nearly_white(ToneMap tone_map) {
+  return tone_map == ToneMap::neutral || tone_map == ToneMap::srgb ? 1.25f : 4;
+}
 
 float quantile(std::vector<float>& values, double share) {
   const auto place = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
@@ -38,7 +37,7 @@ ExposureReading meter_exposure(const Image& image, Display display) {
   if (fills_the_frame && shadows * gain > white) {
     return {ExposureFault::nearly_white, std::round(stops_to_grey)};
   }
-  if (highlights * gain < nearly_black) {
+  if (highlights * gain < darkest_visible) {
     // The median may be a dim backdrop, which must not be raised until the subject burns out.
     const float stops_to_white = std::log2(white) - std::log2(highlights);
     return {ExposureFault::nearly_black, std::round(min(stops_to_grey, stops_to_white))};

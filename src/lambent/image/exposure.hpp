@@ -5,6 +5,9 @@
 
 namespace lambent {
 
+/// Below this radiance, every tone map gives less than about 16 out of 255.
+inline constexpr float darkest_visible = 0.004f;
+
 enum class ExposureFault : uint8_t { none, nearly_white, nearly_black, no_light };
 
 struct ExposureReading {

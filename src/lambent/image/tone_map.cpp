@@ -40,6 +40,7 @@ Bitmap to_display(const Image& image, Display display) {
   static const Agx agx;
   static const SrgbEncoder encode;
   switch (display.tone_map) {
+    case ToneMap::automatic:
     case ToneMap::agx: return expose(image, display.exposure, agx);
     case ToneMap::neutral:
       return expose(image, display.exposure, [](Rgb color) { return encode(pbr_neutral(color)); });

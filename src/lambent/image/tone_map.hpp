@@ -8,12 +8,13 @@
 
 namespace lambent {
 
-enum class ToneMap : uint8_t { agx, neutral, srgb };
-inline constexpr std::array<std::string_view, 3> tone_map_names{"agx", "neutral", "srgb"};
+/// A renderer replaces `automatic` with the curve that suits its scene. With no scene it is AgX.
+enum class ToneMap : uint8_t { agx, neutral, srgb, automatic };
+inline constexpr std::array<std::string_view, 4> tone_map_names{"agx", "neutral", "srgb", "auto"};
 
 struct Display {
   float exposure = 0;  ///< In stops.
-  ToneMap tone_map = ToneMap::agx;
+  ToneMap tone_map = ToneMap::automatic;
 
   friend bool operator==(Display, Display) = default;
 };

@@ -55,6 +55,8 @@ std::string header_text(const CheckpointHeader& header) {
                       {"made_by", header.made_by},
                       {"scene", header.scene}};
   if (header.has_spreads) text["skipped_samples"] = header.tally.skipped_samples;
+  if (header.origin.is_from_0_2) text["begun_by_0_2"] = true;
+  if (const auto& suffice = header.origin.own_lights_suffice) text["own_lights_suffice"] = *suffice;
   return text.dump();
 }
 
@@ -77,6 +79,12 @@ CheckpointHeader parse_header(std::string_view text, uint32_t version) {
   header.render_seconds = root.at("render_seconds").number(0, 1e12);
   header.made_by = root.at("made_by").string();
   for (const auto& [part, value] : root.at("scene").members()) header.scene[part] = value.string();
+  const auto flag = [&](std::string_view key) {
+    const std::optional<JsonValue> value = root.find(key);
+    return value ? std::optional(value->boolean()) : std::nullopt;
+  };
+  header.origin = {flag("begun_by_0_2").value_or(header.is_made_by_0_2()),
+                   flag("own_lights_suffice")};
   return header;
 }
 
@@ -121,6 +129,22 @@ void CheckpointReader::read(std::span<std::byte> bytes) {
 }
 
 CheckpointReader::CheckpointReader(std::filesystem::path path) : path_(std::move(path)) {
+  Digest digest = read_header();
+  check_contents(digest);
+}
+
+std::optional<CheckpointHeader> CheckpointReader::peek(const std::filesystem::path& path) {
+  CheckpointReader reader;
+  reader.path_ = path;
+  try {
+    reader.read_header();
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+  return reader.header_;
+}
+
+Digest CheckpointReader::read_header() {
   std::error_code error;
   const uint64_t file_bytes = std::filesystem::file_size(path_, error);
   if (error) refuse(error.message());
@@ -156,7 +180,7 @@ CheckpointReader::CheckpointReader(std::filesystem::path path) : path_(std::move
   digest.add(bytes_of(preamble));
   digest.add(std::as_bytes(std::span(text)));
   film_start_ = stream_.tellg();
-  check_contents(digest);
+  return digest;
 }
 
 void CheckpointReader::check_contents(Digest& digest) {

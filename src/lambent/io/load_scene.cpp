@@ -64,10 +64,11 @@ SceneSize measure_placed_model(const std::filesystem::path& path, const LoadOpti
 }  // namespace
 
 EditedScene load_edited_scene(const std::filesystem::path& path, const LoadOptions& options) {
+  const bool is_model = extension_of(path) != ".json";
   EditedScene edited =
-      extension_of(path) == ".json"
-          ? load_scene_json(path, options, load_placed_model, measure_placed_model)
-          : EditedScene{{path, options}, format_of("scene", ".json", path).load(path, options)};
+      is_model ? EditedScene{{path, options}, format_of("scene", ".json", path).load(path, options)}
+               : load_scene_json(path, options, load_placed_model, measure_placed_model);
+  edited.scene.is_model = is_model;
   // Last, because a JSON scene can give a placed model a material that needs them.
   add_missing_tangents(edited.scene);
   return edited;

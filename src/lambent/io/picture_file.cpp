@@ -36,19 +36,24 @@ ExrNotes exr_notes_of(const Picture& picture) {
   return notes;
 }
 
-std::optional<double> highest_in(Aov aov, const Picture& picture, const PictureSeries& series) {
-  if (aov == Aov::depth) return series.deepest;
-  if (!is_id(aov) || !picture.names) return std::nullopt;
-  return (aov == Aov::object_id ? picture.names->objects : picture.names->materials).size() - 1;
+CodeRange range_of(Aov aov, const Picture& picture, const PictureSeries& series) {
+  if (aov == Aov::depth) return {.highest = series.deepest};
+  if (const WorldBounds bounds = series.bounds.value_or(picture.bounds);
+      aov == Aov::position && !bounds.empty()) {
+    return {min_component(bounds.low), max_component(bounds.high)};
+  }
+  if (!is_id(aov) || !picture.names) return {};
+  const IdNames& names = *picture.names;
+  return {.highest = (aov == Aov::object_id ? names.objects : names.materials).size() - 1};
 }
 
-void write_layer(const fs::path& path, const AovImage& layer, std::optional<double> highest) {
+void write_layer(const fs::path& path, const AovImage& layer, const CodeRange& range) {
   const std::string extension = extension_of(path);
   if (extension == ".pfm") return write_file(path, encode_pfm(layer));
   if (layer.aov == Aov::albedo) {
     return write_image(path, layer.as_image(), {.tone_map = ToneMap::srgb});
   }
-  const Codes codes = codes_of(layer, highest);
+  const Codes codes = codes_of(layer, range);
   write_file(path, extension == ".png" ? encode_png(codes) : encode_ppm(codes));
 }
 
@@ -80,7 +85,7 @@ void write_picture(const fs::path& path, const Picture& picture, const PictureSe
   } else {
     write_image(path, picture.color, picture.settings.display, picture.alpha);
     for (const AovImage& layer : picture.layers) {
-      write_layer(file_of_layer(path, layer.aov), layer, highest_in(layer.aov, picture, series));
+      write_layer(file_of_layer(path, layer.aov), layer, range_of(layer.aov, picture, series));
     }
   }
   if (picture.names && !series.shares_names) {

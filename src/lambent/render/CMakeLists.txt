@@ -1,6 +1,7 @@
 lambent_layer(render
-  SOURCES baked_scene.cpp checkpoint.cpp film.cpp inspection.cpp layers.cpp memory_plan.cpp
-          renderer.cpp renderer_output.cpp schedule.cpp denoise/denoiser.cpp denoise/oidn.cpp
+  SOURCES baked_scene.cpp checkpoint.cpp complete.cpp film.cpp inspection.cpp layers.cpp
+          light_probe.cpp memory_plan.cpp renderer.cpp renderer_output.cpp schedule.cpp
+          denoise/denoiser.cpp denoise/oidn.cpp
   PUBLIC lambent_device lambent_io_checkpoint
   PRIVATE TBB::tbb ${CMAKE_DL_LIBS})
 lambent_layer(render_live

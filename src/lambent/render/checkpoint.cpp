@@ -16,20 +16,26 @@ std::string maker_of(const Renderer& renderer) {
 
 }  // namespace
 
-Checkpoint::Checkpoint(std::filesystem::path path, const Scene& scene) : path_(std::move(path)) {
+Checkpoint::Checkpoint(std::filesystem::path path, const Scene& scene, CheckpointOrigin origin,
+                       const std::optional<Fingerprint>& as_read_by_0_2)
+    : path_(std::move(path)), origin_(origin) {
   validate_view(scene);
   scene_ = fingerprint_of(scene);
   check_writable(path_);
-  if (std::filesystem::exists(path_)) check_fits(found_.emplace(path_).header(), scene);
+  if (std::filesystem::exists(path_)) {
+    const CheckpointHeader& found = found_.emplace(path_).header();
+    check_fits(found, scene, found.is_made_by_0_2() ? as_read_by_0_2.value_or(scene_) : scene_);
+  }
   remove_abandoned_writes(path_);
 }
 
-void Checkpoint::check_fits(const CheckpointHeader& found, const Scene& scene) const {
+void Checkpoint::check_fits(const CheckpointHeader& found, const Scene& scene,
+                            const Fingerprint& expected) const {
   const auto refuse = [&](std::string_view problem) {
     throw InputError(
         fmt::format("cannot resume from {}: {}; it is left as it is", path_.string(), problem));
   };
-  if (const std::vector<std::string> names = differences(found.scene, scene_); !names.empty()) {
+  if (const std::vector<std::string> names = differences(found.scene, expected); !names.empty()) {
     refuse(fmt::format("it is of another scene, which differs in {}", fmt::join(names, ", ")));
   }
   if (found.size != frame_size(scene)) refuse("its header is damaged: it has two sizes");
@@ -48,7 +54,13 @@ bool Checkpoint::resume(Renderer& renderer, const WarningSink& warn) {
   since_saved_ = {};
   if (!found_) return false;
   const CheckpointHeader& header = found_->header();
-  if (warn && header.made_by != maker_of(renderer)) {
+  const bool takes_more = header.position.samples < renderer.goal_.samples_per_pixel;
+  if (warn && header.origin.is_from_0_2 && takes_more) {
+    warn(
+        fmt::format("{} was begun by Lambent 0.2; new samples get the corrected physics of {}, "
+                    "so where that differs the picture is a mix of the two",
+                    path_.string(), version()));
+  } else if (warn && header.made_by != maker_of(renderer)) {
     warn(fmt::format(
         "{} is from {}, and this is {}, so the picture may not have the bits of an unbroken run",
         path_.string(), in_quotes(header.made_by), in_quotes(maker_of(renderer))));
@@ -74,7 +86,8 @@ void Checkpoint::save(const Renderer& renderer) {
                     stats.render_seconds,
                     maker_of(renderer),
                     scene_,
-                    renderer.settings_.measures_noise()},
+                    renderer.settings_.measures_noise(),
+                    origin_},
                    read, read);
   saved_ = position;
   since_saved_ = {};

@@ -3,6 +3,8 @@
 #include "lambent/base/stopwatch.hpp"
 #include "lambent/render/denoise/denoiser.hpp"
 #include "lambent/render/memory_plan.hpp"
+#include "lambent/scene/defaults.hpp"
+#include "lambent/scene/extent.hpp"
 
 namespace lambent {
 
@@ -38,10 +40,20 @@ void Renderer::set_scene(const Scene& scene, Changes changes,
   baked_.for_each_part(changes, [&](const auto& part) { device_->upload(part); });
   camera_ = scene.cameras[0];
   settings_ = scene.settings;
+  automatic_tone_map_ = resolve_tone_map(ToneMap::automatic, scene.is_model,
+                                         scene.environment.value_or(Environment{}));
+  set_display(settings_.display);
+  if (changes.shapes) bounds_.reset();
+  if (settings_.aov.has(Aov::position) && !bounds_) bounds_ = tight_bounds(scene);
   goal_ = goal_of(settings_);
   begin_frame();
   statistics_.init_seconds = uploading.seconds();
   unbaked_ = {};
+}
+
+void Renderer::set_display(Display display) {
+  if (display.tone_map == ToneMap::automatic) display.tone_map = automatic_tone_map_;
+  settings_.display = display;
 }
 
 void Renderer::prepare_denoiser(const Settings& settings) {
@@ -75,7 +87,7 @@ void Renderer::set_goal(const Settings& settings) {
   settings_.spp = settings.spp;
   settings_.time = settings.time;
   settings_.denoise = settings.denoise;
-  settings_.display = settings.display;
+  set_display(settings.display);
   goal_ = goal_of(settings_);
   reserve_batches();
 }

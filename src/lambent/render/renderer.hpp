@@ -92,6 +92,7 @@ class Renderer {
   /// Throws InputError if there is no scene.
   Film& film() const;
   void begin_frame();
+  void set_display(Display display);
   void reserve_batches();
   void count(const kernel::Tally& tally, double seconds);
   double share_done() const;
@@ -108,7 +109,9 @@ class Renderer {
   std::unique_ptr<Film> film_;  ///< Null while there is no scene.
   std::shared_ptr<Denoiser> denoiser_;
   Camera camera_;
-  Settings settings_;
+  Settings settings_;  ///< Its tone map is never automatic.
+  ToneMap automatic_tone_map_ = ToneMap::agx;
+  std::optional<WorldBounds> bounds_;  ///< Measured when a layer of positions first needs them.
   Goal goal_{};
   Schedule schedule_;
   uint64_t skipped_samples_ = 0;

@@ -63,6 +63,7 @@ Picture Renderer::noisy_picture() const {
   Picture picture = plain_picture(settings_.transparent);
   picture.settings.denoise = false;
   if (settings_.aov.has_ids()) picture.names = baked_.identities().names;
+  if (settings_.aov.has(Aov::position)) picture.bounds = bounds_.value();
   for_each_layer(
       settings_.aov, [this](kernel::Survey kind) { return survey(kind); },
       [&](const DeviceLayer& layer) { picture.layers.push_back(layer.read()); });

@@ -16,7 +16,8 @@ struct Camera {
   double fov = 40;                       ///< Vertical, in degrees.
   double aperture = 0;                   ///< The diameter of the lens.
   std::optional<double> focus_distance;  ///< By default, the distance to `look_at`.
-  std::optional<double> aspect_ratio;    ///< Width over height; used when no size is given.
+  /// Width over height; used when no size is given. In a model, no size crops this width.
+  std::optional<double> aspect_ratio;
   /// If given, rays are parallel and the picture is this high; `fov` and the lens play no part.
   std::optional<double> orthographic_height;
   /// Camera rays see only what lies between these two depths along the camera's axis.
@@ -31,6 +32,11 @@ struct Camera {
   Axes axes() const;
   /// How much of the world the picture's height spans at that distance.
   double height_at(double distance) const;
+  /// Clipping planes belong to the view that they were set for, so a camera that moves loses them.
+  void unclip() {
+    clip_near = 0;
+    clip_far.reset();
+  }
 
   friend bool operator==(const Camera&, const Camera&) = default;
 };

@@ -1,6 +1,15 @@
 #include "lambent/scene/defaults.hpp"
 
+#include <algorithm>
+
 namespace lambent {
+namespace {
+
+bool gives_light(const Environment& environment) {
+  return environment.strength > 0 && environment.source != Environment::Source{Gradient{}};
+}
+
+}  // namespace
 
 Size frame_size(const Scene& scene) {
   if (scene.settings.size) return *scene.settings.size;
@@ -15,47 +24,35 @@ Size frame_size(const Scene& scene) {
   return {side(aspect_ratio), side(1 / aspect_ratio)};
 }
 
-Camera framing(Camera camera, const WorldBounds& bounds, Size size) {
-  if (bounds.empty() || max_component(bounds.size()) == 0) return camera;
-
-  constexpr double filled_share = 0.92;
-  const auto [right, up, back] = camera.axes();
-  const double slope_up = std::tan(radians(camera.fov) / 2) * filled_share;
-  const double slope_right = slope_up * size.width / size.height;
-  double distance = 0;
-  double half_height = 0;
-  for (int i = 0; i < 8; ++i) {
-    const Vec3d corner = bounds.corner(i) - bounds.centre();
-    const double needed =
-        max(std::abs(dot(corner, right)) / slope_right, std::abs(dot(corner, up)) / slope_up);
-    distance = max(distance, dot(corner, back) + needed);
-    half_height = max(half_height, needed * slope_up / filled_share);
-  }
-  camera.look_at = bounds.centre();
-  camera.look_from = bounds.centre() + back * distance;
-  if (camera.orthographic_height && half_height > 0) camera.orthographic_height = 2 * half_height;
-  return camera;
-}
-
-Camera framing_camera(const WorldBounds& bounds, Size size, double fov) {
-  Camera camera{.name = "framing", .fov = fov};
-  if (bounds.empty() || max_component(bounds.size()) == 0) return camera;
-  camera.look_from = {0.45, 0.35, 1};
-  camera.look_at = {0, 0, 0};
-  return framing(camera, bounds, size);
-}
-
 bool is_finished(const Scene& scene) {
   return !scene.cameras.empty() && (scene.environment || scene.has_emitter());
 }
 
-void complete(Scene& scene, std::optional<double> fov) {
-  if (is_finished(scene)) return;
-  if (!scene.environment) scene.environment = Environment{Studio{}};
-  if (scene.cameras.empty()) {
-    scene.cameras.push_back(
-        framing_camera(scene.bounds(), frame_size(scene), fov.value_or(Camera{}.fov)));
-  }
+Camera fitted_to_picture(const Camera& camera, const Scene& scene) {
+  return scene.is_model && scene.settings.size ? uncropped(camera, *scene.settings.size) : camera;
+}
+
+Camera default_camera(const Scene& scene, std::optional<double> fov, std::optional<Framing> how) {
+  if (!scene.cameras.empty()) return fitted_to_picture(scene.cameras[0], scene);
+  const Size size = frame_size(scene);
+  const double angle = fov.value_or(Camera{}.fov);
+  return how.value_or(usual_framing(scene)) == Framing::tight
+             ? tightly_framed(three_quarter_camera(angle), scene, size)
+             : framing_camera(scene.bounds(), size, angle);
+}
+
+bool needs_cutaway(const Scene& scene) {
+  const auto is_culled = [&](const Instance& instance) {
+    return !scene.materials[scene.meshes[instance.mesh].material].double_sided;
+  };
+  return scene.is_model && scene.environment && gives_light(*scene.environment) &&
+         std::ranges::any_of(scene.instances, is_culled);
+}
+
+ToneMap resolve_tone_map(ToneMap chosen, bool is_model, const Environment& environment) {
+  if (chosen != ToneMap::automatic) return chosen;
+  const bool is_built_in = !std::holds_alternative<EnvironmentMap>(environment.source);
+  return is_model && is_built_in && gives_light(environment) ? ToneMap::neutral : ToneMap::agx;
 }
 
 }  // namespace lambent

@@ -1,23 +1,35 @@
-// What a bare model needs in order to be a picture.
+// The choices that are made for a scene that leaves them open. Those that need rays are in
+// render/complete.hpp.
 #pragma once
 
-#include "lambent/scene/scene.hpp"
+#include "lambent/scene/framing.hpp"
 
 namespace lambent {
 
 /// The size in the settings, or else 1024 on the longer side in the first camera's proportions.
 Size frame_size(const Scene& scene);
 
-/// The camera, moved but not turned, so that it just holds `bounds`.
-Camera framing(Camera camera, const WorldBounds& bounds, Size size);
-
-/// A view from the front, the right and above that just holds `bounds`.
-Camera framing_camera(const WorldBounds& bounds, Size size, double fov);
-
 /// Whether the scene brings both its own view and its own light.
 bool is_finished(const Scene& scene);
 
-/// Gives an unfinished scene a camera and the studio, unless it has a camera or environment.
-void complete(Scene& scene, std::optional<double> fov = {});
+/// A model is framed tightly, and any other scene by its bounds.
+inline Framing usual_framing(const Scene& scene) {
+  return scene.is_model ? Framing::tight : Framing::sphere;
+}
+
+/// In a model, the camera as no size in the settings crops it. Any other scene keeps its height.
+Camera fitted_to_picture(const Camera& camera, const Scene& scene);
+
+/// The scene's first camera, fitted to the picture. If there is none, a three-quarter view that
+/// frames the scene.
+Camera default_camera(const Scene& scene, std::optional<double> fov = {},
+                      std::optional<Framing> how = {});
+
+/// Whether it is a model with single-sided walls, which might keep its environment's light out.
+bool needs_cutaway(const Scene& scene);
+
+/// `chosen`, unless that is automatic. Then it is Neutral for a model in the studio, the sky or a
+/// plain colour, whose brightness is known, and AgX for lights and maps, whose range is not.
+ToneMap resolve_tone_map(ToneMap chosen, bool is_model, const Environment& environment);
 
 }  // namespace lambent

@@ -5,14 +5,24 @@ namespace {
 
 constexpr uint64_t most_corners_to_place = 1 << 27;
 
-WorldBounds bounds_of_faces(const Mesh& mesh, const Transform& transform) {
+enum class CountedFaces : uint8_t { with_area, all };
+
+WorldBounds bounds_of_faces(const Mesh& mesh, const Transform& transform, CountedFaces counted) {
+  const auto place = [&](uint32_t i) { return transform.point(to_double(mesh.positions[i])); };
   WorldBounds bounds;
-  for (const Triangle& triangle : mesh.triangles) {
-    for (const uint32_t vertex : triangle) {
-      bounds.extend(transform.point(to_double(mesh.positions[vertex])));
-    }
+  for (const auto& [a, b, c] : mesh.triangles) {
+    const std::array corners{place(a), place(b), place(c)};
+    if (counted == CountedFaces::with_area && !has_visible_area(corners)) continue;
+    for (const Vec3d corner : corners) bounds.extend(corner);
   }
   return bounds;
+}
+
+/// Whether it may take a face's area away.
+bool is_flattening(const Transform& transform) {
+  const double longest =
+      max(length(transform.x_axis), max(length(transform.y_axis), length(transform.z_axis)));
+  return std::abs(transform.determinant()) <= 1e-6 * longest * longest * longest;
 }
 
 bool keeps_boxes_upright(const Transform& transform) {
@@ -23,34 +33,41 @@ bool keeps_boxes_upright(const Transform& transform) {
          is_along_an_axis(transform.z_axis);
 }
 
-}  // namespace
-
-WorldBounds tight_bounds(const Scene& scene) {
+WorldBounds bounds_of_shapes(const Scene& scene, CountedFaces counted) {
   WorldBounds bounds;
   for (const Sphere& sphere : scene.spheres) bounds.extend(sphere.bounds());
   std::vector<std::optional<WorldBounds>> of_mesh(scene.meshes.size());
   uint64_t corners = 0;
   for (const Instance& instance : scene.instances) {
     const Mesh& mesh = scene.meshes[instance.mesh];
-    if (mesh.triangles.empty()) continue;
     std::optional<WorldBounds>& local = of_mesh[instance.mesh];
-    if (!local) local = bounds_of_faces(mesh, {});
+    if (!local) local = bounds_of_faces(mesh, {}, counted);
+    if (local->empty()) continue;
     const WorldBounds loose = instance.transform.bounds(*local);
     if (min(loose.low, bounds.low) == bounds.low && max(loose.high, bounds.high) == bounds.high) {
       continue;
     }
-    if (keeps_boxes_upright(instance.transform) || corners > most_corners_to_place) {
+    const bool is_exact = keeps_boxes_upright(instance.transform) &&
+                          (counted == CountedFaces::all || !is_flattening(instance.transform));
+    if (is_exact || corners > most_corners_to_place) {
       bounds.extend(loose);
     } else {
-      bounds.extend(bounds_of_faces(mesh, instance.transform));
+      bounds.extend(bounds_of_faces(mesh, instance.transform, counted));
       corners += 3 * mesh.triangles.size();
     }
   }
   return bounds;
 }
 
-Normalization normalize_to_unit_cube(Scene& scene) {
-  const WorldBounds bounds = tight_bounds(scene);
+}  // namespace
+
+WorldBounds tight_bounds(const Scene& scene) {
+  return bounds_of_shapes(scene, CountedFaces::with_area);
+}
+
+WorldBounds vertex_bounds(const Scene& scene) { return bounds_of_shapes(scene, CountedFaces::all); }
+
+Normalization fit_to_unit_cube(Scene& scene, const WorldBounds& bounds) {
   if (bounds.empty()) return {};
   const double side = max_component(bounds.size());
   const double scale = side > 0 ? 1 / side : 1;
@@ -65,6 +82,7 @@ Normalization normalize_to_unit_cube(Scene& scene) {
   for (PointLight& light : scene.point_lights) {
     light.position = move.point(light.position);
     light.intensity = to_float(to_double(light.intensity) * square(scale));
+    if (light.range) light.range = static_cast<float>(*light.range * scale);
   }
   for (Material& material : scene.materials) {
     for (Rgb* coefficient : {&material.interior.absorption, &material.interior.scattering}) {
@@ -77,6 +95,8 @@ Normalization normalize_to_unit_cube(Scene& scene) {
     camera.aperture *= scale;
     if (camera.focus_distance) *camera.focus_distance *= scale;
     if (camera.orthographic_height) *camera.orthographic_height *= scale;
+    camera.clip_near *= scale;
+    if (camera.clip_far) *camera.clip_far *= scale;
   }
   if (std::optional<double>& height = scene.settings.ground_height) {
     height = *height * scale + offset.y;

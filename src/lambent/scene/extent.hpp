@@ -5,9 +5,20 @@
 
 namespace lambent {
 
-/// Like `Scene::bounds`, but from the faces' vertices. Only where that would take seconds, with
-/// thousands of turned copies of large meshes, may it be loose.
+/// False for a point, a line, and a sliver that is a line but for rounding.
+inline bool has_visible_area(const std::array<Vec3d, 3>& corners) {
+  constexpr double least_height_per_length = 1e-5;
+  const Vec3d u = corners[1] - corners[0];
+  const Vec3d v = corners[2] - corners[0];
+  const double longest = max(length_squared(u), length_squared(v));
+  return length_squared(cross(u, v)) > square(least_height_per_length * longest);
+}
+
+/// Like `Scene::bounds`, but from the vertices of the faces that have an area. Only where that
+/// would take seconds, with thousands of turned copies of large meshes, may it be loose.
 WorldBounds tight_bounds(const Scene& scene);
+/// The same, with the faces that have no area too.
+WorldBounds vertex_bounds(const Scene& scene);
 
 /// A point becomes `point * scale + offset`.
 struct Normalization {
@@ -15,8 +26,13 @@ struct Normalization {
   Vec3d offset{0, 0, 0};
 };
 
-/// Fits the shapes into the cube from -0.5 to 0.5, about its middle. Cameras, lights and media go
-/// with them, so that the scene looks as it did.
-Normalization normalize_to_unit_cube(Scene& scene);
+/// Moves and scales the scene so that `bounds` fit the cube from -0.5 to 0.5, about its middle.
+/// Cameras, lights and media go with the shapes, so that the scene looks as it did.
+Normalization fit_to_unit_cube(Scene& scene, const WorldBounds& bounds);
+
+/// The same for the scene's tight bounds.
+inline Normalization normalize_to_unit_cube(Scene& scene) {
+  return fit_to_unit_cube(scene, tight_bounds(scene));
+}
 
 }  // namespace lambent

@@ -144,7 +144,7 @@ class SceneDigest {
 
 Fingerprint fingerprint_of(const Scene& scene) {
   const auto& [materials, meshes, instances, spheres, cameras, environment, settings, point_lights,
-               distant_lights, animation_seconds] = scene;
+               distant_lights, animation_seconds, is_model] = scene;
   const auto& [given_size, spp, time, max_depth, seed, sampler, filter, clay, display,
                light_picking, transparent, shadow_catcher, ground_height, clamp_level,
                noise_threshold, denoise, aov, build_effort, cutaway] = settings;
@@ -175,6 +175,10 @@ Fingerprint fingerprint_of(const Scene& scene) {
     parts["aov variance"] = "true";  // No other layer needs more of the film than its sums.
   }
   return parts;
+}
+
+std::string digest_of_contents(const Scene& scene) {
+  return SceneDigest::of(scene.meshes, scene.instances, scene.spheres, scene.materials);
 }
 
 std::vector<std::string> differences(const Fingerprint& a, const Fingerprint& b) {

@@ -15,6 +15,9 @@ using Fingerprint = std::map<std::string, std::string>;
 /// or a field that is added later counts only where it differs from its default.
 Fingerprint fingerprint_of(const Scene& scene);
 
+/// Of its shapes and materials, without their names.
+std::string digest_of_contents(const Scene& scene);
+
 /// The names in which they differ, each in quotes.
 std::vector<std::string> differences(const Fingerprint& a, const Fingerprint& b);
 

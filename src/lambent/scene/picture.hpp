@@ -21,6 +21,8 @@ struct Picture {
   std::shared_ptr<const IdNames> names;  ///< Null unless there is a layer of ids.
   Camera camera;
   Settings settings;  ///< With the size and the number of samples that it has.
+  /// Of the scene, if there is a layer of positions. Its codes span them, in every view alike.
+  WorldBounds bounds;
 
   /// Null if it has no such layer.
   const AovImage* find(Aov aov) const {

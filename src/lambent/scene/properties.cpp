@@ -51,6 +51,9 @@ struct PropertyList {
     number(name, field.value, range, usual);
     all.back().textured = field.texture.has_value();
   }
+  void limit(std::string_view name, std::optional<float>& field) {
+    all.push_back({name, group, Kind::number, &field, not_negative});
+  }
   void color(std::string_view name, Rgb& field, Kind kind) {
     all.push_back({name, group, kind, &field, kind == Kind::color ? unit_range : not_negative});
   }
@@ -113,6 +116,9 @@ struct PropertyReader {
 
   PropertyValue operator()(const bool* field) const { return *field; }
   PropertyValue operator()(const float* field) const { return as_typed(*field); }
+  PropertyValue operator()(const std::optional<float>* field) const {
+    return as_typed(field->value_or(0));
+  }
   PropertyValue operator()(const Rgb* field) const { return as_typed(*field); }
   PropertyValue operator()(const Vec3d* field) const { return *field; }
   PropertyValue operator()(const AlphaMode* field) const {
@@ -131,6 +137,10 @@ struct PropertyWriter {
 
   void operator()(bool* field) const { *field = std::get<bool>(value); }
   void operator()(float* field) const { *field = static_cast<float>(std::get<double>(value)); }
+  void operator()(std::optional<float>* field) const {
+    (*this)(&field->emplace());
+    if (*field == 0) field->reset();
+  }
   void operator()(Rgb* field) const { *field = to_float(std::get<Vec3d>(value)); }
   void operator()(Vec3d* field) const { *field = std::get<Vec3d>(value); }
   void operator()(AlphaMode* field) const { *field = static_cast<AlphaMode>(chosen()); }
@@ -178,6 +188,7 @@ std::vector<Property> properties_of(PointLight& light) {
   PropertyList list;
   list.color("intensity", light.intensity, Kind::light);
   list.vector("position", light.position, Kind::position);
+  list.limit("range", light.range);
   if (light.spot) {
     list.vector("direction", light.spot->direction, Kind::direction);
     list.number("inner_angle", light.spot->inner_angle, {0, 90});

@@ -19,7 +19,8 @@ struct Property {
   std::string_view name;
   std::string_view group;
   Kind kind;
-  std::variant<bool*, float*, Rgb*, Vec3d*, AlphaMode*, Surface*> field;
+  /// An optional number is a limit, and has the value 0 when there is none.
+  std::variant<bool*, float*, std::optional<float>*, Rgb*, Vec3d*, AlphaMode*, Surface*> field;
   Range<double> range{-infinity, infinity};  ///< Of a number, or of each component.
   std::optional<Range<double>> usual;        ///< For a slider, if `range` is too wide for one.
   std::span<const std::string_view> choices;

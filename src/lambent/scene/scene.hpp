@@ -25,7 +25,14 @@ struct Scene {
   std::vector<PointLight> point_lights;
   std::vector<DistantLight> distant_lights;
   double animation_seconds = 0;  ///< How long its file's animation is.
+  /// Whether it was read from a model's file, and not composed in a JSON file or by a program. A
+  /// model says little of how it is to be shown, so more is chosen for it.
+  bool is_model = false;
 
+  /// Makes it the one that renders, in place of the first.
+  void set_camera(const Camera& camera) {
+    (cameras.empty() ? cameras.emplace_back() : cameras[0]) = camera;
+  }
   /// Contains all shapes; may be loose around rotated meshes.
   WorldBounds bounds() const;
   /// Counts a mesh once for each of its instances.

@@ -88,7 +88,9 @@ void for_each_setting(SettingsType& settings, Visitor&& visit) {
         settings.transparent, Range<bool>{false, true});
   visit("exposure", "Brighten PNG and PPM output by this many stops", settings.display.exposure,
         exposure_range);
-  visit("tonemap", "How PNG and PPM output fits light into a display's range",
+  visit("tonemap",
+        "How PNG and PPM output fits light into a display's range; auto is neutral for a model in "
+        "Lambent's own light, and else agx",
         settings.display.tone_map, tone_map_names);
   visit("denoise", "Remove the noise with Open Image Denoise", settings.denoise,
         Range<bool>{false, true});
@@ -104,7 +106,9 @@ void for_each_setting(SettingsType& settings, Visitor&& visit) {
   visit("build_effort",
         "A quick tree starts sooner and traces slower; auto is quick for huge scenes",
         settings.build_effort, build_effort_names);
-  visit("cutaway", "Let light in through the single-sided walls that the camera looks through",
+  visit("cutaway",
+        "Let light in through the single-sided walls that the camera looks through (default: for "
+        "a model in an environment's light)",
         settings.cutaway, Range<bool>{false, true});
 }
 

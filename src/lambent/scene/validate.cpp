@@ -74,6 +74,7 @@ void validate_lights(const Scene& scene) {
     const auto require = checker("light", light.name);
     require(is_finite(to_float(light.position)), "needs a finite position");
     require(is_light(light.intensity), "needs a finite intensity that is not negative");
+    require(light.range.value_or(1) > 0, "needs a range above 0");
     if (!light.spot) continue;
     require(is_finite(normalize(light.spot->direction)), "needs a direction");
     require(light.spot->outer_angle >= 0 && light.spot->outer_angle <= 180,
@@ -98,6 +99,8 @@ void validate_view(const Scene& scene) {
   require(camera.orthographic_height.value_or(1) > 0, "needs a height above 0");
   require(camera.aperture >= 0 && camera.focus_distance.value_or(1) > 0,
           "needs an aperture of at least 0 and a focus distance above 0");
+  require(camera.clip_near >= 0 && camera.clip_far.value_or(infinity) > camera.clip_near,
+          "needs a near clipping plane at 0 or more, and a far one beyond it");
 
   for_each_setting(scene.settings, [](std::string_view name, std::string_view /*help*/,
                                       const auto& value, const auto& domain) {

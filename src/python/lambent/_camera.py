@@ -20,13 +20,17 @@ class Camera:
     focus_distance: float | None = None
     orthographic_height: float | None = None
     aspect_ratio: float | None = None
-    """Width over height, for when no size is given."""
+    """Width over height, for when no size is given. No size crops a model's camera to less."""
+    clip_near: float = 0.0
+    """With `clip_far`, the depths along its axis between which it sees."""
+    clip_far: float | None = None
 
     def __post_init__(self) -> None:
         for name in ("look_from", "look_at", "up"):
             object.__setattr__(self, name, _arrays.triple(name, getattr(self, name)))
-        for name in ("fov", "aperture", "focus_distance", "orthographic_height", "aspect_ratio"):
-            if (value := getattr(self, name)) is not None or name in ("fov", "aperture"):
+        optional = ("focus_distance", "orthographic_height", "aspect_ratio", "clip_far")
+        for name in ("fov", "aperture", "clip_near", *optional):
+            if (value := getattr(self, name)) is not None or name not in optional:
                 object.__setattr__(self, name, _arrays.number(name, value))
         if self.aspect_ratio is not None and self.aspect_ratio <= 0:
             raise InputError("aspect_ratio: expected a number above 0")

@@ -44,19 +44,25 @@ class Renderer:
         self._native = _native.Renderer(
             scene._native, str(device), limits.get("threads"), limits.get("memory"), self._settings
         )
-        if note := self._native.note():
-            warn(note)
+        self._pass_on_note()
 
     def render(self, **settings: "Unpack[Settings]") -> Picture:
         """The settings are for this picture alone, and come before the renderer's."""
         picture = Picture(*self._native.render(*self._request(settings)))
+        self._pass_on_note()
         if dropped := picture.statistics["nonfinite_samples"]:
             warn(f"{dropped} samples were not finite, and were dropped")
         return picture
 
     def render_on_device(self, **settings: "Unpack[Settings]") -> dict[str, DeviceArray]:
         """The arrays of `render`, all float32, without a copy. Later pictures leave them be."""
-        return self._native.render_on_device(*self._request(settings))
+        arrays = self._native.render_on_device(*self._request(settings))
+        self._pass_on_note()
+        return arrays
+
+    def _pass_on_note(self) -> None:
+        if note := self._native.take_note():
+            warn(note)
 
     def _request(self, settings: Settings) -> tuple[dict[str, str], _native.Camera | None]:
         given = as_typed(settings)

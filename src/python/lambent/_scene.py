@@ -124,9 +124,12 @@ class Scene:
         values = property_values({"center": center, "radius": radius})
         self._native.add_sphere(checked_name(name), values, self._index_of(material))
 
-    def add_point_light(self, position: ArrayLike, intensity: ArrayLike = 1.0) -> None:
+    def add_point_light(
+        self, position: ArrayLike, intensity: ArrayLike = 1.0, range: float = 0.0
+    ) -> None:
+        """It has faded to nothing at the distance `range`, unless that is 0."""
         self._native.add_point_light(
-            property_values({"position": position, "intensity": intensity})
+            property_values({"position": position, "intensity": intensity, "range": range})
         )
 
     def add_sun(

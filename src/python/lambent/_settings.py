@@ -19,7 +19,7 @@ class Settings(TypedDict, total=False):
     clay: bool | None
     transparent: bool | None
     exposure: float | None
-    tonemap: Literal["agx", "neutral", "srgb"] | None
+    tonemap: Literal["auto", "agx", "neutral", "srgb"] | None
     denoise: bool | None
     noise_threshold: float | None
     clamp: float | None
@@ -27,6 +27,8 @@ class Settings(TypedDict, total=False):
     ground_height: float | None
     aov: Iterable[str] | None
     build_effort: Literal["auto", "quick", "thorough"] | None
+    cutaway: bool | None
+    framing: Literal["tight", "sphere"] | None
 
 
 def as_typed(settings: Mapping[str, object]) -> dict[str, str]:

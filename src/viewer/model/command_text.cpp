@@ -43,15 +43,19 @@ class CommandText {
   std::string text_;
 };
 
-void add_camera(CommandText& command, const Camera& plain, const Camera& camera) {
-  // Giving the view resets `up` and the focus, and giving the field of view the projection.
+void add_camera(CommandText& command, const std::optional<Staging>& plain, const Camera& camera) {
+  // Giving the view resets `up`, the focus and the clipping, and giving the field of view the
+  // projection.
   command.add("--look-from", triple_text(camera.look_from));
   command.add("--look-at", triple_text(camera.look_at));
   if (camera.up != Camera{}.up) command.add("--up", triple_text(camera.up));
   command.add("--fov", camera.fov);
   command.add("--orthographic-height", camera.orthographic_height);
-  if (camera.aperture != plain.aperture) command.add("--aperture", camera.aperture);
+  if (camera.aperture != (plain ? plain->camera.aperture : 0))
+    command.add("--aperture", camera.aperture);
   if (camera.aperture > 0) command.add("--focus-distance", camera.focus_distance);
+  if (camera.clip_near > 0) command.add("--clip-near", camera.clip_near);
+  command.add("--clip-far", camera.clip_far);
 }
 
 std::optional<std::string> environment_word(const Environment::Source& source) {
@@ -65,8 +69,10 @@ std::optional<std::string> environment_word(const Environment::Source& source) {
   return std::nullopt;
 }
 
-bool add_environment(CommandText& command, Environment plain, const Environment& wanted) {
-  if (wanted.source != plain.source || wanted.shadow_rays != plain.shadow_rays) {
+bool add_environment(CommandText& command, const std::optional<Staging>& usual,
+                     const Environment& wanted) {
+  Environment plain = usual ? usual->environment : Environment{};
+  if (!usual || wanted.source != plain.source || wanted.shadow_rays != plain.shadow_rays) {
     const std::optional<std::string> word = environment_word(wanted.source);
     if (!word || wanted.shadow_rays) return false;
     command.add("--env", *word);
@@ -79,9 +85,10 @@ bool add_environment(CommandText& command, Environment plain, const Environment&
 
 }  // namespace
 
-std::optional<std::string> render_command_for(const SceneSource& source, const Staging& plain,
+std::optional<std::string> render_command_for(const SceneSource& source,
+                                              const std::optional<Staging>& plain,
                                               const Staging& wanted) {
-  if (wanted.edits != plain.edits) return std::nullopt;
+  if (wanted.edits != (plain ? plain->edits : Edits{})) return std::nullopt;
   CommandText command(source.file);
   command.add("--scene", source.options.scene);
   command.add("--variant", source.options.variant);
@@ -91,10 +98,11 @@ std::optional<std::string> render_command_for(const SceneSource& source, const S
   if (const auto& root = source.options.asset_root) {
     command.add("--asset-root", std::filesystem::absolute(*root).string());
   }
-  add_camera(command, plain.camera, wanted.camera);
-  if (!add_environment(command, plain.environment, wanted.environment)) return std::nullopt;
+  add_camera(command, plain, wanted.camera);
+  if (!add_environment(command, plain, wanted.environment)) return std::nullopt;
 
-  cli::SettingTexts usual = cli::texts_of(plain.settings);
+  cli::SettingTexts usual = cli::texts_of(plain ? plain->settings : Settings{});
+  if (!plain) usual.erase("cutaway");
   // Either of these replaces both of the file's.
   usual.erase("spp");
   usual.erase("time");

@@ -5,8 +5,10 @@
 namespace lambent::viewer {
 
 /// The `lambent render` line, for a POSIX shell, that turns `plain` into `wanted`. `plain` is what
-/// the source gives with no options. Nothing, if options cannot say what differs.
-std::optional<std::string> render_command_for(const SceneSource& source, const Staging& plain,
+/// the source gives with no options; without it, the line leaves no choice to a default. Nothing,
+/// if options cannot say what differs.
+std::optional<std::string> render_command_for(const SceneSource& source,
+                                              const std::optional<Staging>& plain,
                                               const Staging& wanted);
 
 }  // namespace lambent::viewer

@@ -17,7 +17,8 @@ void carry_over(const Staging& from, const Staging& to, Staging& target, Clash c
     (carry(from.*part.*members, to.*part.*members, target.*part.*members), ...);
   };
   carry_members(&Staging::camera, &Camera::look_from, &Camera::look_at, &Camera::up, &Camera::fov,
-                &Camera::aperture, &Camera::focus_distance, &Camera::orthographic_height);
+                &Camera::aperture, &Camera::focus_distance, &Camera::orthographic_height,
+                &Camera::clip_near, &Camera::clip_far);
   carry_members(&Staging::environment, &Environment::source, &Environment::rotation,
                 &Environment::strength, &Environment::shadow_rays);
   for (const PartKind kind : part_kinds)

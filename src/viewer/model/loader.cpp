@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "lambent/scene/defaults.hpp"
 #include "viewer/model/navigation.hpp"
 
 namespace lambent::viewer {
@@ -13,14 +12,23 @@ namespace fs = std::filesystem;
 /// More than `render` takes, since nobody has to wait for them.
 constexpr uint32_t viewing_samples_per_pixel = 1024;
 
-/// What `adjust` makes of the scene, which is left as it was.
-Staging staging_of(Scene& scene, const Edits& edits, const std::function<void(Scene&)>& adjust) {
+struct Staged {
+  Staging staging;
+  bool needs_studio_note;
+};
+
+/// What the options make of the scene, which is left as it was. A model with no camera and no size
+/// is framed for `room`.
+Staged stage(Scene& scene, const Edits& edits, const cli::SceneOptions& options,
+             cli::Decisions& decisions, std::optional<Size> room) {
   const auto original = std::tuple(scene.cameras, scene.environment, scene.settings);
-  adjust ? adjust(scene) : complete(scene);
-  Staging staging{scene.cameras[0], scene.environment.value_or(Environment{}), scene.settings,
-                  edits};
+  const std::optional<Size> size = options.settings_for(scene.settings).size;
+  if (scene.is_model && scene.cameras.empty()) scene.settings.size = room;
+  const bool needs_note = options.apply(scene, decisions);
+  scene.settings.size = size;
+  Staged staged{{scene.cameras[0], scene.environment.value(), scene.settings, edits}, needs_note};
   std::tie(scene.cameras, scene.environment, scene.settings) = original;
-  return staging;
+  return staged;
 }
 
 }  // namespace
@@ -83,12 +91,19 @@ void Loader::load(LoadResult& result) {
     with_edits = BaseScene(edited.scene).with(edited.edits);
   }
   Scene& seen = with_edits ? *with_edits : edited.scene;
-  OpenFile file{request,
-                edited.base,
-                nullptr,
-                staging_of(seen, edited.edits, request.adjust),
-                staging_of(seen, edited.edits, {}),
-                reading.seconds()};
+  const cli::SceneOptions no_options;
+  cli::Decisions decisions{.light = {request.own_lights_suffice}};
+  const cli::SceneOptions& given = request.options != nullptr ? *request.options : no_options;
+  const Staged opened = stage(seen, edited.edits, given, decisions, request.room);
+  if (opened.needs_studio_note && !request.is_reload) result.notes.emplace_back(cli::studio_note);
+  const std::shared_ptr<bake::Geometry> shapes = decisions.light.shapes;
+  OpenFile file{.request = request,
+                .base = edited.base,
+                .staging = opened.staging,
+                .load_seconds = reading.seconds() - (shapes ? shapes->bake_seconds : 0),
+                .own_lights_suffice = decisions.light.own_lights_suffice,
+                .is_model = seen.is_model};
+  if (!seen.is_model) file.plain = stage(seen, edited.edits, no_options, decisions, {}).staging;
   file.base.options.warn = LoadOptions{}.warn;
   file.base.options.on_asset = LoadOptions{}.on_asset;
   Staging& staging = file.staging;
@@ -100,7 +115,8 @@ void Loader::load(LoadResult& result) {
   file.scene = std::make_shared<const BaseScene>(std::move(edited.scene));
   Staging to_bake = staging;
   to_bake.edits = request.edits.value_or(staging.edits);
-  result.prepared.emplace(file.scene, to_bake, options.warn);
+  result.prepared.emplace(file.scene, to_bake, options.warn,
+                          to_bake.edits == Edits{} ? shapes : nullptr);
   result.file = std::move(file);
 }
 
@@ -111,7 +127,7 @@ bool Loader::drop_reload() {
   return waits || is_dropped_;
 }
 
-std::optional<LoadResult> Loader::collect() {
+std::optional<LoadResult> Loader::collect(std::optional<Size> room) {
   std::optional<LoadResult> result;
   if (has_arrived(running_)) {
     result = running_.get();
@@ -119,6 +135,7 @@ std::optional<LoadResult> Loader::collect() {
   }
   if (waiting_ && !running_.valid()) {
     progress_ = {};
+    waiting_->room = room;
     runs_reload_ = waiting_->is_reload;
     running_ = std::async(std::launch::async, [this, request = *std::exchange(waiting_, {})] {
       LoadResult made{request};

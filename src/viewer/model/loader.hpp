@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "cli/scene_options.hpp"
 #include "lambent/base/futures.hpp"
 #include "lambent/base/stopwatch.hpp"
 #include "lambent/io/edited_scene.hpp"
@@ -31,10 +32,12 @@ class FileWatch {
 
 struct LoadRequest {
   SceneSource source;
-  /// What the command line does to a scene. By default, it only adds what is lacking.
-  std::function<void(Scene&)> adjust;
+  /// Those of the command line, if it named the file. They must outlive the session.
+  const cli::SceneOptions* options = nullptr;
   bool is_reload = false;
-  std::optional<Edits> edits;  ///< To bake with, in place of the file's.
+  std::optional<Edits> edits;              ///< To bake with, in place of the file's.
+  std::optional<bool> own_lights_suffice;  ///< If that is to stay as it was for another pose.
+  std::optional<Size> room;                ///< That a picture with no size of its own will have.
 };
 
 struct OpenFile {
@@ -42,8 +45,11 @@ struct OpenFile {
   SceneSource base;
   std::shared_ptr<const BaseScene> scene;
   Staging staging;  ///< As it was opened.
-  Staging plain;    ///< As `render` has it with no options.
+  /// As `render` has it with no options. A model has none, as its defaults follow the options.
+  std::optional<Staging> plain;
   double load_seconds = 0;
+  std::optional<bool> own_lights_suffice;
+  bool is_model = false;
 
   bool has_base() const { return request.source.file != base.file; }
 };
@@ -54,6 +60,7 @@ struct LoadResult {
   std::optional<PreparedScene> prepared;
   std::optional<std::string> error;
   std::vector<std::string> warnings;
+  std::vector<std::string> notes;
   FileWatch inputs;  ///< Those that it got to, if it failed.
 };
 
@@ -72,8 +79,8 @@ class Loader {
   void request(LoadRequest request) { waiting_ = std::move(request); }
   /// Forgets any reload that waits or runs. Returns whether there was one.
   bool drop_reload();
-  /// Also starts the load that waits.
-  std::optional<LoadResult> collect();
+  /// Also starts the load that waits, for a window with that much room.
+  std::optional<LoadResult> collect(std::optional<Size> room);
 
   bool is_busy() const { return waiting_ || running_.valid(); }
   /// Whether the file that will be open in the end is another.

@@ -60,7 +60,12 @@ Session::Session(std::unique_ptr<Device> device, const std::function<void()>& no
 
 Staging Session::staging() const {
   Staging staging = document_.staging();
-  staging.settings.size = staging.settings.size.value_or(room_);
+  const Size size = staging.settings.size.value_or(room_.value_or(Size{1, 1}));
+  staging.settings.size = size;
+  const bool is_model = file_ && file_->is_model;
+  if (is_model) staging.camera = uncropped(staging.camera, size);
+  ToneMap& tone_map = staging.settings.display.tone_map;
+  tone_map = resolve_tone_map(tone_map, is_model, staging.environment);
   // A file cannot have a camera that looks along its `up`.
   staging.camera = upright(staging.camera);
   return staging;
@@ -77,6 +82,7 @@ void Session::reload() {
   LoadRequest request = file_->request;
   request.is_reload = true;
   if (is_time_chosen_) request.source.options.time = time_;
+  request.own_lights_suffice = is_time_chosen_ ? file_->own_lights_suffice : std::nullopt;
   request.edits.reset();
   if (document_.staging().edits != file_->staging.edits) request.edits = document_.staging().edits;
   loader_.request(std::move(request));
@@ -90,6 +96,7 @@ void Session::set_time(double seconds) {
 
 void Session::take(LoadResult result) {
   for (const std::string& warning : result.warnings) notices_.add(Notice::Kind::warning, warning);
+  for (const std::string& note : result.notes) notices_.add(Notice::Kind::note, note);
   if (result.error) {
     // The mended file may be one that the scene did not use before.
     if (result.request.is_reload) inputs_.merge(result.inputs);
@@ -150,7 +157,7 @@ bool Session::update(Size room) {
     since_look_at_inputs_ = {};
     if (inputs_.has_settled_change()) reload();
   }
-  if (std::optional<LoadResult> result = loader_.collect()) take(std::move(*result));
+  if (std::optional<LoadResult> result = loader_.collect(room_)) take(std::move(*result));
   if (file_) show_changes();
   is_news |= take_status();
 
@@ -207,7 +214,17 @@ void Session::save_scene(const std::filesystem::path& path) {
   file_->request = {
       {path,
        {.allow_missing_textures = base.options.allow_missing_textures, .asset_root = asset_root_}}};
-  file_->staging = file_->plain = staging();
+  // A JSON scene has other defaults than a model, so the document takes on what they gave.
+  const Staging saved = staging();
+  document_.commit();
+  const Staging before = document_.staging();
+  Staging after = before;
+  after.settings.display = saved.settings.display;
+  document_.follow_file(before, after);
+  if (file_->is_model) document_.navigate(saved.camera);
+  file_->plain = file_->staging = saved;
+  file_->is_model = false;
+  file_->own_lights_suffice.reset();
   is_time_chosen_ = false;
   document_.mark_saved();
   // What was read before would seem to take the saved edits back.

@@ -37,7 +37,7 @@ class Session {
   const OpenFile* file() const { return file_ ? &*file_ : nullptr; }
   const Parts& parts() const { return file_->scene->parts(); }
   Document& document() { return document_; }
-  /// The document's, with the size that it is rendered at.
+  /// The document's, with the size, the camera and the tone map that it is rendered with.
   Staging staging() const;
   /// Changes whenever another file is opened, but not on reloading.
   uint64_t files_opened() const { return files_opened_; }
@@ -88,7 +88,7 @@ class Session {
   Document document_;
   std::optional<Part> selection_;
   std::optional<Aov> layer_;
-  Size room_{1, 1};
+  std::optional<Size> room_;
 
   Staging shown_;
   uint64_t revision_ = 0;

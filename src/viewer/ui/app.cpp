@@ -198,7 +198,9 @@ void App::run() {
     const bool must_draw = frames_owed > 0 && window_.can_be_drawn();
     const bool was_used = window_.wait(must_draw ? 0 : (is_waiting ? 0.03 : longest_sleep));
     const size_t notices = session_.notices().shown.size();
-    const bool has_news = session_.update(viewport_.room());
+    // A model is framed for the room that it gets, which the first frame lays out.
+    const bool awaits_layout = must_draw && viewport_.room().area() == 0;
+    const bool has_news = awaits_layout || session_.update(viewport_.room());
     if (was_used || is_waiting || viewport_.has_answer() ||
         session_.notices().shown.size() != notices) {
       frames_owed = frames_after_an_event;

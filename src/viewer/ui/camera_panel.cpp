@@ -23,7 +23,22 @@ void edit_view(Camera& camera, double size) {
                            vector_row("Look at", moved.look_at, size / 1000),
                            vector_row("Up", moved.up, 0.005)};
   const bool is_a_view = moved.look_from != moved.look_at && length(moved.up) > 0;
-  if (changes != decltype(changes){} && is_a_view) camera = upright(moved);
+  if (changes == decltype(changes){} || !is_a_view) return;
+  camera = upright(moved);
+  camera.unclip();
+}
+
+void edit_clipping(Camera& camera, double size) {
+  const double step = size / 10000;
+  const double farthest_near = max(camera.clip_far.value_or(infinity) - step, 0.0);
+  amount_row("Clip near", camera.clip_near, step, {0, farthest_near});
+  if (bool has_far = camera.clip_far.has_value(); flag_row("Set clip far", has_far)) {
+    const double beyond = camera.clip_near + length(camera.look_at - camera.look_from) + size;
+    camera.clip_far = has_far ? std::optional(beyond) : std::nullopt;
+  }
+  if (camera.clip_far) {
+    amount_row("Clip far", *camera.clip_far, step, {camera.clip_near + step, infinity});
+  }
 }
 
 void edit_lens(Camera& camera, Viewport& viewport, double size) {
@@ -62,6 +77,7 @@ void draw_camera_panel(Session& session, Viewport& viewport) {
   ImGui::Separator();
   heading("Lens");
   edit_lens(camera, viewport, session.file()->scene->size());
+  edit_clipping(camera, session.file()->scene->size());
 }
 
 }  // namespace lambent::viewer

@@ -35,7 +35,8 @@ void greet(Area area, bool is_loading) {
 }  // namespace
 
 void Viewport::move_camera(const std::function<Camera(const Camera&)>& move) {
-  const Camera from = pivot_depth_ ? pivoting_at(camera(), *pivot_depth_) : camera();
+  Camera from = pivot_depth_ ? pivoting_at(camera(), *pivot_depth_) : camera();
+  from.unclip();
   pivot_depth_.reset();
   session_.document().navigate(move(from));
 }
@@ -47,8 +48,12 @@ void Viewport::frame(const WorldBounds& bounds) {
 
 void Viewport::frame_all() {
   const Edits& edits = session_.document().staging().edits;
-  frame(edits[PartKind::object].empty() ? session_.file()->scene->bounds()
-                                        : session_.parts().bounds(edits));
+  if (!edits[PartKind::object].empty()) return frame(session_.parts().bounds(edits));
+  const BaseScene& base = *session_.file()->scene;
+  if (usual_framing(base.scene()) != Framing::tight) return frame(base.bounds());
+  move_camera([&](const Camera& from) {
+    return tightly_framed(from, base.scene(), *session_.staging().settings.size);
+  });
 }
 
 void Viewport::frame_selection() {
@@ -116,8 +121,7 @@ void Viewport::show_picture(Area picture) {
   const bool shows_layer = layer_view_.update(frame, session_.shown_layer());
   const std::shared_ptr<const Snapshot>& snapshot =
       shows_layer ? layer_view_.colors() : frame.pixels;
-  texture_.update(snapshot,
-                  shows_layer ? LayerView::look() : session_.document().staging().settings,
+  texture_.update(snapshot, shows_layer ? LayerView::look() : session_.staging().settings,
                   in_pixels(picture.size));
   ImGui::GetWindowDrawList()->AddImage(reinterpret_cast<ImTextureID>(uintptr_t{texture_.texture()}),
                                        picture.corner, picture.far_corner());

@@ -43,7 +43,7 @@ class Viewport {
  private:
   enum class Purpose : uint8_t { select, focus, pivot };
 
-  const Camera& camera() const { return session_.document().staging().camera; }
+  Camera camera() const { return session_.staging().camera; }
   void move_camera(const std::function<Camera(const Camera&)>& move);
   void frame(const WorldBounds& bounds);
   Area place_picture(Area area) const;

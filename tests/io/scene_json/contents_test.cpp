@@ -51,7 +51,8 @@ TEST_F(SceneJson, ByteOrderMarkAndCarriageReturnsChangeNothing) {
 TEST_F(SceneJson, ReadsTheCamera) {
   const Scene scene =
       load(R"("camera": {"name": "wide", "look_from": [1, 2, 3], "look_at": [4, 5, 6],
-      "up": [0, 0, 1], "fov": 70, "aperture": 0.25, "focus_distance": 9, "aspect_ratio": 2})");
+      "up": [0, 0, 1], "fov": 70, "aperture": 0.25, "focus_distance": 9, "aspect_ratio": 2,
+      "clip_near": 0.5, "clip_far": 30})");
   const Camera& camera = scene.cameras.at(0);
   EXPECT_EQ(camera.name, "wide");
   EXPECT_THAT(camera.look_from, IsAt(1, 2, 3));
@@ -61,6 +62,15 @@ TEST_F(SceneJson, ReadsTheCamera) {
   EXPECT_EQ(camera.aperture, 0.25);
   EXPECT_EQ(camera.focus_distance, 9);
   EXPECT_EQ(camera.aspect_ratio, 2);
+  EXPECT_EQ(camera.clip_near, 0.5);
+  EXPECT_EQ(camera.clip_far, 30);
+}
+
+TEST_F(SceneJson, ReadsTheRangeOfALight) {
+  const Scene scene = load(R"("lights": [{"type": "point", "position": [0, 0, 0]},
+      {"type": "spot", "position": [0, 0, 0], "direction": [0, 0, 1], "range": 2.5}])");
+  EXPECT_FALSE(scene.point_lights.at(0).range);
+  EXPECT_EQ(scene.point_lights.at(1).range, 2.5f);
 }
 
 TEST_F(SceneJson, CameraDefaultsAreThoseOfVersionOne) {

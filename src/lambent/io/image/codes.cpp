@@ -7,15 +7,15 @@ namespace {
 
 constexpr uint32_t last_code = 65535;
 
-void fit(Codes& codes, const AovImage& layer, std::optional<double> highest) {
+void fit(Codes& codes, const AovImage& layer, const CodeRange& range) {
   if (layer.aov == Aov::normal) {
     codes.offset = -1;
     codes.scale = 2.0 / last_code;
     return;
   }
   const auto [least, most] = std::ranges::minmax(layer.values);
-  const double low = min(least, 0.0f);
-  codes.scale = scale_reaching(highest.value_or(max(most, 0.0f)) - low);
+  const double low = min(range.lowest.value_or(least), 0.0);
+  codes.scale = scale_reaching(max(range.highest.value_or(most), 0.0) - low);
   if (layer.aov == Aov::samples) codes.scale = max(codes.scale, 1.0);
   // So that the background's 0 has a code.
   codes.offset = std::round(low / codes.scale) * codes.scale;
@@ -27,12 +27,12 @@ double scale_reaching(double highest) {
   return highest > 0 ? std::exp2(std::ceil(std::log2(highest / (last_code - 1)))) : 1;
 }
 
-Codes codes_of(const AovImage& layer, std::optional<double> highest) {
+Codes codes_of(const AovImage& layer, const CodeRange& range) {
   const size_t given = layer.channel_count();
   const bool splits_ids =
-      is_id(layer.aov) && highest.value_or(std::ranges::max(layer.values)) > last_code;
+      is_id(layer.aov) && range.highest.value_or(std::ranges::max(layer.values)) > last_code;
   Codes codes{layer.size, given == 1 && !splits_ids ? 1U : 3U};
-  if (!is_id(layer.aov)) fit(codes, layer, highest);
+  if (!is_id(layer.aov)) fit(codes, layer, range);
 
   codes.bytes.resize(2 * codes.channels * layer.size.area());
   const auto put = [&](size_t index, uint32_t code) {

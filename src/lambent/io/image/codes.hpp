@@ -20,8 +20,13 @@ struct Codes {
 /// The least power of two whose codes from 0 reach `highest`.
 double scale_reaching(double highest);
 
-/// The scale is that which fits the values, or `highest` if it is given. Whole numbers keep a scale
-/// of 1 if they can. Ids that may pass 65,535 have their low half in red and their high in green.
-Codes codes_of(const AovImage& layer, std::optional<double> highest = {});
+/// What the codes must reach. An end that is not given is that of the layer's values.
+struct CodeRange {
+  std::optional<double> lowest, highest;
+};
+
+/// The scale is the least that fits the range and 0. Whole numbers keep a scale of 1 if they can.
+/// Ids that may pass 65,535 have their low half in red and their high in green.
+Codes codes_of(const AovImage& layer, const CodeRange& range = {});
 
 }  // namespace lambent

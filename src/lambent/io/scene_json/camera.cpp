@@ -29,6 +29,11 @@ Camera read_camera(const JsonValue& object) {
   if (const auto height = object.find("orthographic_height")) {
     camera.orthographic_height = read_positive(*height);
   }
+  if (const auto near = object.find("clip_near")) camera.clip_near = near->number(0, infinity);
+  if (const auto far = object.find("clip_far")) {
+    camera.clip_far = read_positive(*far);
+    if (*camera.clip_far <= camera.clip_near) far->fail(R"(must be beyond "clip_near")");
+  }
 
   const Vec3d view = camera.look_at - camera.look_from;
   if (length(view) == 0) object.at("look_at").fail(R"(must differ from "look_from")");

@@ -42,8 +42,11 @@ float read_diameter_of(const JsonValue& sun) {
 }
 
 PointLight read_point(const JsonValue& light, std::optional<Spot> spot) {
-  return {read_name_of(light), read_vector(light.at("position")),
-          read_amount_of(light, "intensity"), spot};
+  PointLight point{read_name_of(light), read_vector(light.at("position")),
+                   read_amount_of(light, "intensity"), spot};
+  if (const auto range = light.find("range"))
+    point.range = static_cast<float>(read_positive(*range));
+  return point;
 }
 
 DistantLight read_distant(const JsonValue& light, float diameter) {

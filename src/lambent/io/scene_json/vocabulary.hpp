@@ -23,8 +23,9 @@ inline constexpr auto content_keys = words("materials", "shapes", "lights", "mod
 inline constexpr auto base_keys = words("file", "scene", "variant", "animation", "at");
 inline constexpr auto edits_keys = words("materials", "objects", "lights");  // As PartKind.
 inline constexpr auto part_edit_keys = words("index", "name");
-inline constexpr auto camera_keys = words("name", "look_from", "look_at", "up", "fov", "aperture",
-                                          "focus_distance", "aspect_ratio", "orthographic_height");
+inline constexpr auto camera_keys =
+    words("name", "look_from", "look_at", "up", "fov", "aperture", "focus_distance", "aspect_ratio",
+          "orthographic_height", "clip_near", "clip_far");
 inline constexpr auto transform_keys = words("translate", "rotate", "scale", "matrix");
 inline constexpr auto model_keys = words("file", "transform", "material");
 
@@ -44,9 +45,9 @@ enum class LightType : uint8_t { point, spot, directional, sun };
 inline constexpr auto light_types = words("point", "spot", "directional", "sun");
 
 constexpr auto light_keys(auto... own) { return words("type", own..., "strength", "name"); }
-inline constexpr auto point_keys = light_keys("position", "intensity");
+inline constexpr auto point_keys = light_keys("position", "intensity", "range");
 inline constexpr auto spot_keys =
-    light_keys("position", "intensity", "direction", "inner_angle", "outer_angle");
+    light_keys("position", "intensity", "range", "direction", "inner_angle", "outer_angle");
 inline constexpr auto directional_keys = light_keys("direction", "irradiance");
 inline constexpr auto sun_keys = light_keys("direction", "irradiance", "diameter");
 

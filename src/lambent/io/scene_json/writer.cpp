@@ -80,6 +80,8 @@ OrderedJson camera_json(const Camera& camera) {
   put(object, "focus_distance", camera.focus_distance);
   put(object, "aspect_ratio", camera.aspect_ratio);
   put(object, "orthographic_height", camera.orthographic_height);
+  if (camera.clip_near > 0) put(object, "clip_near", camera.clip_near);
+  put(object, "clip_far", camera.clip_far);
   return object;
 }
 

@@ -22,14 +22,17 @@ Scene BaseScene::with(const Edits& edits, const WarningSink& warn) const {
 }
 
 PreparedScene::PreparedScene(std::shared_ptr<const BaseScene> from, const Staging& staging,
-                             const WarningSink& warn)
-    : base(std::move(from)), edits(staging.edits), scene(base->with(edits, warn)) {
+                             const WarningSink& warn, std::shared_ptr<bake::Geometry> shapes)
+    : base(std::move(from)),
+      edits(staging.edits),
+      scene(base->with(edits, warn)),
+      geometry(std::move(shapes)) {
   scene.cameras = {staging.camera};
   scene.settings = staging.settings;
   validate_view(scene);
   validate_shapes(scene);
   validate_lights(scene);
-  geometry = std::make_shared<bake::Geometry>(bake::bake_geometry(scene));
+  if (!geometry) geometry = std::make_shared<bake::Geometry>(bake::bake_geometry(scene));
 }
 
 }  // namespace lambent

@@ -33,9 +33,9 @@ class BaseScene {
 };
 
 struct PreparedScene {
-  /// Throws InputError if the scene cannot be rendered.
+  /// Throws InputError if the scene cannot be rendered. Given `shapes`, it does not bake its own.
   PreparedScene(std::shared_ptr<const BaseScene> from, const Staging& staging,
-                const WarningSink& warn = {});
+                const WarningSink& warn = {}, std::shared_ptr<bake::Geometry> shapes = nullptr);
 
   std::shared_ptr<const BaseScene> base;
   Edits edits;

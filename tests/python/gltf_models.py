@@ -1,0 +1,130 @@
+"""Small glTF models that tests build for themselves."""
+
+import base64
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Json = dict[str, Any]
+Faces = NDArray[np.float64]
+
+
+def quad(corner: ArrayLike, edge_u: ArrayLike, edge_v: ArrayLike) -> Faces:
+    """Two triangles, whose front faces `cross(edge_u, edge_v)`."""
+    a, u, v = (np.array(each, float) for each in (corner, edge_u, edge_v))
+    return np.array([[a, a + u, a + u + v], [a, a + u + v, a + v]])
+
+
+def card(half: float = 1, z: float = 0) -> Faces:
+    """A square that faces +Z."""
+    return quad((-half, -half, z), (2 * half, 0, 0), (0, 2 * half, 0))
+
+
+def floor(half: float, y: float = 0) -> Faces:
+    return quad((-half, y, half), (2 * half, 0, 0), (0, 0, -2 * half))
+
+
+def box(half: ArrayLike = 1, centre: ArrayLike = 0) -> Faces:
+    """Its faces look outwards."""
+    front = card(1, 1)
+    back = front[:, ::-1] * (1, 1, -1)
+    sides = [np.roll(side, turn, axis=2) for side in (front, back) for turn in range(3)]
+    return np.concatenate(sides) * half + centre
+
+
+def matte(color: Sequence[float] = (0.5, 0.5, 0.5), *, double_sided: bool = True) -> Json:
+    return {
+        "pbrMetallicRoughness": {"baseColorFactor": [*color, 1], "metallicFactor": 0},
+        "extensions": {"KHR_materials_specular": {"specularFactor": 0}},
+        "doubleSided": double_sided,
+    }
+
+
+def lamp(radiance: float) -> Json:
+    strength = {"KHR_materials_emissive_strength": {"emissiveStrength": radiance}}
+    return matte() | {"emissiveFactor": [1, 1, 1], "extensions": strength}
+
+
+def solid_glass() -> Json:
+    return {
+        "pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": 0},
+        "extensions": {
+            "KHR_materials_transmission": {"transmissionFactor": 1},
+            "KHR_materials_volume": {"thicknessFactor": 1},
+        },
+    }
+
+
+class Model:
+    """Each method adds a node, and returns the model."""
+
+    def __init__(self) -> None:
+        self.root: Json = {"asset": {"version": "2.0"}}
+        self.data = b""
+
+    def _append(self, key: str, value: Json) -> int:
+        self.root.setdefault(key, []).append(value)
+        return len(self.root[key]) - 1
+
+    def _accessor(self, values: ArrayLike, kind: str) -> int:
+        rows = np.asarray(values, "<f4").reshape(-1, 3 if kind == "VEC3" else 1)
+        view = {"buffer": 0, "byteOffset": len(self.data), "byteLength": rows.nbytes}
+        self.data += rows.tobytes()
+        accessor = {"componentType": 5126, "type": kind, "count": len(rows)}
+        limits = {"min": rows.min(0).tolist(), "max": rows.max(0).tolist()}
+        place = {"bufferView": self._append("bufferViews", view)}
+        return self._append("accessors", accessor | limits | place)
+
+    def mesh(self, faces: Faces, material: Json | None = None, **node: Any) -> "Model":
+        primitive = {
+            "attributes": {"POSITION": self._accessor(faces, "VEC3")},
+            "material": self._append("materials", material or matte()),
+        }
+        self._append("nodes", {"mesh": self._append("meshes", {"primitives": [primitive]})} | node)
+        return self
+
+    def camera(self, z: float = 6, **lens: float) -> "Model":
+        """It looks down -Z. With `ymag` it is orthographic."""
+        kind = "orthographic" if "ymag" in lens else "perspective"
+        usual = {"znear": 0.01} | ({"zfar": 100} if "ymag" in lens else {"yfov": 0.7})
+        index = self._append("cameras", {"type": kind, kind: usual | lens})
+        self._append("nodes", {"camera": index, "translation": [0, 0, z]})
+        return self
+
+    def point_light(self, position: Sequence[float], intensity: float, **more: float) -> "Model":
+        lights = self.root.setdefault("extensions", {}).setdefault("KHR_lights_punctual", {})
+        lights.setdefault("lights", []).append({"type": "point", "intensity": intensity} | more)
+        light = {"KHR_lights_punctual": {"light": len(lights["lights"]) - 1}}
+        self._append("nodes", {"translation": list(position), "extensions": light})
+        return self
+
+    def moving_to(self, position: Sequence[float]) -> "Model":
+        """The last node goes there in one second."""
+        start = self.root["nodes"][-1].get("translation", [0, 0, 0])
+        sampler = {
+            "input": self._accessor([0, 1], "SCALAR"),
+            "output": self._accessor([start, position], "VEC3"),
+        }
+        target = {"node": len(self.root["nodes"]) - 1, "path": "translation"}
+        channel = {"sampler": 0, "target": target}
+        self._append("animations", {"samplers": [sampler], "channels": [channel]})
+        return self
+
+    def write(self, path: Path) -> Path:
+        uri = "data:application/octet-stream;base64," + base64.b64encode(self.data).decode()
+        rest = {
+            "buffers": [{"byteLength": len(self.data), "uri": uri}],
+            "scenes": [{"nodes": list(range(len(self.root["nodes"])))}],
+        }
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(self.root | rest))
+        return path
+
+
+def led_model(**lens: float) -> Model:
+    """A cube with a camera, and a light too small to light it."""
+    return Model().mesh(box()).mesh(card(0.01, 1.01), lamp(1)).camera(**lens)

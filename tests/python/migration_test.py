@@ -1,0 +1,145 @@
+"""Checkpoints and batch folders go on with the choices that they were begun with."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+from data_sets import ProgramCase, contents, read_pfm
+from gltf_models import led_model
+from numpy.typing import NDArray
+from support import ROOT, main
+
+STORED = ROOT / "tests/python/release_0_2"
+USUAL = ("--device", "cpu", "--size", "8x8", "--spp", 4)
+RENDERS = {
+    "metal": ("metal.obj", "--env", "exposed.hdr"),
+    "hidden": ("hidden.gltf",),
+    "led": ("led.gltf", "--aov", "variance"),
+}
+MODELS = ("led.gltf", "shell.gltf", "hidden.gltf", "neutral.json")
+BATCH = ("batch", *MODELS, *USUAL, "--views", 3, "--format", "ppm")
+OLD_DEFAULTS = {
+    "--tonemap": "agx",
+    "--file-lights": "keep",
+    "--back-faces": "hide",
+    "--noise": "shared",
+    "--framing": "sphere",
+}
+
+
+def codes_of(file: Path) -> NDArray[np.int64]:
+    return np.frombuffer(file.read_bytes()[-8 * 8 * 3 :], np.uint8).astype(int)
+
+
+class StoredCase(ProgramCase):
+    def setUp(self) -> None:
+        super().setUp()
+        shutil.copytree(STORED, self.folder, dirs_exist_ok=True, copy_function=shutil.copy)
+
+
+class Checkpoints(StoredCase):
+    def resume(self, name: str, *options: object, status: int = 0) -> str:
+        files = ("--checkpoint", f"{name}.checkpoint", "-o", "a.ppm", "-o", "a.pfm")
+        command = ("render", *RENDERS[name], *USUAL, *files, *options)
+        return str(self.run_lambent(*command, status=status).stderr)
+
+    def test_a_finished_one_gives_its_picture_and_stays_as_it_is(self) -> None:
+        for name in RENDERS:
+            with self.subTest(name):
+                self.assertIn("--tonemap agx --framing sphere", self.resume(name))
+                for ours, old in ("a.ppm", f"{name}.ppm"), (f"{name}.checkpoint",) * 2:
+                    self.assertEqual((self.folder / ours).read_bytes(), (STORED / old).read_bytes())
+
+    def test_new_samples_come_with_a_warning_in_every_later_run(self) -> None:
+        for name in RENDERS:
+            with self.subTest(name):
+                for had, wanted in (4, 6), (6, 8):
+                    printed = self.resume(name, "--spp", wanted)
+                    self.assertIn(f"at {had} spp", printed)
+                    self.assertRegex(printed, "warning: .*corrected physics")
+                shown = (self.folder / "a.ppm").read_bytes()
+                self.resume(name, "--spp", 8, "--tonemap", "agx", "--framing", "sphere")
+                self.assertEqual((self.folder / "a.ppm").read_bytes(), shown)
+
+    def test_it_keeps_its_light(self) -> None:
+        self.assertIn("--env none", self.resume("led", "--spp", 64))
+        self.assertEqual(read_pfm(self.folder / "a.pfm")[0, 0].max(), 0)
+
+    def test_it_keeps_its_camera(self) -> None:
+        self.resume("hidden", "--aov", "depth")
+        old = read_pfm(self.folder / "a.depth.pfm")
+        scene = {"version": 1, "base": {"file": "shown.gltf"}}
+        model = (self.folder / "hidden.gltf").read_text().replace('"visible": false', "")
+        (self.folder / "shown.gltf").write_text(model)
+        (self.folder / "shown.json").write_text(json.dumps(scene))
+        self.run_lambent("render", "shown.json", *USUAL, "--aov", "depth", "-o", "b.pfm")
+        self.assertTrue(old.any())
+        np.testing.assert_allclose(old[old > 0], read_pfm(self.folder / "b.depth.pfm")[old > 0], 1e-5)
+
+    def test_one_of_another_scene_is_still_refused(self) -> None:
+        self.assertIn('"camera"', self.resume("hidden", "--framing", "tight", status=2))
+        self.assertIn('"environment"', self.resume("led", "--env", "studio", status=2))
+        materials = self.folder / "metal.mtl"
+        materials.write_text(materials.read_text().replace("Ns 400", "Ns 300"))
+        self.assertIn('"materials"', self.resume("metal", status=2))
+
+    def test_a_new_one_resumes_to_the_bits_of_an_unbroken_run(self) -> None:
+        command = ("render", led_model().write(self.folder / "new.gltf"), *USUAL, "-o")
+        self.run_lambent(*command, "whole.ppm")
+        self.run_lambent(*command, "parts.ppm", "--checkpoint", "new", "--spp", 1)
+        self.assertIn(b'"own_lights_suffice":false', (self.folder / "new").read_bytes())
+        printed = self.run_lambent(*command, "parts.ppm", "--checkpoint", "new").stderr
+        self.assertNotIn("warning", printed)
+        self.assertEqual(*((self.folder / x).read_bytes() for x in ("whole.ppm", "parts.ppm")))
+
+
+class Batches(StoredCase):
+    def setUp(self) -> None:
+        super().setUp()
+        # A model's folder is named after its path, which another batch tells.
+        self.run_lambent(*BATCH, "--out", "names")
+        self.models = {}
+        for named in (self.folder / "names").glob("*-*"):
+            stem = named.name.split("-")[0]
+            self.models[stem] = (self.folder / "batch" / stem).rename(
+                self.folder / "batch" / named.name
+            )
+        for file in (self.folder / "batch").rglob("*"):
+            file.touch()
+
+    def test_a_finished_one_is_left_alone_and_its_choices_are_named(self) -> None:
+        before = {name: contents(folder) for name, folder in self.models.items()}
+        self.assertIn("4 were there", self.run_lambent(*BATCH, "--out", "batch").stderr)
+        self.assertEqual({name: contents(x) for name, x in self.models.items()}, before)
+        options = json.loads((self.folder / "batch/batch.json").read_text())["options"]
+        self.assertLessEqual(OLD_DEFAULTS.items(), options.items())
+
+    def test_missing_views_are_made_as_the_rest_were(self) -> None:
+        named = [f"{name}={value}" for name, value in OLD_DEFAULTS.items()]
+        for options, names in ((), MODELS), ((), MODELS), (named, MODELS[:2]):
+            stems = [Path(name).stem for name in names if name != "hidden.gltf"]
+            for stem in stems:
+                for file in "001.ppm", "transforms.json":
+                    (self.models[stem] / file).unlink()
+            printed = self.run_lambent(*BATCH, "--out", "batch", *options).stderr
+            self.assertIn(f"{len(stems)} pictures", printed)
+            self.assertRegex(printed, "warning: .*corrected physics")
+            for stem in stems:
+                ours, old = self.models[stem], STORED / "batch" / stem
+                self.assertEqual(*((x / "transforms.json").read_text() for x in (ours, old)))
+                # The background shows the light, the tone map and the seed, and no physics.
+                is_same = codes_of(ours / "001.ppm") == codes_of(old / "001.ppm")
+                self.assertGreater(is_same.mean(), 0.6, stem)
+
+    def test_a_model_whose_cameras_have_moved_is_made_anew(self) -> None:
+        (self.models["hidden"] / "002.ppm").unlink()
+        self.assertIn("3 pictures", self.run_lambent(*BATCH, "--out", "batch").stderr)
+
+    def test_the_new_defaults_are_refused_there(self) -> None:
+        printed = self.run_lambent(*BATCH, "--out", "batch", "--noise=separate", status=2).stderr
+        self.assertIn('made with --noise "shared"', printed)
+
+
+if __name__ == "__main__":
+    main()
