@@ -53,7 +53,7 @@ install(FILES ${PROJECT_BINARY_DIR}/lambentConfigVersion.cmake DESTINATION lib/c
 
 install(DIRECTORY scenes assets examples DESTINATION share/lambent PATTERN __pycache__ EXCLUDE)
 install(PROGRAMS scripts/install_denoiser DESTINATION share/lambent)
-install(FILES README.md LICENSE DESTINATION share/doc/lambent)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/lambent)
 install(DIRECTORY docs DESTINATION share/doc/lambent)
 
 set(CPACK_GENERATOR TGZ)
