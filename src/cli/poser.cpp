@@ -64,14 +64,16 @@ void Poser::measure(Scene first) {
 
   std::optional<TightFraming> fit = needs_camera ? options_.start_framing(first) : std::nullopt;
   WorldBounds extent;
+  WorldBounds all_vertices;
   for (const double time : times_across(first.animation_seconds, 32)) {
     const Scene scene = load_at(time);
-    extent.extend(fit ? tight_bounds(scene) : vertex_bounds(scene));
+    if (settings.shadow_catcher || has_positions) extent.extend(tight_bounds(scene));
     if (fit) fit->add(scene);
+    if (needs_camera && !fit) all_vertices.extend(vertex_bounds(scene));
   }
   if (needs_camera) {
     decisions_.camera = fit ? options_.finish_framing(*fit, first)
-                            : framing_camera(extent, frame_size(first), options_.fov());
+                            : framing_camera(all_vertices, frame_size(first), options_.fov());
   }
   if (extent.empty()) return;
   if (settings.shadow_catcher) decisions_.ground_height = extent.low.y;

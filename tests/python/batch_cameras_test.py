@@ -146,7 +146,8 @@ class Cameras(BatchCase):
         for frame in self.transforms_of("a.obj")["frames"]:
             eye = ",".join(str(row[3]) for row in frame["transform_matrix"][:3])
             camera = (f"--look-from={eye}", f"--look-at={middle}", "--fov", 40)
-            self.run_lambent("render", "a.obj", *QUICK, *options, *camera, "-o", "one.pfm")
+            view = (*camera, "--seed", frame["seed"])
+            self.run_lambent("render", "a.obj", *QUICK, *options, *view, "-o", "one.pfm")
             picture = read_pfm(self.folder_of("a.obj") / frame["file_path"])
             self.assertGreater(picture[..., 0].std(), 0.01)
             np.testing.assert_array_equal(picture, read_pfm(self.folder / "one.pfm"))

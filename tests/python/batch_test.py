@@ -120,7 +120,8 @@ class Batch(BatchCase):
         write_text(self.folder / "own.json", json.dumps(scene))
         write_model(self.folder / "a.obj")
         write_model(self.folder / "b.obj")
-        self.run_lambent("batch", "a.obj", "own.json", "b.obj", "--out", "out", *TINY, *QUICK[:4])
+        options = ("--out", "out", "--noise", "shared", *TINY, *QUICK[:4])
+        self.run_lambent("batch", "a.obj", "own.json", "b.obj", *options)
         self.assertEqual(contents(self.folder_of("a.obj")), contents(self.folder_of("b.obj")))
 
     def test_mistakes_are_found_before_anything_is_written(self):

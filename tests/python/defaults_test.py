@@ -38,10 +38,14 @@ class Light(RenderCase):
         np.testing.assert_array_equal(picture, self.render(model, *options, "--env", environment))
 
     def test_lights_that_light_nothing_in_view_get_the_studio(self) -> None:
+        def facing_away(half: float, radiance: float) -> Model:
+            one_sided = lamp(radiance) | {"doubleSided": False}
+            return Model().mesh(box()).mesh(card(half, 1.01), one_sided).camera()
+
         cases = {
             "an LED": led_model(),
-            "a glaring LED": Model().mesh(box()).mesh(card(0.1, 1.01), lamp(1e5)).camera(),
-            "a screen": Model().mesh(box()).mesh(card(0.7, 1.01), lamp(1)).camera(),
+            "a glaring LED": facing_away(0.1, 1e5),
+            "a screen": facing_away(0.7, 1),
             "a lamp shut in": Model().mesh(box()).point_light((0, 0, 0), 1e3).camera(),
             "a spark": Model().mesh(box()).point_light((0, 0, 3), 1e-3).camera(),
         }
@@ -163,7 +167,7 @@ class Framing(RenderCase):
         self.assert_tight(Model().mesh(box()).mesh(card(1000), **upright))
 
     def test_a_base_or_a_flat_thing_does_count(self) -> None:
-        self.assert_tight(Model().mesh(floor(2, -1)).mesh(box(0.5, (0, -0.5, 0))))
+        self.assert_tight(Model().mesh(floor(1.5, -1)).mesh(box(0.5, (0, -0.5, 0))))
         self.assert_tight(Model().mesh(box((7, 0.4, 15))).mesh(box((1, 0.1, 1), (0, 0.5, 0))))
 
     def test_a_camera_that_is_only_placed_looks_at_the_middle(self) -> None:
@@ -179,9 +183,9 @@ class Framing(RenderCase):
         composed = self.render(write_text(self.folder / "scene.json", scene))
         np.testing.assert_array_equal(composed, pictures["sphere"])
         loaded = lambent.load(self.folder / "model.gltf")
-        renderer = lambent.Renderer(loaded, device=DEVICE, size=(16, 16), spp=4)
-        np.testing.assert_array_equal(renderer.render().color, pictures["tight"])
-        np.testing.assert_array_equal(renderer.render(framing="sphere").color, pictures["sphere"])
+        for how, expected in (None, pictures["tight"]), ("sphere", pictures["sphere"]):
+            picture = lambent.render(loaded, framing=how, device=DEVICE, size=(16, 16), spp=4)
+            np.testing.assert_array_equal(picture.color, expected)
 
 
 class Cameras(RenderCase):
@@ -252,6 +256,15 @@ class Colour(RenderCase):
         picture = lambent.render(scene, device=DEVICE, size=(1, 1), spp=4096)
         # Neutral takes away a reflection of 4%, but not all of it from so dark a red.
         np.testing.assert_allclose(picture.to_srgb()[0, 0], codes, atol=6)
+
+
+class Showcase(RenderCase):
+    def test_its_own_samples_leave_no_bright_specks(self) -> None:
+        scene = lambent.load(ROOT / "scenes/showcase.json")
+        renderer = lambent.Renderer(scene, device=DEVICE, size=(48, 27))
+        first, second = (renderer.render(seed=seed).to_srgb().astype(int) for seed in (0, 1))
+        # At 64 samples, one pixel in twenty is this far from its twin.
+        self.assertLess((abs(first - second).max(2) > 32).mean(), 0.01)
 
 
 if __name__ == "__main__":

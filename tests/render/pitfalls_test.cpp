@@ -7,7 +7,7 @@
 #include "lambent/io/file.hpp"
 #include "lambent/io/image/image_file.hpp"
 #include "lambent/io/load_scene.hpp"
-#include "lambent/scene/defaults.hpp"
+#include "lambent/render/complete.hpp"
 #include "render/stage.hpp"
 #include "support/baked_scene.hpp"
 #include "support/rendering.hpp"

@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from . import _native
 from ._camera import Camera, native_camera
@@ -30,6 +30,7 @@ class Renderer:
         scene: Scene,
         *,
         camera: Camera | None = None,
+        framing: Literal["tight", "sphere"] | None = None,
         device: str = "auto",
         threads: int | None = None,
         memory_limit: int | str | None = None,
@@ -39,7 +40,7 @@ class Renderer:
             raise TypeError("expected a lambent.Scene, such as lambent.load(path) gives")
         self.camera = camera
         """If it is not None, it takes the place of the scene's."""
-        self._settings = as_typed(settings)
+        self._settings = as_typed({"framing": framing, **settings})
         limits = as_typed({"threads": threads, "memory": memory_limit})
         self._native = _native.Renderer(
             scene._native, str(device), limits.get("threads"), limits.get("memory"), self._settings
@@ -76,6 +77,7 @@ def render(
     scene: Scene,
     *,
     camera: Camera | None = None,
+    framing: Literal["tight", "sphere"] | None = None,
     device: str = "auto",
     threads: int | None = None,
     memory_limit: int | str | None = None,
@@ -83,5 +85,11 @@ def render(
 ) -> Picture:
     """One picture. For more of the same scene, keep a `Renderer`."""
     return Renderer(
-        scene, camera=camera, device=device, threads=threads, memory_limit=memory_limit, **settings
+        scene,
+        camera=camera,
+        framing=framing,
+        device=device,
+        threads=threads,
+        memory_limit=memory_limit,
+        **settings,
     ).render()

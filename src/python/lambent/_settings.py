@@ -28,7 +28,6 @@ class Settings(TypedDict, total=False):
     aov: Iterable[str] | None
     build_effort: Literal["auto", "quick", "thorough"] | None
     cutaway: bool | None
-    framing: Literal["tight", "sphere"] | None
 
 
 def as_typed(settings: Mapping[str, object]) -> dict[str, str]:
