@@ -30,6 +30,14 @@ class ScreenTest(WindowCase):
     def test_srgb(self) -> None:
         self.check_matches_the_png("srgb", 1.5)
 
+    def test_auto_for_a_model(self) -> None:
+        model = self.folder / "triangle.obj"
+        model.write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", encoding="utf-8")
+        self.start(model, *QUICK)
+        shown = self.finished_picture()
+        self.viewer.save_picture("saved.png")
+        self.assertLessEqual(shown.largest_difference(read_png(self.folder / "saved.png")), 1)
+
     def test_without_interop(self) -> None:
         self.check_matches_the_png("agx", -0.6, "--no-interop")
 
