@@ -75,7 +75,9 @@ class Checkpoints(StoredCase):
         (self.folder / "shown.json").write_text(json.dumps(scene))
         self.run_lambent("render", "shown.json", *USUAL, "--aov", "depth", "-o", "b.pfm")
         self.assertTrue(old.any())
-        np.testing.assert_allclose(old[old > 0], read_pfm(self.folder / "b.depth.pfm")[old > 0], 1e-5)
+        np.testing.assert_allclose(
+            old[old > 0], read_pfm(self.folder / "b.depth.pfm")[old > 0], 1e-5
+        )
 
     def test_one_of_another_scene_is_still_refused(self) -> None:
         self.assertIn('"camera"', self.resume("hidden", "--framing", "tight", status=2))
