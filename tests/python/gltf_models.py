@@ -33,7 +33,8 @@ def box(half: ArrayLike = 1, centre: ArrayLike = 0) -> Faces:
     front = card(1, 1)
     back = front[:, ::-1] * (1, 1, -1)
     sides = [np.roll(side, turn, axis=2) for side in (front, back) for turn in range(3)]
-    return np.concatenate(sides) * np.array(half, float) + np.array(centre, float)
+    faces: Faces = np.concatenate(sides) * np.array(half, float) + np.array(centre, float)
+    return faces
 
 
 def matte(color: Sequence[float] = (0.5, 0.5, 0.5), *, double_sided: bool = True) -> Json:
