@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from . import _native
 from ._camera import Camera, native_camera
@@ -30,6 +30,7 @@ class Renderer:
         scene: Scene,
         *,
         camera: Camera | None = None,
+        framing: Literal["tight", "sphere"] | None = None,
         device: str = "auto",
         threads: int | None = None,
         memory_limit: int | str | None = None,
@@ -39,24 +40,30 @@ class Renderer:
             raise TypeError("expected a lambent.Scene, such as lambent.load(path) gives")
         self.camera = camera
         """If it is not None, it takes the place of the scene's."""
-        self._settings = as_typed(settings)
+        self._settings = as_typed({"framing": framing, **settings})
         limits = as_typed({"threads": threads, "memory": memory_limit})
         self._native = _native.Renderer(
             scene._native, str(device), limits.get("threads"), limits.get("memory"), self._settings
         )
-        if note := self._native.note():
-            warn(note)
+        self._pass_on_note()
 
     def render(self, **settings: "Unpack[Settings]") -> Picture:
         """The settings are for this picture alone, and come before the renderer's."""
         picture = Picture(*self._native.render(*self._request(settings)))
+        self._pass_on_note()
         if dropped := picture.statistics["nonfinite_samples"]:
             warn(f"{dropped} samples were not finite, and were dropped")
         return picture
 
     def render_on_device(self, **settings: "Unpack[Settings]") -> dict[str, DeviceArray]:
         """The arrays of `render`, all float32, without a copy. Later pictures leave them be."""
-        return self._native.render_on_device(*self._request(settings))
+        arrays = self._native.render_on_device(*self._request(settings))
+        self._pass_on_note()
+        return arrays
+
+    def _pass_on_note(self) -> None:
+        if note := self._native.take_note():
+            warn(note)
 
     def _request(self, settings: Settings) -> tuple[dict[str, str], _native.Camera | None]:
         given = as_typed(settings)
@@ -70,6 +77,7 @@ def render(
     scene: Scene,
     *,
     camera: Camera | None = None,
+    framing: Literal["tight", "sphere"] | None = None,
     device: str = "auto",
     threads: int | None = None,
     memory_limit: int | str | None = None,
@@ -77,5 +85,11 @@ def render(
 ) -> Picture:
     """One picture. For more of the same scene, keep a `Renderer`."""
     return Renderer(
-        scene, camera=camera, device=device, threads=threads, memory_limit=memory_limit, **settings
+        scene,
+        camera=camera,
+        framing=framing,
+        device=device,
+        threads=threads,
+        memory_limit=memory_limit,
+        **settings,
     ).render()
