@@ -6,12 +6,13 @@
 
 #ifdef __CUDACC__
 #define LAMBENT_PORTABLE __host__ __device__ __forceinline__
-/// For what few rays need: kept out of line, so that it does not crowd the loop that calls it.
-#define LAMBENT_COLD __host__ __device__ __noinline__ inline
+// A call would take the uniform registers from the megakernel's loop.
+#define LAMBENT_COLD LAMBENT_PORTABLE
 #define LAMBENT_UNROLL _Pragma("unroll")
 #define LAMBENT_KEEP_LOOP _Pragma("unroll 1")
 #else
 #define LAMBENT_PORTABLE inline
+/// For what few rays need: kept out of the loop that calls it.
 #define LAMBENT_COLD [[gnu::noinline]] inline
 #define LAMBENT_UNROLL
 #define LAMBENT_KEEP_LOOP

@@ -66,9 +66,7 @@ LAMBENT_COLD void arrive_at_contact(const SceneView& scene, const FrameSetup& fr
   }
   if (contact.size() == 1) return;
 
-  const auto key_of = [&](uint32_t i) {
-    return face_key(faces[i].face, faces[i].hit.instance);
-  };
+  const auto key_of = [&](uint32_t i) { return face_key(faces[i].face, faces[i].hit.instance); };
   uint32_t met = no_index;
   bool covers_others = false;
   LAMBENT_KEEP_LOOP
@@ -98,7 +96,8 @@ LAMBENT_PORTABLE void arrive(const SceneView& scene, const FrameSetup& frame, Pl
                              const NearestHit<Traversed>& nearest, CandidateStorage& storage) {
   path.arrival.hit = nearest.hit();
   path.arrival.clearance = 0;
-  if (LAMBENT_SELDOM(nearest.candidate_count() > 0) && nearest.hit().found() && nearest.has_candidates(storage)) {
+  if (LAMBENT_SELDOM(nearest.candidate_count() > 0) && nearest.hit().found() &&
+      nearest.has_candidates(storage)) {
     arrive_at_contact<F>(scene, frame, path, storage, nearest.candidate_count());
   }
 }

@@ -38,6 +38,8 @@ inline constexpr Features all = (1 << 19) - 1;
 /// Not for rendering: traversal asks about every primitive, and not only those with alpha.
 inline constexpr Features filter_all = 1 << 19;
 
+/// Without any of these there are no shadow rays.
+inline constexpr Features any_light = area_lights | environment_light | punctual_lights;
 inline constexpr Features plain_gltf =
     triangles | textures | alpha | metallic_roughness | solids | panes | area_lights;
 }  // namespace feature

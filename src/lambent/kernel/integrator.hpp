@@ -78,7 +78,7 @@ class Integrator {
   LAMBENT_PORTABLE void end_ray(Path& path, const NearestHit<F>& nearest,
                                 CandidateStorage& candidates) const {
     take_in_hand({path.sample.pixel, path.sample.index});
-    if (!path.has_shadow_ray) {
+    if (!path.is_shadow_ray_next()) {
       arrive<F>(job_, job_.frame, path, nearest, candidates);
       path.continues = false;
       path.has_hit = true;
@@ -281,7 +281,7 @@ class Integrator {
       // The shadow ray is about to take the arrival's place, and `bounce` undoes what is not
       // needed.
       path.passed_face = path.arrival.face_over_others();
-      path.straight_distance += path.arrival.hit.distance;
+      if constexpr (has(F, feature::panes)) path.straight_distance += path.arrival.hit.distance;
       vertex.covers_others = path.passed_face != 0;
     }
     // Past the last bounce a path may still go through panes. Its last shadow ray did, and MIS
@@ -292,9 +292,8 @@ class Integrator {
     const ShadingContext<F> context =
         vertex.context(job_.appearance, material, read, -path.ray.direction);
     const Draw draw = job_.sampler.draw(path.sample, draw_for::scattering(path.depth));
-    const BsdfSample onwards = material.surface.visit<F>([&](const auto& surface) {
-      return scatter_by(surface.at(context), path, light, draw);
-    });
+    const BsdfSample onwards = material.surface.visit<F>(
+        [&](const auto& surface) { return scatter_by(surface.at(context), path, light, draw); });
     ++path.depth;
     if (is_spent && !(onwards.goes_straight() && path.depth < most_depth)) return;
     bounce(path, vertex, material, onwards, draw.extra());
@@ -304,7 +303,7 @@ class Integrator {
   template <class Bsdf>
   static LAMBENT_PORTABLE BsdfSample scatter_by(const Bsdf& bsdf, Path& path, const Aim& light,
                                                 const Draw& draw) {
-    if constexpr (requires { bsdf.pick(draw.point(), draw.choice()); }) { //LOOP
+    if constexpr (requires { bsdf.pick(draw.point(), draw.choice()); }) {
       // One copy of `eval` serves both. It is long, and a GPU spends a third of its time waiting
       // for instructions.
       BsdfSample onwards = bsdf.pick(draw.point(), draw.choice());
@@ -328,9 +327,7 @@ class Integrator {
   /// Picks a light and writes all of the shadow ray that does not depend on the material, so that
   /// little of it is held in registers while the material is evaluated.
   LAMBENT_PORTABLE Aim aim_shadow_ray(Path& path, const Vertex<F>& vertex) const {
-    if constexpr (!has(F, feature::area_lights | feature::environment_light |
-                              feature::punctual_lights))
-      return {};
+    if constexpr (!has(F, feature::any_light)) return {};
     const LightSample light =
         job_.lights.template sample<F>(job_.geometry, job_.appearance, vertex.origin({0, 0, 1}),
                                        job_.sampler.draw(path.sample, draw_for::light(path.depth)));
@@ -353,7 +350,7 @@ class Integrator {
     }
     const RayQuery query = light.shadow_query();
     path.shadow = {light.shadow_ray(vertex.origin(local)), radiance, query.end_slack};
- path.shadow_target = query.target;
+    path.shadow_target = query.target;
     return {local, light.pdf, light.is_delta};
   }
 

@@ -33,7 +33,7 @@ struct Arrival {
   float clearance;
   MediumStack<F> beyond;  ///< For a ray that goes through the face.
   FaceKey covering_face;  ///< The hit's, if more faces of the contact lie behind it.
-  bool goes_on;  ///< None of the contact's faces is there for this ray after all.
+  bool goes_on;           ///< None of the contact's faces is there for this ray after all.
 
   LAMBENT_PORTABLE bool is_contact() const { return clearance > 0; }
   LAMBENT_PORTABLE bool passes_by() const { return is_contact() && goes_on; }
@@ -71,12 +71,16 @@ struct PlainPath {
   bool is_line_of_sight : 1;  ///< It has only been mirrored or transmitted so far.
   bool is_cut_away : 1;       ///< Its camera ray looked through a wall, with the cutaway setting.
 
-  LAMBENT_PORTABLE bool has_ray() const { return continues || has_shadow_ray; }
-  LAMBENT_PORTABLE const Ray& next_ray() const { return has_shadow_ray ? shadow.ray : ray; }
+  LAMBENT_PORTABLE bool is_shadow_ray_next() const {
+    return has(F, feature::any_light) && has_shadow_ray;
+  }
+  LAMBENT_PORTABLE bool has_ray() const { return continues || is_shadow_ray_next(); }
+  LAMBENT_PORTABLE const Ray& next_ray() const { return is_shadow_ray_next() ? shadow.ray : ray; }
   LAMBENT_PORTABLE RayQuery next_query() const {
     const RayKind kind = depth == 0 ? RayKind::camera : RayKind::bounce;
-    RayQuery query = has_shadow_ray ? RayQuery{RayKind::shadow, shadow.end_slack, shadow_target}
-                                    : RayQuery{kind};
+    RayQuery query = is_shadow_ray_next()
+                         ? RayQuery{RayKind::shadow, shadow.end_slack, shadow_target}
+                         : RayQuery{kind};
     query.cutaway = has(F, feature::cutaway) && is_cut_away;
     return query;
   }

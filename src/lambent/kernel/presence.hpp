@@ -82,9 +82,10 @@ LAMBENT_PORTABLE Presence presence_for(const SceneView& scene, const Camera& cam
   }
   const auto [opacity, surface] = coverage_at<F>(scene, ray, hit, tag, traits);
   if (!(opacity > 0)) return {Role::ignored};
-  if (path.has_shadow_ray && (opacity < 1 || traits.is(Traits::passes_light))) {
+  if (path.is_shadow_ray_next() && (opacity < 1 || traits.is(Traits::passes_light))) {
     Rgb through = Rgb::all(traits.is_fog() ? 1 : 0);
-    if (has(F, feature::panes) && LAMBENT_SELDOM(traits.is_pane())) through = pane_transmittance<F>(scene, ray, hit);
+    if (has(F, feature::panes) && LAMBENT_SELDOM(traits.is_pane()))
+      through = pane_transmittance<F>(scene, ray, hit);
     return {Role::passed, opacity, Rgb::all(1 - opacity) + through * opacity};
   }
   if (opacity == 1) return {};

@@ -20,7 +20,7 @@ class ShadowCatcher {
   LAMBENT_PORTABLE SampleResult apply(SampleResult result, uint32_t pixel, uint32_t sample) const {
     if (result.covered != 0) return result;
     take_in_hand({pixel, sample});
-    Path<any_surface> path{};
+    Path<features> path{};
     path.sample = job_.sampler.identify(pixel, sample);
     const Ray view = job_.frame.camera_ray(pixel, job_.sampler.draw(path.sample, draw_for::camera));
     const float distance = (job_.frame.ground_height - view.origin.y) / view.direction.y;
@@ -35,7 +35,7 @@ class ShadowCatcher {
     const RayQuery query = light.shadow_query();
     path.shadow = {light.shadow_ray(point), light.radiance / luminance(light.radiance),
                    query.end_slack};
- path.shadow_target = query.target;
+    path.shadow_target = query.target;
     path.has_shadow_ray = true;
     result.rays = result.rays + 1;
     const float u = job_.sampler.draw(path.sample, draw_for::ground_light).choice();
@@ -43,22 +43,23 @@ class ShadowCatcher {
   }
 
  private:
+  static constexpr Features features = any_surface | feature::area_lights;
   static constexpr uint32_t candidates = 16;
   /// Of a shadow ray that has more faces in its way than one traversal collects.
   static constexpr uint32_t most_legs = 1 << 10;
 
   /// The light that the path's shadow ray brings. Fog takes none of it.
-  LAMBENT_PORTABLE Rgb trace(Path<any_surface>& path) const {
+  LAMBENT_PORTABLE Rgb trace(Path<features>& path) const {
     const auto filter = [&](const Hit& hit, PrimitiveTag tag, Traits traits) {
       if (traits.is_fog()) return Presence{Role::ignored};
-      return presence_for<any_surface>(job_, job_.frame.camera, path, hit, tag, traits);
+      return presence_for<features>(job_, job_.frame.camera, path, hit, tag, traits);
     };
     CandidateStorage found;
     for (uint32_t leg = 0; leg < most_legs; ++leg) {
-      const auto nearest = traverse<any_surface | feature::area_lights>(
-          job_.geometry, path.shadow.ray, path.next_query(), found, filter);
+      const auto nearest =
+          traverse<features>(job_.geometry, path.shadow.ray, path.next_query(), found, filter);
       if (nearest.is_blocked()) return {};
-      if (attenuate_shadow_ray<any_surface>(job_, path, nearest, found)) break;
+      if (attenuate_shadow_ray<features>(job_, path, nearest, found)) break;
     }
     return path.shadow.radiance;
   }

@@ -8,9 +8,8 @@
 namespace lambent::kernel {
 
 /// Every shape and every kind of surface. It leaves out lights, and what happens within media.
-inline constexpr Features any_surface =
-    feature::all & ~(feature::area_lights | feature::environment_light | feature::punctual_lights |
-                     feature::light_tree | feature::volumes | feature::cutaway);
+inline constexpr Features any_surface = feature::all & ~(feature::any_light | feature::light_tree |
+                                                         feature::volumes | feature::cutaway);
 
 /// The filter is asked about every face that the ray crosses.
 template <Features F = any_surface, class Filter>

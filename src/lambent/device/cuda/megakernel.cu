@@ -19,6 +19,15 @@ Megakernel megakernel_for(size_t variant) {
 }  // namespace
 
 uint32_t prepare_megakernel(size_t variant) {
+  // The driver would otherwise make room for a large stack within the first batch's time.
+  cudaFuncAttributes attributes{};
+  size_t stack_limit = 0;
+  check(cudaFuncGetAttributes(&attributes, megakernel_for(variant)), "loading the megakernel");
+  check(cudaDeviceGetLimit(&stack_limit, cudaLimitStackSize), "loading the megakernel");
+  if (attributes.localSizeBytes > stack_limit) {
+    check(cudaDeviceSetLimit(cudaLimitStackSize, attributes.localSizeBytes),
+          "making room for the megakernel's stack");
+  }
   int blocks = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, megakernel_for(variant),
                                                       megakernel_block_size, 0),

@@ -5,6 +5,7 @@
 #include "lambent/device/cuda/item_queue.cuh"
 #include "lambent/device/cuda/kernels.hpp"
 #include "lambent/device/cuda/path_pool.cuh"
+#include "lambent/device/cuda/shading_turns.cuh"
 #include "lambent/kernel/integrator.hpp"
 
 namespace lambent::cuda {
@@ -17,7 +18,8 @@ struct Tuning {
   /// Heavy shading does better with more registers than with more warps.
   static constexpr bool is_heavy = kernel::has(F, kernel::feature::metallic_roughness);
   static constexpr uint32_t blocks_per_multiprocessor = is_heavy ? 4 : 6;
-  static constexpr uint32_t paths_per_warp = is_heavy ? 64 : 56;
+  static constexpr uint32_t paths_per_warp = is_heavy ? 64 : 60;
+  static constexpr bool shades_in_turns = is_heavy;
   /// The warp leaves traversal when no more lanes than this are still in it.
   static constexpr uint32_t least_busy_lanes = 23;
 };
@@ -30,6 +32,8 @@ __global__ void __launch_bounds__(megakernel_block_size, Tune::blocks_per_multip
   using Pool = PathPool<kernel::Path<F>, Tune::paths_per_warp>;
   __shared__ typename Pool::Storage storage[megakernel_block_size / warp_size];
   Pool pool(storage[threadIdx.x / warp_size]);
+  __shared__ uint32_t turns_called;
+  ShadingTurns turns(turns_called);
   ItemQueue queue(counters[0].next_item, items.count());
   const kernel::Integrator<F, CurandStreams> integrator(job);
 
@@ -69,7 +73,9 @@ __global__ void __launch_bounds__(megakernel_block_size, Tune::blocks_per_multip
     pool.put_waiting(handed_in);
 
     const bool would_starve = count_lanes(slot == no_index) > pool.ready();
-    if (pool.waiting() >= (would_starve ? 1 : warp_size)) shade_waiting_paths();
+    bool shades = pool.waiting() >= (would_starve ? 1 : warp_size);
+    if constexpr (Tune::shades_in_turns) shades = turns.join(shades) && pool.waiting() > 0;
+    if (shades) shade_waiting_paths();
 
     const uint32_t taken = pool.take_ready(slot == no_index);
     if (slot == no_index) slot = taken;

@@ -51,8 +51,9 @@ class NearestHit {
   LAMBENT_PORTABLE void test(const Geometry& geometry, const ShearedRay& ray, uint32_t index,
                              const RotatedPrimitive& primitive, uint32_t instance, float tolerance,
                              CandidateStorage& storage, Filter& filter, const Stop& stop) {
+    // Returns whether that settles the primitive: a sphere has another crossing further on.
     const auto offer = [&](const Crossing& crossing) {
-      if (!(crossing.distance > 0 && crossing.distance - crossing.slack <= limit_)) return false;
+      if (!(crossing.distance > 0 && crossing.distance - crossing.slack <= limit_)) return true;
       const Hit hit{crossing.distance, crossing.barycentric, index, instance};
       const float far_end = crossing.distance + crossing.slack;
       // While there is no hit and no target, the near end is NaN.
@@ -61,7 +62,7 @@ class NearestHit {
                              face_key(primitive.tag().id(), instance) == target_;
       bool is_kept = true;
       if (LAMBENT_SELDOM((overlaps & !is_target) | has(F, feature::filter_all) |
-          ((primitive.traits().bits & mode_ & Traits::flag_bits) != 0))) {
+                         ((primitive.traits().bits & mode_ & Traits::flag_bits) != 0))) {
         is_kept = examine(geometry, hit, crossing, overlaps, is_target, primitive, storage, filter);
       }
       const bool is_hit = is_kept & !is_target;
@@ -72,8 +73,7 @@ class NearestHit {
       return is_kept;
     };
     if (is_sphere<F>(primitive.tag().kind())) {
-      const Chord chord = cross_sphere(ray, primitive);
-      if (!offer(chord.entry)) offer(chord.exit);
+      cross_sphere(ray, primitive, offer);
     } else {
       cross_triangle(ray, primitive, tolerance, offer);
     }
@@ -90,7 +90,9 @@ class NearestHit {
     return of_kind | Traits::twin | Traits::has_alpha | (query.cutaway ? Traits::single_sided : 0);
   }
 
-  LAMBENT_PORTABLE bool is_shadow_ray() const { return (mode_ & shadow_bit) != 0; }
+  LAMBENT_PORTABLE bool is_shadow_ray() const {
+    return has(F, feature::any_light | feature::filter_all) && (mode_ & shadow_bit) != 0;
+  }
 
   template <class Filter>
   LAMBENT_PORTABLE Presence presence_of(const Hit& hit, bool from_front,

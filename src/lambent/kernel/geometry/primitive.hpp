@@ -87,14 +87,16 @@ struct PrimitiveRows {
 struct Primitive : PrimitiveRows {
   static constexpr Primitive make(PrimitiveTag tag, Vec3 a = {}, Vec3 b = {}, Vec3 c = {},
                                   Traits traits = {}) {
-    return {{{{{a.x, b.x, c.x, tag.bits}, {a.y, b.y, c.y, traits.bits}, {a.z, b.z, c.z, traits.bits}}}}};
+    return {{{{{a.x, b.x, c.x, tag.bits},
+               {a.y, b.y, c.y, traits.bits},
+               {a.z, b.z, c.z, traits.bits}}}}};
   }
   LAMBENT_PORTABLE PrimitiveTag tag() const { return {rows[0].word}; }
   LAMBENT_PORTABLE Traits traits() const { return {rows[1].word}; }
 };
 
-/// A primitive whose rows are in a ray's order. Two of them have the traits, so that one instruction
-/// finds either word wherever it has gone.
+/// A primitive whose rows are in a ray's order. Two of them have the traits, so that one
+/// instruction finds either word wherever it has gone.
 struct RotatedPrimitive : PrimitiveRows {
   LAMBENT_PORTABLE PrimitiveTag tag() const { return {rows[0].word ^ rows[1].word ^ rows[2].word}; }
   LAMBENT_PORTABLE Traits traits() const {
@@ -117,7 +119,13 @@ struct ShearedRay {
     };
     const Vec3 direction = rotate(ray.direction);
     const float per_z = 1 / direction.z;
-    return {rotate(ray.origin), direction.x * per_z, direction.y * per_z, per_z, z_axis == 2 ? 0 : z_axis + 1, z_axis == 0 ? 2 : z_axis - 1, z_axis};
+    return {rotate(ray.origin),
+            direction.x * per_z,
+            direction.y * per_z,
+            per_z,
+            z_axis == 2 ? 0 : z_axis + 1,
+            z_axis == 0 ? 2 : z_axis - 1,
+            z_axis};
   }
 
   /// The primitive with its axes rotated likewise.
@@ -126,12 +134,12 @@ struct ShearedRay {
   }
 };
 
-/// Where a ray's line meets a surface. The distance may be negative, and is NaN if it does not.
+/// Where a ray's line meets a surface. The distance may be negative, and is NaN if it is edge-on.
 struct Crossing {
-  float distance = std::numeric_limits<float>::quiet_NaN();
+  float distance;
   Vec2 barycentric{};
   bool from_front = false;
-  float slack = 0;  ///< The surface that its author meant is within this much of `distance`.
+  float slack = -0.0f;  ///< The surface that its author meant is within this much of `distance`.
 };
 
 }  // namespace lambent::kernel

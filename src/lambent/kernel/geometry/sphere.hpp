@@ -4,22 +4,26 @@
 
 namespace lambent::kernel {
 
-struct Chord {
-  Crossing entry, exit;
-};
-
 /// Haines, Günther and Akenine-Möller 2019, "Precision Improvements for Ray/Sphere Intersection".
-LAMBENT_PORTABLE Chord cross_sphere(const ShearedRay& ray, const RotatedPrimitive& rotated) {
+///
+/// `take` is called with each `Crossing` ahead of the ray in turn, until it returns true.
+template <class Take>
+LAMBENT_PORTABLE void cross_sphere(const ShearedRay& ray, const RotatedPrimitive& rotated,
+                                   const Take& take) {
   const Vec3 direction{ray.slope_x, ray.slope_y, 1};
   const Vec3 to_centre = rotated.a() - ray.origin;
   const float per_length_squared = 1 / length_squared(direction);
   const float middle = dot(to_centre, direction) * per_length_squared;
   const float inside = square(rotated.b().x) - length_squared(direction * middle - to_centre);
-  if (inside <= 0) return {};
+  if (inside <= 0) return;
 
   const float half = std::sqrt(inside * per_length_squared) * std::abs(ray.distance_per_z);
   const float distance = middle * ray.distance_per_z;
-  return {{distance - half, {}, true}, {distance + half, {}, false}};
+  bool enters = distance - half > 0;
+  LAMBENT_KEEP_LOOP
+  while (!take(Crossing{enters ? distance - half : distance + half, {}, enters}) && enters) {
+    enters = false;
+  }
 }
 
 /// As `triangle_margin`, for `cross_sphere`.

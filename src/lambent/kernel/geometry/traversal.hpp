@@ -119,8 +119,9 @@ class Traversal {
     if (has(F, feature::instances) && tag.kind() == PrimitiveKind::instance) {
       enter_instance(geometry, tag.id(), stack);
     } else {
-      nearest_.test(geometry, sheared_ray_, index, rotated, instance_, has(F, feature::instances) ? instance_tolerance_ : -0.0f,
-                    candidates, filter, [&] { abandon(); });
+      nearest_.test(geometry, sheared_ray_, index, rotated, instance_,
+                    has(F, feature::instances) ? instance_tolerance_ : -0.0f, candidates, filter,
+                    [&] { abandon(); });
     }
   }
 

@@ -17,7 +17,8 @@ LAMBENT_PORTABLE Vec3 area_vector(Vec3 edge_1, Vec3 edge_2) {
 /// functions have exact signs, so no ray slips between neighbours. `tolerance` adds to the
 /// triangle's own. `take` is called with the `Crossing`, if there is one.
 template <class Take>
-LAMBENT_PORTABLE void cross_triangle(const ShearedRay& ray, const RotatedPrimitive& rotated, float tolerance, const Take& take) {
+LAMBENT_PORTABLE void cross_triangle(const ShearedRay& ray, const RotatedPrimitive& rotated,
+                                     float tolerance, const Take& take) {
   const auto shear = [&](Vec3 vertex) {
     const Vec3 p = vertex - ray.origin;
     return Vec3{multiply_add(-ray.slope_x, p.z, p.x), multiply_add(-ray.slope_y, p.z, p.y), p.z};
@@ -48,9 +49,9 @@ LAMBENT_PORTABLE void cross_triangle(const ShearedRay& ray, const RotatedPrimiti
   const float grazing = min(traits.twice_area() * std::abs(1 / sum), 0x1p12f);
   const float error = multiply_add(8 * unit_roundoff, reach, traits.tolerance() + tolerance);
   take(Crossing{product(along_z, ray.distance_per_z),
-          {barycentric.y, barycentric.z},
-          (sum > 0) == (ray.distance_per_z > 0),
-          product(error * grazing, std::abs(ray.distance_per_z))});
+                {barycentric.y, barycentric.z},
+                (sum > 0) == (ray.distance_per_z > 0),
+                product(error * grazing, std::abs(ray.distance_per_z))});
 }
 
 /// How far along the unit normal a ray must start from a computed point on a triangle, so that

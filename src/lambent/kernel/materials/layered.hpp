@@ -132,15 +132,6 @@ class LayeredBsdf {
     return sum;
   }
 
-  LAMBENT_PORTABLE BsdfSample sample(Vec2 u, float lobe) const {
-    return weigh(*this, pick(u, lobe));
-  }
-
-  LAMBENT_PORTABLE Rgb straight_through() const { return base_.straight_through() * base_share_; }
-
- private:
-  static constexpr float coat_f0 = 0.04f;
-
   // Each layer is picked with the share of light that it takes, so the base's weight stays as it
   // is.
   LAMBENT_PORTABLE BsdfSample pick(Vec2 u, float lobe) const {
@@ -156,6 +147,15 @@ class LayeredBsdf {
     base.direction = {v.x * grain_.x - v.y * grain_.y, v.x * grain_.y + v.y * grain_.x, v.z};
     return base;
   }
+
+  LAMBENT_PORTABLE BsdfSample sample(Vec2 u, float lobe) const {
+    return weigh(*this, pick(u, lobe));
+  }
+
+  LAMBENT_PORTABLE Rgb straight_through() const { return base_.straight_through() * base_share_; }
+
+ private:
+  static constexpr float coat_f0 = 0.04f;
 
   LAMBENT_PORTABLE Vec3 along_grain(Vec3 v) const {
     return {v.x * grain_.x + v.y * grain_.y, v.y * grain_.x - v.x * grain_.y, v.z};

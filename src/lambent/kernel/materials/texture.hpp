@@ -94,6 +94,14 @@ struct NormalMap {
   float scale = 1;
 };
 
+#ifdef __CUDACC__
+/// Out of line, because lanes may hold different textures, and each inlined copy of the loop over
+/// them costs the megakernel registers. With this call it spills none.
+__device__ __noinline__ inline float4 fetch_texel(cudaTextureObject_t texture, float u, float v) {
+  return tex2D<float4>(texture, u, v);
+}
+#endif
+
 /// Evaluates a material's parameters at one point.
 template <Features F>
 struct TextureReader {
@@ -126,7 +134,7 @@ struct TextureReader {
     const Vec2 uv = use.transform(
         has(F, feature::surface_detail) && use.uv_set == 1 ? attributes.second_uv : attributes.uv);
 #ifdef __CUDA_ARCH__
-    const float4 texel = tex2D<float4>(handles[use.handle].cuda, uv.x, uv.y);
+    const float4 texel = fetch_texel(handles[use.handle].cuda, uv.x, uv.y);
     return {texel.x, texel.y, texel.z, texel.w};
 #else
     return handles[use.handle].host->fetch(uv);
