@@ -100,7 +100,9 @@ void expect_embrees_hits(const Scene& scene, uint64_t copy_budget = bake::defaul
     if (hit.distance != expected && std::abs(hit.distance - expected) > tolerance) ++disagreements;
 
     const float limit = random.number() * length(reach);
-    ASSERT_EQ(baked.trace(ray, limit, kernel::RayKind::shadow).found(), hit.distance < limit);
+    ASSERT_EQ(
+        baked.trace({ray.origin, ray.direction * limit}, {kernel::RayKind::shadow, 0}).found(),
+        hit.distance < limit);
   }
   EXPECT_GT(hits, ray_count / 20);
   // A ray that passes within a rounding error of an outline may go either way.

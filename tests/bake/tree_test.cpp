@@ -26,10 +26,11 @@ Hit brute_force(const Mesh& mesh, const Ray& ray) {
     const auto [a, b, c] = mesh.triangles[i];
     const auto triangle =
         kernel::Primitive::make({}, mesh.positions[a], mesh.positions[b], mesh.positions[c]);
-    const kernel::Crossing crossing = cross_triangle(sheared, sheared.rotate(triangle));
-    if (crossing.distance > 0 && crossing.distance < hit.distance) {
-      hit = {crossing.distance, crossing.barycentric, i, kernel::no_index};
-    }
+    cross_triangle(sheared, sheared.rotate(triangle), 0, [&](const kernel::Crossing& crossing) {
+      if (crossing.distance > 0 && crossing.distance < hit.distance) {
+        hit = {crossing.distance, crossing.barycentric, i, kernel::no_index};
+      }
+    });
   }
   return hit;
 }
@@ -55,8 +56,8 @@ Ray awkward_ray(const Mesh& mesh, float scale, int number, Random& random) {
 
 /// As the CPU back end traces, where `BakedScene::trace` does as a GPU does.
 Hit trace_with_vectors(const BakedScene& baked, const Ray& ray) {
-  return test::trace_with<cpu::VectorTraversal<test::all_features>>(
-      baked.view().geometry, ray, infinity, kernel::RayKind::bounce, test::always_present);
+  return test::trace_with<cpu::VectorTraversal<test::all_features>>(baked.view().geometry, ray, {},
+                                                                    test::always_present);
 }
 
 Scene with_effort(Mesh mesh, BuildEffort effort) {

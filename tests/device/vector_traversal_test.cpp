@@ -6,17 +6,19 @@
 namespace lambent::test {
 namespace {
 
-bool two_in_three(const kernel::Hit& /*hit*/, kernel::PrimitiveTag tag) {
-  return tag.id() % 3 != 1;
+kernel::Presence two_in_three(const kernel::Hit& /*hit*/, kernel::PrimitiveTag tag,
+                              kernel::Traits /*traits*/) {
+  return {tag.id() % 3 != 1 ? kernel::Role::met : kernel::Role::ignored};
 }
 
 // Small enough for a build with sanitizers, whose renders take the GPU's traversal.
 TEST(VectorTraversal, FindsWhatTheKernelsDoes) {
   if (!cpu::has_vectors()) GTEST_SKIP() << "this processor has no AVX2";
   constexpr kernel::Features features = kernel::feature::all | kernel::feature::filter_all;
-  // Two instances coincide, so that there are ties.
+  // Two instances coincide within rounding, so that there are contacts.
   const Transform aside = Transform::translation({0.3, 0.2, 0});
-  Scene scene = scene_of(make_soup(300, 0.5f, 0.2f), {Transform{}, aside, aside});
+  const Transform nearly = Transform::translation({0.3, 0.2, 1e-8});
+  Scene scene = scene_of(make_soup(300, 0.5f, 0.2f), {Transform{}, aside, nearly});
   scene.spheres.push_back({.radius = 0.3f});
   const BakedScene baked(scene, 0);
   const kernel::Geometry& geometry = baked.view().geometry;
@@ -27,11 +29,11 @@ TEST(VectorTraversal, FindsWhatTheKernelsDoes) {
   for (uint32_t i = 0; i < 3000; ++i) {
     const kernel::Ray ray{random.in_cube(), random.direction()};
     const auto kind = static_cast<kernel::RayKind>(i % 3);
-    const float limit = i % 2 == 0 ? 1 : infinity;
+    const kernel::RayQuery query{kind,
+                                 kind == kernel::RayKind::shadow && i % 2 == 0 ? 0 : infinity};
     const auto expected =
-        trace_with<kernel::Traversal<features>>(geometry, ray, limit, kind, two_in_three);
-    const auto hit =
-        trace_with<cpu::VectorTraversal<features>>(geometry, ray, limit, kind, two_in_three);
+        trace_with<kernel::Traversal<features>>(geometry, ray, query, two_in_three);
+    const auto hit = trace_with<cpu::VectorTraversal<features>>(geometry, ray, query, two_in_three);
     ASSERT_EQ(hit.found(), expected.found()) << i;
     if (!hit.found() || kind == kernel::RayKind::shadow) continue;
     ++hits;

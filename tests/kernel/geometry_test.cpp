@@ -131,7 +131,7 @@ int count_blocked(const BakedScene& baked, const Placing& placing, float nearest
     const float distance = nearest * std::pow(furthest / nearest, random.number());
     const Vec3 from = placing(random.direction() * distance);
     const kernel::LightSample light = baked.sample_light(from, random);
-    if (light.pdf > 0 && baked.trace({from, light.target - from}, 1, RayKind::shadow).found()) {
+    if (light.pdf > 0 && baked.is_hidden(light, from)) {
       ++blocked;
     }
   }
@@ -180,7 +180,7 @@ INSTANTIATE_TEST_SUITE_P(Geometry, Placed,
 
 Mesh unit_quad() { return make_quad({1, 0, 0}, {0, 1, 0}, 0); }
 
-TEST(Traversal, AtEqualDistanceTheLowestInstanceAndFaceWins) {
+TEST(Traversal, OfExactDuplicatesTheFirstWins) {
   Mesh mesh;
   for (int i = 0; i < 40; ++i) test::add_triangle(mesh, {0, 0, 0}, {1, 0, 0}, {0, 1, 0});
   Random random;
@@ -191,19 +191,17 @@ TEST(Traversal, AtEqualDistanceTheLowestInstanceAndFaceWins) {
       const Ray ray{Vec3{0.3f, 0.3f, 0} - direction, direction};
       const Hit hit = baked.trace(ray);
       ASSERT_TRUE(hit.found());
-      ASSERT_EQ(hit.instance, copy_budget == 0 ? 0 : kernel::no_index);
+      ASSERT_EQ(hit.instance, baked.geometry().placements[0].instance);
       ASSERT_EQ(baked.view().geometry.primitives[hit.primitive].tag().id(), 0U);
     }
   }
 }
 
-TEST(Traversal, StopsShortOfTheLimit) {
+TEST(Traversal, AShadowRayStopsShortOfItsEnd) {
   const BakedScene baked(test::scene_of(unit_quad()));
-  const Ray ray{{0.5f, 0.25f, 4}, {0, 0, -2}};
-  for (const RayKind kind : {RayKind::camera, RayKind::bounce, RayKind::shadow}) {
-    EXPECT_EQ(baked.trace(ray, 2.001f, kind).distance, 2);
-    EXPECT_FALSE(baked.trace(ray, 2, kind).found());
-  }
+  const Vec3 from{0.5f, 0.25f, 4};
+  EXPECT_TRUE(baked.trace({from, {0, 0, -4.001f}}, {RayKind::shadow, 0}).found());
+  EXPECT_FALSE(baked.trace({from, {0, 0, -4}}, {RayKind::shadow, 0}).found());
 }
 
 TEST(Traversal, OnlyCameraRaysPassThroughTheBackOfASingleSidedSurface) {
@@ -213,10 +211,10 @@ TEST(Traversal, OnlyCameraRaysPassThroughTheBackOfASingleSidedSurface) {
     const BakedScene baked(scene, copy_budget);
     for (const float x : {-0.5f, 0.5f}) {
       const Ray from_behind{{x, 0.25f, -1}, {0, 0, 1}};
-      EXPECT_TRUE(baked.trace({{x, 0.25f, 1}, {0, 0, -1}}, infinity, RayKind::camera).found());
-      EXPECT_FALSE(baked.trace(from_behind, infinity, RayKind::camera).found());
-      EXPECT_TRUE(baked.trace(from_behind, infinity, RayKind::bounce).found());
-      EXPECT_TRUE(baked.trace(from_behind, infinity, RayKind::shadow).found());
+      EXPECT_TRUE(baked.trace({{x, 0.25f, 1}, {0, 0, -1}}, {RayKind::camera}).found());
+      EXPECT_FALSE(baked.trace(from_behind, {RayKind::camera}).found());
+      EXPECT_TRUE(baked.trace(from_behind, {RayKind::bounce}).found());
+      EXPECT_TRUE(baked.trace(from_behind, {RayKind::shadow}).found());
     }
   }
 }

@@ -30,7 +30,7 @@ kernel::EnvironmentValue look(const BakedScene& baked, const kernel::Ray& ray) {
 bool arrives(const BakedScene& baked, Vec3 from, const LightSample& light) {
   if (light.pdf == 0) return false;
   if (light.distance == infinity) return !baked.trace({from, light.direction}).found();
-  return !baked.trace({from, light.target - from}, 1, kernel::RayKind::shadow).found();
+  return !baked.is_hidden(light, from);
 }
 
 /// Tests both the samples' distribution and the density that each reports. Hidden ones fail.

@@ -56,30 +56,41 @@ TEST(Dispersion, HasTheAbbeNumberAndAveragesToWhite) {
   EXPECT_TRUE(is_near(sum, Rgb::all(1), 1e-4));
 }
 
-TEST(MediumStack, LeavesInAnyOrder) {
-  const MediumStack nested = MediumStack{}.entering(1).entering(2).entering(3).entering(65535);
-  EXPECT_EQ(nested.current(), 65535U);
-  EXPECT_EQ(nested.leaving(65535).current(), 3U);
-  EXPECT_EQ(nested.leaving(2), MediumStack{}.entering(1).entering(3).entering(65535));
-  EXPECT_EQ(nested.leaving(1).leaving(65535).leaving(2).leaving(3).current(), vacuum);
+template <class Stack>
+void expect_eight_in_any_order() {
+  constexpr uint32_t last = Stack::medium_limit - 1;
+  const Stack nested = Stack{}.entering(1).entering(2).entering(3).entering(last);
+  EXPECT_EQ(nested.current(), last);
+  EXPECT_EQ(nested.leaving(last).current(), 3U);
+  EXPECT_EQ(nested.leaving(2), Stack{}.entering(1).entering(3).entering(last));
+  EXPECT_EQ(nested.leaving(1).leaving(last).leaving(2).leaving(3).current(), vacuum);
   EXPECT_EQ(nested.leaving(9), nested);
+
+  Stack nine{};
+  for (uint32_t medium = 1; medium <= 9; ++medium) nine = nine.entering(medium);
+  EXPECT_EQ(Stack::from(WideMediumStack::from(nine)), nine);
+  for (uint32_t medium = 9; medium > 1; --medium) {
+    EXPECT_EQ(nine.current(), medium);
+    nine = nine.leaving(medium);
+  }
+  EXPECT_EQ(nine.current(), vacuum) << "the outermost of nine is forgotten";
 }
 
-TEST(MediumStack, ForgetsTheOutermostOfFive) {
-  const auto enter_four = [](MediumStack stack) {
-    return stack.entering(2).entering(3).entering(4).entering(5);
-  };
-  EXPECT_EQ(enter_four(MediumStack{}.entering(1)), enter_four(MediumStack{}));
+TEST(MediumStack, HoldsEightAndLeavesInAnyOrder) {
+  expect_eight_in_any_order<NarrowMediumStack>();
+  expect_eight_in_any_order<WideMediumStack>();
 }
 
 TEST(Boundary, ComparesTheIndicesOnItsTwoSides) {
   constexpr uint32_t water = 1;
   constexpr uint32_t crown = 2;
   const std::vector<Medium> media{{}, {.ior = 1.33f}, {.ior = 1.5f}};
-  const auto ratio = [&](MediumStack around, uint32_t interior, bool from_front) {
-    return Boundary::of(bake::host_view(media), around, interior, from_front).relative_ior;
+  const auto ratio = [&](WideMediumStack around, uint32_t interior, bool from_front) {
+    return Boundary<feature::all>::of(bake::host_view(media), around,
+                                      around.crossing(interior, from_front), interior, from_front)
+        .relative_ior;
   };
-  const MediumStack air{};
+  const WideMediumStack air{};
   EXPECT_FLOAT_EQ(ratio(air, crown, true), 1.5f);
   EXPECT_FLOAT_EQ(ratio(air.entering(crown), crown, false), 1 / 1.5f);
   EXPECT_FLOAT_EQ(ratio(air.entering(water), crown, true), 1.5f / 1.33f);

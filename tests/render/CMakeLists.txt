@@ -12,6 +12,10 @@ lambent_test(render
   LIBRARIES lambent_test_baked_scene lambent_test_reference OpenEXR::OpenEXR TBB::tbb)
 add_dependencies(render_test lambent)
 
+lambent_test(surfaces
+  SOURCES contact_test.cpp panes_test.cpp specifications_test.cpp
+  LIBRARIES lambent_test_rendering)
+
 lambent_test(long_render
   SOURCES checkpoint_test.cpp complete_test.cpp fingerprint_test.cpp inspection_test.cpp
           memory_plan_test.cpp schedule_test.cpp

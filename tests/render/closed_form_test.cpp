@@ -4,21 +4,11 @@
 #include "lambent/image/compare.hpp"
 #include "render/matching.hpp"
 #include "render/stage.hpp"
+#include "render/within.hpp"
 #include "support/rendering.hpp"
 
 namespace lambent::test {
 namespace {
-
-testing::AssertionResult within(Rgb found, Vec3d expected, double share) {
-  const Vec3d excess = abs(to_double(found) - expected) - expected * share;
-  return testing::AssertionResult(max_component(excess) <= 0)
-         << "found " << found.x << ", " << found.y << ", " << found.z << "; expected " << expected.x
-         << ", " << expected.y << ", " << expected.z;
-}
-
-testing::AssertionResult within(Rgb found, double expected, double share) {
-  return within(found, Vec3d::all(expected), share);
-}
 
 class ClosedForm : public OnDevice {
  protected:

@@ -22,18 +22,17 @@ void add_subdivided(Mesh& mesh, Vec3 a, Vec3 b, Vec3 c, int subdivisions) {
 BakedScene::BakedScene(const Scene& scene, uint64_t copy_budget)
     : materials_(bake::bake_materials(scene.materials)),
       geometry_(bake::bake_geometry(scene, copy_budget)),
-      environment_(bake::bake_environment(scene.environment.value_or(Environment{}))),
-      lights_(bake::bake_lights(scene, scene.materials, geometry_, environment_)) {
+      environment_(bake::bake_environment(scene.environment.value_or(Environment{}))) {
   bake::tag_primitives(geometry_, scene.materials);
+  lights_ = bake::bake_lights(scene, scene.materials, geometry_, environment_);
   host_.set(materials_);
   host_.set(geometry_);
   host_.set(environment_);
   host_.set(lights_);
 }
 
-kernel::Hit BakedScene::trace(const kernel::Ray& ray, float limit, kernel::RayKind kind) const {
-  return trace_with<kernel::Traversal<all_features>>(view().geometry, ray, limit, kind,
-                                                     always_present);
+kernel::Hit BakedScene::trace(const kernel::Ray& ray, const kernel::RayQuery& query) const {
+  return trace_with<kernel::Traversal<all_features>>(view().geometry, ray, query, always_present);
 }
 
 kernel::SurfacePoint BakedScene::locate(const kernel::Ray& ray, const kernel::Hit& hit) const {

@@ -2,25 +2,42 @@
 #pragma once
 
 #include "lambent/device/cpu/host_scene.hpp"
+#include "lambent/kernel/geometry/contact.hpp"
 #include "support/random.hpp"
 
 namespace lambent::test {
 
 inline constexpr kernel::Features all_features = kernel::feature::all;
 
-/// One ray from start to end, with the kernel's traversal or the CPU's own.
-template <class Traversal, class AlphaTest>
-kernel::Hit trace_with(const kernel::Geometry& geometry, const kernel::Ray& ray, float limit,
-                       kernel::RayKind kind, const AlphaTest& is_present) {
+/// One ray from start to end, with the kernel's traversal or the CPU's own. For a shadow ray it
+/// returns any face that blocks it.
+template <class Traversal, class Filter>
+kernel::Hit trace_with(const kernel::Geometry& geometry, const kernel::Ray& ray,
+                       const kernel::RayQuery& query, const Filter& filter) {
   Traversal traversal;
   typename Traversal::Stack stack;
-  traversal.begin(ray, limit, kind, stack);
-  while (!traversal.finished()) traversal.advance(geometry, stack, is_present);
-  return traversal.hit();
+  kernel::CandidateStorage storage;
+  traversal.begin(ray, query, stack);
+  traversal.resume(geometry, ray);
+  while (!traversal.finished()) traversal.advance(geometry, stack, storage, filter);
+  const auto& nearest = traversal.nearest();
+  if (nearest.is_blocked()) return nearest.hit();
+
+  const bool is_shadow_ray = query.kind == kernel::RayKind::shadow;
+  const kernel::ContactFinder<all_features> finder(
+      geometry, ray, {storage, nearest.candidate_count()}, nearest.hit(),
+      is_shadow_ray ? kernel::Role::target : kernel::Role::met);
+  const uint32_t met = finder.find(kernel::Role::met);
+  if (met == kernel::no_index) return kernel::Hit::none();
+  if (is_shadow_ray)
+    return storage[met].depth < 1 - query.end_slack ? storage[met].hit : kernel::Hit::none();
+  finder.gather(0, met);
+  return storage[finder.find(kernel::Role::met)].hit;
 }
 
-inline bool always_present(const kernel::Hit& /*hit*/, kernel::PrimitiveTag /*tag*/) {
-  return true;
+inline kernel::Presence always_present(const kernel::Hit& /*hit*/, kernel::PrimitiveTag /*tag*/,
+                                       kernel::Traits /*traits*/) {
+  return {};
 }
 
 class BakedScene {
@@ -32,8 +49,10 @@ class BakedScene {
   const kernel::SceneView& view() const { return host_.view(); }
 
   /// Takes every surface to be there, whatever its alpha.
-  kernel::Hit trace(const kernel::Ray& ray, float limit = infinity,
-                    kernel::RayKind kind = kernel::RayKind::bounce) const;
+  kernel::Hit trace(const kernel::Ray& ray, const kernel::RayQuery& query = {}) const;
+  bool is_hidden(const kernel::LightSample& light, Vec3 from) const {
+    return trace(light.shadow_ray(from), light.shadow_query()).found();
+  }
   kernel::SurfacePoint locate(const kernel::Ray& ray, const kernel::Hit& hit) const;
   kernel::LightSample sample_light(Vec3 from, Random& random) const;
 

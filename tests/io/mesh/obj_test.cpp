@@ -216,10 +216,13 @@ TEST_F(Obj, AScalarMapReadsLuminanceUnlessItNamesAChannel) {
   write_texture("green.tga", {{10, 200, 30, 255}});
   write_texture("leaf.tga", {{10, 200, 30, 99}});
   constexpr int luminance = 147;  // 0.2126 x 10 + 0.7152 x 200 + 0.0722 x 30
-  const std::map<std::string, int> codes{
-      {"map_d green.tga", luminance},           {"map_Tr green.tga", luminance},
-      {"map_d -imfchan l leaf.tga", luminance}, {"map_d -imfchan r green.tga", 10},
-      {"map_d -imfchan b leaf.tga", 30},        {"map_Tr -imfchan m leaf.tga", 99}};
+  const std::map<std::string, int> codes{{"map_d green.tga", luminance},
+                                         {"map_Tr green.tga", luminance},
+                                         {"map_d -imfchan l leaf.tga", luminance},
+                                         {"map_d -imfchan r green.tga", 10},
+                                         {"map_Kd green.tga\nmap_d green.tga", 255},
+                                         {"map_d -imfchan b leaf.tga", 30},
+                                         {"map_Tr -imfchan m leaf.tga", 99}};
   for (const auto& [map, code] : codes) EXPECT_EQ(first_code(material(map).opacity), code) << map;
 
   const Material all = material("map_Kd green.tga\nmap_Ns green.tga\nmap_Pm green.tga");

@@ -12,7 +12,7 @@ namespace {
 /// Enough that the last few long paths of a launch are a small part of it.
 constexpr uint32_t items_per_multiprocessor = 1 << 18;
 /// The driver takes the threads' stacks when a kernel first runs.
-constexpr uint64_t kept_free_per_multiprocessor = 4 << 20;
+constexpr uint64_t kept_free_per_multiprocessor = 5 << 20;
 
 }  // namespace
 

@@ -37,6 +37,7 @@ class MapConverter {
 
   void convert(MtlMaterial& material) {
     auto bump = material.maps.extract(Key::bump);
+    prefer_alpha_of_color_map(material);
     for (auto& [key, map] : material.maps) choose_channel(key, map);
     if (bump.empty() || material.maps.contains(Key::normal)) return;
     convert_bump_map(bump.mapped());
@@ -44,6 +45,16 @@ class MapConverter {
   }
 
  private:
+  // Exporters name the colour texture again to ask for its alpha, also where that is all opaque.
+  void prefer_alpha_of_color_map(MtlMaterial& material) const {
+    const auto color = material.maps.find(Key::diffuse);
+    const auto opacity = material.maps.find(Key::dissolve);
+    if (!reads_luminance_ || color == material.maps.end() || opacity == material.maps.end()) return;
+    Map& map = opacity->second;
+    if (!map.channel && map.texture.bitmap == color->second.texture.bitmap)
+      map.channel = MapChannel::matte;
+  }
+
   void choose_channel(Key key, Map& map) {
     Texture& texture = map.texture;
     const bool asks_for_luminance = map.channel == MapChannel::luminance;
