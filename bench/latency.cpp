@@ -10,10 +10,15 @@
 namespace lambent {
 namespace {
 
+Scene load(cli::SceneOptions& options) {
+  cli::Decisions decisions;
+  return options.load(decisions);
+}
+
 class Timer {
  public:
   explicit Timer(cli::RenderOptions& options)
-      : base_(std::make_shared<const BaseScene>(options.scene.load())),
+      : base_(std::make_shared<const BaseScene>(load(options.scene))),
         staging_{base_->scene().cameras[0], *base_->scene().environment, base_->scene().settings},
         renderer_(open_device(options.device), [this] {
           const std::lock_guard lock(mutex_);

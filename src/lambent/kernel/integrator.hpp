@@ -14,9 +14,9 @@ namespace lambent::kernel {
 ///       begin_ray(path, traversal, stack);
 ///       resume_ray(path, traversal);
 ///       while (!traversal.finished()) advance(path, traversal, stack, candidates);
-///       end_ray(path, traversal.nearest(), candidates);
-///       if (path.has_hit) shade(path);
+///       if (end_ray(path, traversal.nearest(), candidates)) shade(path);
 ///     } while (path.has_ray());
+///     result = finish(path);
 template <Features F, RandomStreams Streams>
 class Integrator {
  public:
@@ -37,7 +37,7 @@ class Integrator {
     path.depth = 0;
     path.rays = 0;
     path.passed_face = 0;
-    path.has_hit = false;
+    path.has_escaped = false;
     path.has_shadow_ray = false;
     path.continues = true;
     path.is_line_of_sight = true;
@@ -73,34 +73,43 @@ class Integrator {
                       });
   }
 
-  /// Takes the result of the ray that `begin_ray` began. Unlike `shade` it is cheap, for a ray that
-  /// has no candidates.
-  LAMBENT_PORTABLE void end_ray(Path& path, const NearestHit<F>& nearest,
+  /// Takes the result of the ray that `begin_ray` began, and returns whether there is a hit to
+  /// shade. Unlike `shade` it is cheap, for a ray that has no candidates.
+  LAMBENT_PORTABLE bool end_ray(Path& path, const NearestHit<F>& nearest,
                                 CandidateStorage& candidates) const {
     take_in_hand({path.sample.pixel, path.sample.index});
     if (!path.is_shadow_ray_next()) {
       arrive<F>(job_, job_.frame, path, nearest, candidates);
       path.continues = false;
-      path.has_hit = true;
-      return;
+      path.has_escaped = !nearest.hit().found();
+      return nearest.hit().found();
     }
     path.has_shadow_ray = false;
-    if (nearest.is_blocked()) return;
+    if (nearest.is_blocked()) return false;
     if (attenuate_shadow_ray<F>(job_, path, nearest, candidates)) {
       path.radiance += path.shadow.radiance;
     } else {
       path.has_shadow_ray = path.rays < most_rays;
     }
+    return false;
   }
 
-  /// Gathers the light at the end of the path's ray, and leaves its next rays, if any.
-  LAMBENT_PORTABLE void shade(Path& path) const {
+  /// For a path that has no ray left.
+  LAMBENT_PORTABLE SampleResult finish(Path& path) const {
     take_in_hand({path.sample.pixel, path.sample.index});
-    Arrival<F>& arrival = path.arrival;
-    path.has_hit = false;
-    if (path.depth == 0 && job_.frame.camera.clips(path.ray, arrival.hit))
-      arrival.hit = Hit::none();
-    if (!arrival.hit.found()) return gather_background(path);
+    if (path.has_escaped) gather_background(path);
+    return {path.radiance, path.rays, path.depth > 0 || !path.has_escaped ? 1U : 0U};
+  }
+
+  /// Gathers the light at the path's hit, and leaves its next rays, if any. Returns whether that
+  /// took a BSDF other than the diffuse one, which is far more code.
+  LAMBENT_PORTABLE bool shade(Path& path) const {
+    take_in_hand({path.sample.pixel, path.sample.index});
+    const Arrival<F>& arrival = path.arrival;
+    if (path.depth == 0 && job_.frame.camera.clips(path.ray, arrival.hit)) {
+      path.has_escaped = true;
+      return false;
+    }
 
     const SurfacePoint point = travel(path);
     const Material& material = job_.appearance.materials[point.material];
@@ -115,7 +124,9 @@ class Integrator {
       gather(path, material.color_at(reader(point.attributes)), 0);
     } else if (path.depth < job_.frame.max_depth || (has(F, feature::panes) && material.is_pane)) {
       scatter(path, point, material, from_front);
+      return !material.surface.is_diffuse<F>();
     }
+    return false;
   }
 
   /// What `shade` does for an arrival that `passes_by`, less the medium on the way there.
@@ -303,7 +314,8 @@ class Integrator {
   template <class Bsdf>
   static LAMBENT_PORTABLE BsdfSample scatter_by(const Bsdf& bsdf, Path& path, const Aim& light,
                                                 const Draw& draw) {
-    if constexpr (requires { bsdf.pick(draw.point(), draw.choice()); }) {
+    if constexpr (has(F, feature::metallic_roughness) &&
+                  requires { bsdf.pick(draw.point(), draw.choice()); }) {
       // One copy of `eval` serves both. It is long, and a GPU spends a third of its time waiting
       // for instructions.
       BsdfSample onwards = bsdf.pick(draw.point(), draw.choice());

@@ -12,13 +12,18 @@ struct Items {
   /// By rank and by pixel. While no pixel is left out, both are empty and a pixel is its own rank.
   View<uint32_t> pixels{};
   View<uint32_t> ranks{};
+  Divisor samples_per_rank = batch.sample_count;
 
   LAMBENT_PORTABLE uint32_t count() const { return batch.item_count(); }
   LAMBENT_PORTABLE uint32_t pixel_at(uint32_t rank) const {
     return pixels.empty() ? rank : pixels[rank];
   }
-  LAMBENT_PORTABLE uint32_t pixel_of(uint32_t item) const { return pixel_at(batch.pixel_of(item)); }
-  LAMBENT_PORTABLE uint32_t sample_of(uint32_t item) const { return batch.sample_of(item); }
+  LAMBENT_PORTABLE uint32_t pixel_of(uint32_t item) const {
+    return pixel_at(batch.first_pixel + samples_per_rank.quotient_of(item));
+  }
+  LAMBENT_PORTABLE uint32_t sample_of(uint32_t item) const {
+    return batch.first_sample + samples_per_rank.remainder_of(item);
+  }
   LAMBENT_PORTABLE uint32_t item_of(uint32_t pixel, uint32_t sample) const {
     return batch.item_of(ranks.empty() ? pixel : ranks[pixel], sample);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lambent/kernel/camera.hpp"
+#include "lambent/kernel/divisor.hpp"
 #include "lambent/kernel/lights/lights.hpp"
 #include "lambent/kernel/materials/medium_stack.hpp"
 #include "lambent/kernel/spread.hpp"
@@ -16,7 +17,7 @@ struct SceneView {
 
 struct FrameSetup {
   Camera camera;
-  uint32_t width;
+  Divisor width;
   uint32_t first_row;  ///< A device renders a band of rows, and numbers its pixels from there.
   uint32_t max_depth;
   WideMediumStack media{};   ///< The solids that camera rays start in.
@@ -26,7 +27,7 @@ struct FrameSetup {
   float ground_height = 0;
 
   LAMBENT_PORTABLE Ray camera_ray(uint32_t pixel, const Draw& draw) const {
-    return camera.ray(pixel % width, first_row + pixel / width, draw.point(),
+    return camera.ray(width.remainder_of(pixel), first_row + width.quotient_of(pixel), draw.point(),
                       {draw.choice(), draw.extra()});
   }
 };
@@ -47,12 +48,6 @@ struct Batch {
   uint32_t sample_count;
 
   LAMBENT_PORTABLE uint32_t item_count() const { return pixel_count * sample_count; }
-  LAMBENT_PORTABLE uint32_t pixel_of(uint32_t item) const {
-    return first_pixel + item / sample_count;
-  }
-  LAMBENT_PORTABLE uint32_t sample_of(uint32_t item) const {
-    return first_sample + item % sample_count;
-  }
   LAMBENT_PORTABLE uint32_t item_of(uint32_t pixel, uint32_t sample) const {
     return (pixel - first_pixel) * sample_count + (sample - first_sample);
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "lambent/kernel/film.hpp"
 #include "lambent/kernel/geometry/ray.hpp"
 #include "lambent/kernel/materials/medium_stack.hpp"
 #include "lambent/kernel/sampling/sampler.hpp"
@@ -14,6 +13,9 @@ struct ShadowRay {
 
   /// In multiples of its direction.
   LAMBENT_PORTABLE float length() const { return end_slack < infinity ? 1 : infinity; }
+
+  /// What lies before this distance is surely in front of its target.
+  LAMBENT_PORTABLE float clear_until() const { return std::abs(1 - end_slack); }
 
   /// Keeps its end, and begins at `origin`, which is about `distance` along it.
   LAMBENT_PORTABLE void start_again(float distance, Vec3 origin) {
@@ -65,7 +67,7 @@ struct PlainPath {
   FaceKey shadow_target;
   /// If there is one, `ray` has passed it, and starts in front of its contact to meet the rest.
   FaceKey passed_face;
-  bool has_hit;  ///< Even if what the ray found is the environment.
+  bool has_escaped;  ///< Its last ray has gone to the environment.
   bool has_shadow_ray;
   bool continues;
   bool is_line_of_sight : 1;  ///< It has only been mirrored or transmitted so far.
@@ -83,9 +85,6 @@ struct PlainPath {
                          : RayQuery{kind};
     query.cutaway = has(F, feature::cutaway) && is_cut_away;
     return query;
-  }
-  LAMBENT_PORTABLE SampleResult result() const {
-    return {radiance, rays, depth > 0 || arrival.hit.found() ? 1U : 0U};
   }
 };
 

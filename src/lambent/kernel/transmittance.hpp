@@ -24,9 +24,8 @@ LAMBENT_COLD bool walk_shadow_ray(const SceneView& scene, Path<F>& path, Candida
   const ContactFinder<shapes_of(F)> finder(scene.geometry, shadow.ray, candidates, target,
                                            Role::target);
   const Candidates& faces = finder.candidates();
-  // What lies before this distance is surely in front of the target. Beyond it, a ray that has
-  // slipped past its target's edge cannot tell.
-  const float clear_until = std::abs(1 - shadow.end_slack);
+  // A ray that has slipped past its target's edge cannot tell what is in front of the target there.
+  const float clear_until = shadow.clear_until();
   const float end = finder.find(Role::target) == no_index ? clear_until : infinity;
   const bool is_incomplete = finder.horizon() < clear_until;
 
@@ -63,6 +62,13 @@ LAMBENT_PORTABLE bool attenuate_shadow_ray(const SceneView& scene, Path<F>& path
                                            const NearestHit<Traversed>& nearest,
                                            CandidateStorage& storage) {
   if (LAMBENT_SELDOM(nearest.candidate_count() > 0)) {
+    // One sheet that is well clear of the target, such as a window, is in contact with nothing.
+    const Candidate& first = storage[0];
+    if (!has(F, feature::volumes) && nearest.candidate_count() == 1 && first.role == Role::passed &&
+        2 * first.hit.distance - first.depth < path.shadow.clear_until()) {
+      path.shadow.radiance *= first.transmittance;
+      return true;
+    }
     return walk_shadow_ray<F>(scene, path, {storage, nearest.candidate_count()}, nearest.hit());
   }
   cross_medium<F>(scene, path, 0, path.shadow.length());

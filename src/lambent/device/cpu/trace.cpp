@@ -30,15 +30,16 @@ LAMBENT_VECTOR_TARGET [[gnu::flatten]] kernel::NearestHit<F> trace_ray_with_vect
 }
 
 template <kernel::Features F>
-void end_ray_observed(const Integrator<F>& integrator, kernel::Path<F>& path,
+bool end_ray_observed(const Integrator<F>& integrator, kernel::Path<F>& path,
                       const kernel::NearestHit<F>& nearest, kernel::CandidateStorage& candidates,
                       const RayObserver& observe) {
   TracedRay traced{path.next_query().kind, path.next_ray(),
                    nearest.is_blocked() ? nearest.hit() : kernel::Hit::none(), path.throughput,
                    path.radiance};
-  integrator.end_ray(path, nearest, candidates);
-  if (path.has_hit) traced.hit = path.arrival.hit;
+  const bool has_hit = integrator.end_ray(path, nearest, candidates);
+  if (has_hit) traced.hit = path.arrival.hit;
   observe(traced);
+  return has_hit;
 }
 
 template <kernel::Features F>
@@ -53,14 +54,12 @@ kernel::SampleResult trace(const Job& job, uint32_t pixel, uint32_t sample,
   integrator.start(path, pixel, sample);
   do {
     const kernel::NearestHit<F> nearest = find_hit(integrator, path, candidates);
-    if (observe != nullptr) {
-      end_ray_observed(integrator, path, nearest, candidates, *observe);
-    } else {
-      integrator.end_ray(path, nearest, candidates);
-    }
-    if (path.has_hit) integrator.shade(path);
+    const bool has_hit = observe != nullptr
+                             ? end_ray_observed(integrator, path, nearest, candidates, *observe)
+                             : integrator.end_ray(path, nearest, candidates);
+    if (has_hit) integrator.shade(path);
   } while (path.has_ray());
-  return path.result();
+  return integrator.finish(path);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // The megakernel. Its warps stay for a whole batch, and go round one loop: hand in the rays that
-// have ended, shade if it is time to, begin new rays, traverse. docs/architecture.md says why.
+// have ended, shade or finish paths if it is time to, begin new rays, traverse.
+// docs/architecture.md says why.
 #pragma once
 
 #include "lambent/device/cuda/item_queue.cuh"
@@ -18,10 +19,18 @@ struct Tuning {
   /// Heavy shading does better with more registers than with more warps.
   static constexpr bool is_heavy = kernel::has(F, kernel::feature::metallic_roughness);
   static constexpr uint32_t blocks_per_multiprocessor = is_heavy ? 4 : 6;
-  static constexpr uint32_t paths_per_warp = is_heavy ? 64 : 60;
-  static constexpr bool shades_in_turns = is_heavy;
+  /// As many as fit the shared memory that the L1 cache can spare.
+  static constexpr uint32_t paths_per_warp = paths_within<kernel::Path<F>>(is_heavy ? 10200 : 8100);
   /// The warp leaves traversal when no more lanes than this are still in it.
-  static constexpr uint32_t least_busy_lanes = 23;
+  static constexpr uint32_t least_busy_lanes = is_heavy ? 20 : 23;
+  /// Fewer finished paths than this wait, unless there is nothing to shade.
+  static constexpr uint32_t least_to_finish = 12;
+
+  static constexpr bool shades_in_turns = is_heavy;
+  /// A warp calls for a turn if its last shading had this many lanes that were not diffuse.
+  static constexpr uint32_t least_glossy_lanes = 4;
+  /// A warp that is called shades too, if it has this many paths to shade.
+  static constexpr uint32_t least_to_join = 12;
 };
 
 template <kernel::Features F, class Tune = Tuning<F>>
@@ -34,28 +43,29 @@ __global__ void __launch_bounds__(megakernel_block_size, Tune::blocks_per_multip
   Pool pool(storage[threadIdx.x / warp_size]);
   __shared__ uint32_t turns_called;
   ShadingTurns turns(turns_called);
+  bool wants_turns = false;
   ItemQueue queue(counters[0].next_item, items.count());
   const kernel::Integrator<F, CurandStreams> integrator(job);
 
-  // Each lane shades one waiting path, and puts a new one in the place of one that has finished.
-  const auto shade_waiting_paths = [&]() __attribute__((always_inline)) {
-    uint32_t slot = pool.take_waiting();
-    bool vacant = false;
-    if (slot != no_index) {
-      kernel::Path<F>& path = pool[slot];
-      if (path.has_hit) integrator.shade(path);
-      vacant = !path.has_ray();
-      if (vacant && path.rays > 0) {
-        results[items.item_of(path.sample.pixel, path.sample.index)] = path.result();
-      }
+  const auto shade_paths = [&]() __attribute__((always_inline)) {
+    const uint32_t slot = pool.take(Wait::shading);
+    const bool is_glossy = slot != no_index && integrator.shade(pool[slot]);
+    const bool goes_on = slot != no_index && pool[slot].has_ray();
+    pool.put(Wait::tracing, slot, goes_on);
+    pool.put(Wait::finishing, slot, slot != no_index && !goes_on);
+    wants_turns = count_lanes(is_glossy) >= Tune::least_glossy_lanes;
+  };
+
+  // Each lane writes a path's result, and starts a new one in its place.
+  const auto finish_paths = [&]() __attribute__((always_inline)) {
+    const uint32_t slot = pool.take(Wait::finishing);
+    if (slot != no_index && pool[slot].rays > 0) {
+      const kernel::SampleId sample = pool[slot].sample;
+      results[items.item_of(sample.pixel, sample.index)] = integrator.finish(pool[slot]);
     }
-    const uint32_t item = queue.take(vacant);
-    if (item != no_index) {
-      integrator.start(pool[slot], items.pixel_of(item), items.sample_of(item));
-    } else if (vacant) {
-      slot = no_index;
-    }
-    pool.put_ready(slot);
+    const uint32_t item = queue.take(slot != no_index);
+    if (item != no_index) integrator.start(pool[slot], items.pixel_of(item), items.sample_of(item));
+    pool.put(Wait::tracing, slot, item != no_index);
   };
 
   kernel::Traversal<F> traversal;
@@ -65,25 +75,36 @@ __global__ void __launch_bounds__(megakernel_block_size, Tune::blocks_per_multip
   for (;;) {
     traversal.pause();
     const bool idle = traversal.finished();
-    uint32_t handed_in = no_index;
+    bool hands_in = false;
+    bool has_hit = false;
     if (idle && slot != no_index) {
-      integrator.end_ray(pool[slot], traversal.nearest(), candidates);
-      if (!pool[slot].has_ray()) std::swap(handed_in, slot);
+      has_hit = integrator.end_ray(pool[slot], traversal.nearest(), candidates);
+      hands_in = !pool[slot].has_ray();
     }
-    pool.put_waiting(handed_in);
+    pool.put(Wait::shading, slot, has_hit);
+    pool.put(Wait::finishing, slot, hands_in && !has_hit);
+    if (hands_in) slot = no_index;
 
-    const bool would_starve = count_lanes(slot == no_index) > pool.ready();
-    bool shades = pool.waiting() >= (would_starve ? 1 : warp_size);
-    if constexpr (Tune::shades_in_turns) shades = turns.join(shades) && pool.waiting() > 0;
-    if (shades) shade_waiting_paths();
+    // Finishing is the cheaper way to find work for idle lanes, and leaves more to shade at once.
+    const bool would_starve = count_lanes(slot == no_index) > pool.count(Wait::tracing);
+    const uint32_t to_shade = pool.count(Wait::shading);
+    const uint32_t to_finish = pool.count(Wait::finishing);
+    const bool finishes = would_starve && to_shade < warp_size &&
+                          to_finish >= (to_shade == 0 ? 1 : Tune::least_to_finish);
+    bool shades = would_starve && to_shade > 0 && !finishes;
+    if constexpr (Tune::shades_in_turns) {
+      if (turns.join(shades && wants_turns)) shades |= to_shade >= Tune::least_to_join;
+    }
+    if (shades) shade_paths();
+    if (finishes) finish_paths();
 
-    const uint32_t taken = pool.take_ready(slot == no_index);
+    const uint32_t taken = pool.take(Wait::tracing, slot == no_index);
     if (slot == no_index) slot = taken;
     if (idle && slot != no_index) integrator.begin_ray(pool[slot], traversal, stack);
     if (slot != no_index) integrator.resume_ray(pool[slot], traversal);
 
     const uint32_t busy = count_lanes(slot != no_index);
-    if (busy == 0 && pool.waiting() == 0) return;
+    if (busy == 0 && pool.count(Wait::shading) + pool.count(Wait::finishing) == 0) return;
     // As the batch runs out and lanes stay empty, each ray that ends is handed in at once.
     const uint32_t too_few = lambent::min(Tune::least_busy_lanes, lambent::max(busy, 1U) - 1);
     do {

@@ -19,9 +19,10 @@ class ShadingTurns {
   /// Whether this warp or another wants to shade. If so, it waits until all that are still running
   /// have come here too, which takes each at most one round of the megakernel's loop.
   __device__ bool join(bool wanted) {
-    uint32_t called = 0;
-    if (lane_index() == 0) called = atomicMax(&called_, wanted ? joined_ + 1 : 0);
-    if (!wanted && __shfl_sync(all_lanes, called, 0) == joined_) return false;
+    // A vote, unlike a shuffle, tells the compiler that all lanes go the same way.
+    const bool is_called =
+        lane_index() == 0 && atomicMax(&called_, wanted ? joined_ + 1 : 0) != joined_;
+    if (lanes_where(wanted || is_called) == 0) return false;
     ++joined_;
     __syncthreads();
     return true;

@@ -39,7 +39,10 @@ class NearestHit {
   LAMBENT_PORTABLE bool has_candidates(const CandidateStorage& storage) const {
     LAMBENT_KEEP_LOOP
     for (uint32_t i = 0; i < count_; ++i) {
-      if (storage[i].depth <= limit_) return true;
+      const Hit& other = storage[i].hit;
+      const bool is_the_hit = other.primitive == hit_.primitive &&
+                              other.instance == hit_.instance && other.distance == hit_.distance;
+      if (storage[i].depth <= limit_ && !is_the_hit) return true;
     }
     return false;
   }

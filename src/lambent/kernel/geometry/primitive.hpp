@@ -110,6 +110,7 @@ struct ShearedRay {
   Vec3 origin;
   float slope_x, slope_y, distance_per_z;
   uint32_t x_axis, y_axis, z_axis;
+  float per_length_squared = 1 / (square(slope_x) + square(slope_y) + 1);  ///< For spheres.
 
   static LAMBENT_PORTABLE ShearedRay from(const Ray& ray) {
     const Vec3 size = abs(ray.direction);

@@ -12,12 +12,11 @@ LAMBENT_PORTABLE void cross_sphere(const ShearedRay& ray, const RotatedPrimitive
                                    const Take& take) {
   const Vec3 direction{ray.slope_x, ray.slope_y, 1};
   const Vec3 to_centre = rotated.a() - ray.origin;
-  const float per_length_squared = 1 / length_squared(direction);
-  const float middle = dot(to_centre, direction) * per_length_squared;
+  const float middle = dot(to_centre, direction) * ray.per_length_squared;
   const float inside = square(rotated.b().x) - length_squared(direction * middle - to_centre);
   if (inside <= 0) return;
 
-  const float half = std::sqrt(inside * per_length_squared) * std::abs(ray.distance_per_z);
+  const float half = std::sqrt(inside * ray.per_length_squared) * std::abs(ray.distance_per_z);
   const float distance = middle * ray.distance_per_z;
   bool enters = distance - half > 0;
   LAMBENT_KEEP_LOOP

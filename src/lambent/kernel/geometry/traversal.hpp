@@ -68,7 +68,7 @@ class Traversal {
   /// Forgets what can be worked out again from the ray, which frees a GPU's registers for shading.
   LAMBENT_PORTABLE void pause() {
     box_ray_ = {};
-    sheared_ray_ = {};
+    sheared_ray_ = {.per_length_squared = 0};
   }
   LAMBENT_PORTABLE void resume(const Geometry& geometry, const Ray& ray) {
     const bool is_in_instance = has(F, feature::instances) && instance_ != no_index;
