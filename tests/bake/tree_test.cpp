@@ -54,10 +54,20 @@ Ray awkward_ray(const Mesh& mesh, float scale, int number, Random& random) {
   return ray;
 }
 
-/// As the CPU back end traces, where `BakedScene::trace` does as a GPU does.
-Hit trace_with_vectors(const BakedScene& baked, const Ray& ray) {
-  return test::trace_with<cpu::VectorTraversal<test::all_features>>(baked.view().geometry, ray, {},
-                                                                    test::always_present);
+/// Whether the traversal's hit or one of its candidates is that very crossing.
+template <class Traversal>
+bool finds(const kernel::Geometry& geometry, const Ray& ray, const Hit& expected) {
+  kernel::CandidateStorage storage;
+  const auto nearest =
+      test::traverse_with<Traversal>(geometry, ray, {}, storage, test::always_present);
+  if (!nearest.hit().found() || !expected.found()) return nearest.hit().found() == expected.found();
+  const auto is_it = [&](const Hit& hit) {
+    return hit.distance == expected.distance &&
+           geometry.primitives[hit.primitive].tag().id() == expected.primitive;
+  };
+  return is_it(nearest.hit()) ||
+         std::ranges::any_of(std::span(storage).first(nearest.candidate_count()), is_it,
+                             &kernel::Candidate::hit);
 }
 
 Scene with_effort(Mesh mesh, BuildEffort effort) {
@@ -73,26 +83,27 @@ void expect_no_lost_hit(Mesh mesh, std::tuple<float, BuildEffort> scale_and_effo
   const auto [scale, effort] = scale_and_effort;
   for (Vec3& position : mesh.positions) position *= scale;
   const BakedScene baked(with_effort(mesh, effort));
-  const auto face_of = [&](const Hit& hit) {
-    return baked.view().geometry.primitives[hit.primitive].tag().id();
-  };
+  const kernel::Geometry& geometry = baked.view().geometry;
+  using VectorTraversal = cpu::VectorTraversal<test::all_features>;
   Random random;
   int hits = 0;
   for (int i = 0; i < rays; ++i) {
     const Ray ray = awkward_ray(mesh, scale, i, random);
     const Hit expected = brute_force(mesh, ray);
+    ASSERT_TRUE(finds<kernel::Traversal<test::all_features>>(geometry, ray, expected))
+        << i << ": " << ray.origin << ray.direction;
+    hits += expected.found() ? 1 : 0;
+    if (!cpu::has_vectors()) continue;
+
+    // At a vertex many faces are as near as each other, and both traversals choose the same.
+    ASSERT_TRUE(finds<VectorTraversal>(geometry, ray, expected)) << i;
     const Hit hit = baked.trace(ray);
-    ASSERT_EQ(hit.distance, expected.distance) << i << ": " << ray.origin << ray.direction;
-    if (cpu::has_vectors()) {
-      const Hit other = trace_with_vectors(baked, ray);
-      ASSERT_EQ(other.distance, hit.distance) << i;
-      if (hit.found()) {
-        ASSERT_EQ(face_of(other), face_of(hit)) << i;
-      }
-    }
+    const Hit other = test::trace_with<VectorTraversal>(geometry, ray, {}, test::always_present);
+    ASSERT_EQ(other.distance, hit.distance) << i;
     if (!hit.found()) continue;
-    ASSERT_EQ(face_of(hit), expected.primitive);
-    ++hits;
+    ASSERT_EQ(geometry.primitives[other.primitive].tag().id(),
+              geometry.primitives[hit.primitive].tag().id())
+        << i;
   }
   EXPECT_GT(hits, rays / 20);
 }

@@ -63,6 +63,7 @@ class InstallTest(FolderCase):
         self.assertIn("depth.Z", self.run_here("exrheader", "view-3.exr"))
         # The example's first view, as a batch places it.
         view = ("--views=1", f"--distance={math.hypot(0.8, 2.2)}", "--size=128x128", "--spp=8")
+        view += ("--noise=shared",)
         elevation = f"--elevation={math.degrees(math.atan2(0.8, 2.2))}"
         self.run_lambent(
             "batch", "knot.glb", "--out=b", "--normalize", "--format=exr", elevation, *view

@@ -136,11 +136,17 @@ TEST_P(Live, DenoisesTheSamplesThatItHas) {
 
 TEST_P(Live, FollowsAllButMovesWithTheGeometryThatItHas) {
   EXPECT_TRUE(follows());
+  // Primitives know whether they emit and whether they bound a solid, so these two edits and
+  // undoing them send the geometry again. No other does.
   edit(PartKind::material, 1, "emission", Vec3d{2, 1, 0});
   scene.materials[1].emission.value = {2, 1, 0};
   EXPECT_TRUE(follows());
   edit(PartKind::material, 2, "type", std::string("dielectric"));
   scene.materials[2].surface = Dielectric{{0.3f}};
+  EXPECT_TRUE(follows());
+  EXPECT_EQ(counts.geometries, 3);
+  edit(PartKind::material, 1, "emission", Vec3d{1, 3, 0});
+  scene.materials[1].emission.value = {1, 3, 0};
   EXPECT_TRUE(follows());
   edit(PartKind::light, 0, "position", Vec3d{-2, 2, 2});
   scene.point_lights[0].position = {-2, 2, 2};
@@ -149,10 +155,11 @@ TEST_P(Live, FollowsAllButMovesWithTheGeometryThatItHas) {
   EXPECT_TRUE(follows());
   scene.view({.look_from = {3, 2, 4}, .look_at = {0, 0, 0}, .aperture = 0.1}, {31, 9}, 5);
   EXPECT_TRUE(follows());
+  EXPECT_EQ(counts.geometries, 3);
   edits = {};
   scene = still_life();
   EXPECT_TRUE(follows());
-  EXPECT_EQ(counts.geometries, 1);
+  EXPECT_EQ(counts.geometries, 4);
 }
 
 TEST_P(Live, EndsAMoveWithAFreshBake) {

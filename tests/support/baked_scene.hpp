@@ -9,18 +9,25 @@ namespace lambent::test {
 
 inline constexpr kernel::Features all_features = kernel::feature::all;
 
-/// One ray from start to end, with the kernel's traversal or the CPU's own. For a shadow ray it
-/// returns any face that blocks it.
+/// One ray from start to end, with the kernel's traversal or the CPU's own.
 template <class Traversal, class Filter>
-kernel::Hit trace_with(const kernel::Geometry& geometry, const kernel::Ray& ray,
-                       const kernel::RayQuery& query, const Filter& filter) {
+auto traverse_with(const kernel::Geometry& geometry, const kernel::Ray& ray,
+                   const kernel::RayQuery& query, kernel::CandidateStorage& storage,
+                   const Filter& filter) {
   Traversal traversal;
   typename Traversal::Stack stack;
-  kernel::CandidateStorage storage;
   traversal.begin(ray, query, stack);
   traversal.resume(geometry, ray);
   while (!traversal.finished()) traversal.advance(geometry, stack, storage, filter);
-  const auto& nearest = traversal.nearest();
+  return traversal.nearest();
+}
+
+/// The face that it meets, or for a shadow ray any that blocks it.
+template <class Traversal, class Filter>
+kernel::Hit trace_with(const kernel::Geometry& geometry, const kernel::Ray& ray,
+                       const kernel::RayQuery& query, const Filter& filter) {
+  kernel::CandidateStorage storage;
+  const auto nearest = traverse_with<Traversal>(geometry, ray, query, storage, filter);
   if (nearest.is_blocked()) return nearest.hit();
 
   const bool is_shadow_ray = query.kind == kernel::RayKind::shadow;

@@ -35,7 +35,7 @@ LAMBENT_PORTABLE Coverage coverage_at(const SceneView& scene, const Ray& ray, co
 
 /// The share of light that goes straight through a pane, along a ray that has that hit.
 template <Features F>
-LAMBENT_PORTABLE Rgb pane_transmittance(const SceneView& scene, const Ray& ray, const Hit& hit) {
+LAMBENT_COLD Rgb pane_transmittance(const SceneView& scene, const Ray& ray, const Hit& hit) {
   const SurfacePoint point = locate<F>(scene.geometry, ray, hit);
   const Material& material = scene.appearance.materials[point.material];
   const TextureReader<F> read = scene.appearance.reader<F>(point.attributes);
