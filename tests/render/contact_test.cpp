@@ -5,12 +5,13 @@
 #include "lambent/image/compare.hpp"
 #include "render/stage.hpp"
 #include "render/within.hpp"
+#include "support/random.hpp"
 #include "support/rendering.hpp"
 
 namespace lambent::test {
 namespace {
 
-enum class Rounding : uint8_t { none, floats, six_decimals };
+enum class Rounding : uint8_t { none, floats, six_decimals, four_decimals };
 
 struct Placing {
   const char* name;
@@ -26,14 +27,17 @@ struct Placing {
   }
 };
 
-constexpr std::array placings{Placing{"as it is"},
-                              Placing{"turned", 37},
-                              Placing{"tiny", 101, 1e-3},
-                              Placing{"huge", 163, 1e3},
-                              Placing{"far", 58, 1, {1e4, -3e3, 7e5}},
-                              Placing{"in floats", 37, 1, {}, Rounding::floats},
-                              Placing{"far, in floats", 74, 1, {300, 900, -500}, Rounding::floats},
-                              Placing{"in six decimals", 22, 1, {}, Rounding::six_decimals}};
+constexpr std::array placings{
+    Placing{"as it is"},
+    Placing{"turned", 37},
+    Placing{"tiny", 101, 1e-3},
+    Placing{"huge", 163, 1e3},
+    Placing{"far", 58, 1, {1e4, -3e3, 7e5}},
+    Placing{"in floats", 37, 1, {}, Rounding::floats},
+    Placing{"far, in floats", 74, 1, {300, 900, -500}, Rounding::floats},
+    Placing{"in six decimals", 22, 1, {}, Rounding::six_decimals},
+    Placing{"small, in six decimals", 48, 0.02, {}, Rounding::six_decimals},
+    Placing{"in four decimals", 131, 1, {}, Rounding::four_decimals}};
 
 Scene placed(Scene scene, const Placing& placing) {
   const Transform move = placing.transform();
@@ -42,8 +46,9 @@ Scene placed(Scene scene, const Placing& placing) {
     if (placing.rounding == Rounding::none) continue;
     for (Vec3& position : scene.meshes[instance.mesh].positions) {
       Vec3d point = instance.transform.point(to_double(position));
-      for (int axis = 0; axis < 3 && placing.rounding == Rounding::six_decimals; ++axis) {
-        point.set(axis, std::round(point[axis] * 1e6) / 1e6);
+      const double scale = placing.rounding == Rounding::six_decimals ? 1e6 : 1e4;
+      for (int axis = 0; axis < 3 && placing.rounding != Rounding::floats; ++axis) {
+        point.set(axis, std::round(point[axis] * scale) / scale);
       }
       position = to_float(point);
     }
@@ -306,6 +311,43 @@ TEST_P(Contacts, ADecalLiesOverItsFace) {
   }
 }
 
+TEST_P(Contacts, ADoubleSidedDecalMayBeWoundAgainstItsFace) {
+  stage.environment = even_sky(1);
+  tiles(3, 5, true, matte(0.1f));
+  tiles(1, 1, false, blended(Rgb::all(0.8f), 0.9f));
+  look({2, 3, 1}, {}, 1024);
+  expect_radiance(0.73, 0.015);
+}
+
+TEST_P(Contacts, AFloorOfABoxsOwnSizeIsNotItsTwin) {
+  for (const Material& box : {thin_glass(), blended(Rgb::all(1), 0.3f)}) {
+    stage = {};
+    box_between(0, 1, 2, box);
+    Mesh floor = reversed(stage.meshes[0], stage.add(matte(0.5f)));
+    floor.triangles = {floor.triangles[4], floor.triangles[5]};
+    stage.place(floor, stage.instances[0].transform);
+    tiles(1, 1, true, lamp(1), 0.5);
+    look({0.1, -3, 0.2}, {}, 16);
+    expect_radiance(0, 0);
+  }
+}
+
+TEST_P(Contacts, OfMoreFacesThanATraversalCollectsTheFirstStillWins) {
+  stage.environment = even_sky(1);
+  for (uint32_t i = 0; i < 40; ++i) {
+    const uint32_t rank = i * 17 % 40;
+    tiles(1 + 0.1f * static_cast<float>(rank), 1 + i % 3, true, matte(rank == 0 ? 0.8f : 0.1f));
+  }
+  std::ranges::rotate(stage.instances, stage.instances.begin() + 13);
+  look({1, 5, 0.5}, {}, 4);
+  expect_radiance(0.8, 1e-3);
+
+  stage = {};
+  for (int i = 0; i < 20; ++i) stage.sheet(0, 1, i < 19 ? matte(0) : lamp(2));
+  look({1, 5, 0.5}, {}, 4);
+  expect_radiance(2, 1e-3);
+}
+
 TEST_P(Contacts, TintedGlassOnAWallShowsTheWall) {
   Material tinted = thin_glass();
   tinted.color = {{1, 0.5f, 0.25f}};
@@ -368,11 +410,11 @@ double square_form_factor(double side) {
 }
 
 TEST_P(Contacts, ALampThatIsFlushWithACeilingShinesOnce) {
-  for (const int lamp_kind : {0, 1, 2, 3}) {
+  for (const int lamp_kind : {0, 1, 2, 3, 4}) {
     SCOPED_TRACE(lamp_kind);
     stage = {};
     tiles(10, 7, lamp_kind == 1, matte(0), 1);
-    tiles(1, 1, false, lamp(10), 1);
+    tiles(1, 1, lamp_kind == 4, lamp(10), 1);             // Wound into the ceiling.
     if (lamp_kind == 2) tiles(1, 2, true, lamp(10), 1);   // Its own back.
     if (lamp_kind == 3) tiles(1, 3, false, lamp(10), 1);  // A duplicate.
     stage.sheet(0, 0.2f, matte(0.5f));
@@ -420,7 +462,7 @@ TEST_P(Contacts, TheBuildEffortChangesNoBit) {
 TEST_P(Contacts, CopiesOfATriangleAreNotTraced) {
   constexpr uint32_t copies = 150'000;
   const Mesh triangle{.positions = {{-2, 0, 2}, {2, 0, 2}, {0, 0, -2}}, .triangles = {{0, 1, 2}}};
-  for (const int way : {0, 1, 2}) {
+  for (const int way : {0, 1, 2, 3}) {
     stage = {};
     stage.environment = even_sky(1);
     stage.add({.color = {Rgb::all(0.25f)}, .emission = {Rgb::all(0.5f)}});
@@ -428,6 +470,14 @@ TEST_P(Contacts, CopiesOfATriangleAreNotTraced) {
     if (way == 0) stage.meshes[0].triangles.resize(copies, triangle.triangles[0]);
     if (way == 1) stage.instances.resize(copies);
     for (uint32_t i = 1; way == 2 && i < copies; ++i) stage.place(triangle);
+    // Each coordinate is off by up to a millionth.
+    Random random;
+    for (uint32_t i = 1; way == 3 && i < copies; ++i) {
+      Mesh& mesh = stage.meshes[0];
+      for (const Vec3 corner : triangle.positions)
+        mesh.positions.push_back(corner + random.in_cube() * 1e-6f);
+      mesh.triangles.push_back({3 * i, 3 * i + 1, 3 * i + 2});
+    }
     look({0, 4, 0}, {}, 16);
     EXPECT_TRUE(within(mean(render(stage)), 0.75, 1e-3)) << way;
     EXPECT_LE(renderer().baked_scene().geometry().arrays.primitives.size(), 8U) << way;

@@ -136,6 +136,27 @@ TEST_P(Specified, ACutawayLightsARoomAsIfItsNearWallsWereGone) {
   }
 }
 
+TEST_P(Specified, ACutawayTakesAwayLampsButNotTheirLight) {
+  stage.settings.cutaway = true;
+  stage.settings.max_depth = 1;
+  stage.sheet(0, 0.01f, matte(1));
+  Material ceiling = lamp(0.25f);
+  ceiling.double_sided = false;
+  stage.quad({0, 1, 0}, {60, 0, 0}, {0, 0, 60}, ceiling);
+  stage.distant_lights = {{.irradiance = Rgb::all(pi)}};
+  stage.settings.light_picking = LightPicking::power;
+  EXPECT_TRUE(within(seen_from({0, 2, 0.5}, 65536), 1.25, 0.02));
+}
+
+TEST_P(Specified, ACutawayGoesOnBehindAPane) {
+  stage.settings.cutaway = true;
+  stage.settings.max_depth = 2;
+  stage.distant_lights = {{.irradiance = Rgb::all(pi)}};
+  single_sided_room(4, 1);
+  stage.quad({0, 4, 0}, {0.1f, 0, 0}, {0, 0, -0.1f}, white(Dielectric{{0}, 1.5f, true}));
+  EXPECT_TRUE(within(seen_from({0, 5, 0}, 256, {0.2, -2, 0}), 0.96, 0.005));
+}
+
 TEST_P(Specified, ACutawayKeepsShadowsAndLeavesARoomShutFromInside) {
   stage.settings.cutaway = true;
   stage.settings.max_depth = 1;

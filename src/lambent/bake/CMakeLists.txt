@@ -17,7 +17,8 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/albedo_tables.cpp PROPER
 lambent_layer(bake
   SOURCES
     bulk_array.cpp camera.cpp distributions.cpp duplicates.cpp enclosure.cpp environment.cpp geometry.cpp
-    identities.cpp light_tree.cpp lights.cpp materials.cpp patches.cpp pick.cpp placement.cpp sky.cpp studio.cpp
+    identities.cpp light_tree.cpp lights.cpp materials.cpp patches.cpp pick.cpp placement.cpp
+    rounding_error.cpp sky.cpp studio.cpp
     tables/sobol_table.cpp
     tree/binary_tree.cpp tree/clusters.cpp tree/collapse.cpp tree/layout.cpp
     tree/primitive_list.cpp tree/reinsertion.cpp tree/splits.cpp tree/wide_tree.cpp

@@ -9,33 +9,62 @@ namespace {
 
 using Corners = std::array<Vec3, 3>;
 
-/// Judges a triangle against the earlier ones that have its vertices.
+/// The corners, on a grid that is coarse beside rounding and fine beside the triangle. So copies
+/// that differ by rounding fall into a few groups, and neighbours never fall into one.
+Corners on_grid(const Corners& corners) {
+  const auto [a, b, c] = corners;
+  const float reach = max_component(max(abs(a), max(abs(b), abs(c))));
+  const float shortest =
+      min(max_component(abs(b - a)), min(max_component(abs(c - b)), max_component(abs(a - c))));
+  // The factors and the half step keep round numbers away from where rounding would tip them over.
+  const float wanted = max(min(reach * 2.3e-5f, shortest * 4.7e-3f), 1e-30f);
+  const float per_step = 1 / std::bit_cast<float>(std::bit_cast<uint32_t>(wanted) & 0x7f800000);
+  const auto snap = [&](Vec3 point) {
+    const Vec3 steps = point * per_step + Vec3::all(0.37f);
+    return Vec3{std::floor(steps.x), std::floor(steps.y), std::floor(steps.z)} / per_step;
+  };
+  return {snap(a), snap(b), snap(c)};
+}
+
+/// Judges a triangle against the earlier ones that have about its vertices.
 class CopyJudge {
  public:
-  CopyJudge(PrimitiveList& tree, Geometry& geometry)
-      : tree_(tree), geometry_(geometry), next_kept_(tree.triangle_count(), kernel::no_index) {}
+  CopyJudge(PrimitiveList& tree, std::span<const Material> materials, Geometry& geometry)
+      : tree_(tree),
+        materials_(materials),
+        geometry_(geometry),
+        next_kept_(tree.triangle_count(), kernel::no_index) {}
 
   /// `first` is the lowest of them, and each comes here in turn.
   void judge(uint32_t first, uint32_t copy) {
-    uint32_t same_way = 0;
+    const Corners corners = tree_.corners(copy);
+    const Corners snapped = on_grid(corners);
+    uint32_t rivals = 0;
     uint32_t same_material = 0;
     uint32_t last = first;
-    std::optional<uint32_t> opposite;
+    std::optional<uint32_t> twin;
     for (uint32_t kept = first; kept != kernel::no_index; kept = next_kept_[kept]) {
       last = kept;
-      const std::optional<uint32_t> turn = turn_between(tree_.corners(kept), tree_.corners(copy));
-      if (!turn) {
-        opposite = opposite.value_or(kept);
-        note_twin(kept, copy);
-        continue;
+      const bool is_exact = std::ranges::is_permutation(tree_.corners(kept), corners);
+      const std::optional<uint32_t> turn = turn_between(on_grid(tree_.corners(kept)), snapped);
+      if (turn) {
+        if (is_exact && looks_the_same(kept, copy, *turn)) return drop(copy);
+        rivals += is_overlay(kept) == is_overlay(copy) ? 1 : 0;
+        same_material += shape_of(kept).material == shape_of(copy).material ? 1 : 0;
+      } else if (is_exact) {
+        twin = twin.value_or(kept);
       }
-      ++same_way;
-      if (shape_of(kept).material == shape_of(copy).material) ++same_material;
-      if (looks_the_same(kept, copy, *turn)) return drop(copy);
     }
-    if (same_way >= most_copies || same_material >= most_copies_of_a_material) return drop(copy);
+    if (rivals >= most_copies || same_material >= most_copies_of_a_material) return drop(copy);
     next_kept_[last] = copy;
-    if (opposite) note_twin(copy, *opposite);
+    if (!twin) return;
+    note_twin(copy, *twin);
+    for (uint32_t kept = first; kept != copy; kept = next_kept_[kept]) {
+      if (std::ranges::is_permutation(tree_.corners(kept), corners) &&
+          !turn_between(tree_.corners(kept), corners)) {
+        note_twin(kept, copy);
+      }
+    }
   }
 
  private:
@@ -45,6 +74,10 @@ class CopyJudge {
     return b[(turn + 1) % 3] == a[1] ? std::optional(turn) : std::nullopt;
   }
 
+  bool is_overlay(uint32_t triangle) const {
+    const Material& material = materials_[shape_of(triangle).material];
+    return material.emits() || material.has_alpha();
+  }
   const kernel::Face& face_of(uint32_t triangle) const {
     return geometry_.arrays.faces[tree_.face(triangle)];
   }
@@ -76,30 +109,33 @@ class CopyJudge {
 
   void note_twin(uint32_t triangle, uint32_t twin) {
     Repeat& repeat = geometry_.repeats[tree_.face(triangle)];
-    if (repeat.is_exact_twin == 0) repeat = {.is_exact_twin = 1, .twin_shape = face_of(twin).shape};
+    if (repeat.is_exact_twin == 0) repeat = {.is_exact_twin = 1, .twin_face = tree_.face(twin)};
   }
 
   PrimitiveList& tree_;
+  std::span<const Material> materials_;
   Geometry& geometry_;
   std::vector<uint32_t> next_kept_;  ///< By triangle: those with the same vertices form a list.
 };
 
 }  // namespace
 
-void find_duplicate_triangles(PrimitiveList& tree, Geometry& geometry) {
+void find_duplicate_triangles(PrimitiveList& tree, std::span<const Material> materials,
+                              Geometry& geometry) {
   const BulkArray<uint32_t> firsts = first_of_equals(
       tree.triangle_count(),
       [&](uint32_t triangle) {
-        const auto [a, b, c] = tree.corners(triangle);
+        const auto [a, b, c] = on_grid(tree.corners(triangle));
         return hash_of(a) + hash_of(b) + hash_of(c);
       },
       [&](uint32_t a, uint32_t b) {
-        return std::ranges::is_permutation(tree.corners(a), tree.corners(b));
+        return tree.can_be_hit(a) == tree.can_be_hit(b) &&
+               std::ranges::is_permutation(on_grid(tree.corners(a)), on_grid(tree.corners(b)));
       });
   std::optional<CopyJudge> judge;
   for (uint32_t triangle = 0; triangle < firsts.size(); ++triangle) {
     if (firsts[triangle] == triangle || !tree.can_be_hit(triangle)) continue;
-    if (!judge) judge.emplace(tree, geometry);
+    if (!judge) judge.emplace(tree, materials, geometry);
     judge->judge(firsts[triangle], triangle);
   }
 }

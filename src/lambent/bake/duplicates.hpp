@@ -7,14 +7,16 @@
 
 namespace lambent::bake {
 
-/// Of the triangles with the same three vertices that face the same way, a tree keeps this many,
-/// and no more than `most_copies_of_a_material` that share one.
+/// Of the triangles that have the same three vertices, within rounding, and face the same way, a
+/// tree keeps this many that are emissive or have alpha and as many others. No more than
+/// `most_copies_of_a_material` of them share one.
 inline constexpr uint32_t most_copies = 8;
 inline constexpr uint32_t most_copies_of_a_material = 3;
 
 /// Drops from the tree the copies of a triangle that add nothing or are too many, and notes them
 /// and the back-to-back twins in `geometry.repeats`.
-void find_duplicate_triangles(PrimitiveList& tree, Geometry& geometry);
+void find_duplicate_triangles(PrimitiveList& tree, std::span<const Material> materials,
+                              Geometry& geometry);
 
 /// For each instance, whether an earlier one has the same mesh and the same transform.
 std::vector<bool> find_duplicate_instances(const Scene& scene);

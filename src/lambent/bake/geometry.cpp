@@ -204,7 +204,7 @@ class GeometryBaker {
     });
     tbb::parallel_for(size_t{0}, trees.size(), [&](size_t i) {
       PrimitiveList primitives = std::exchange(trees_[i], {});
-      find_duplicate_triangles(primitives, baked_);
+      find_duplicate_triangles(primitives, scene_.materials, baked_);
       tbb::parallel_invoke([&] { trees[i] = build_tree(primitives, effort); },
                            [&] { find_patches(primitives, baked_); });
     });
@@ -233,10 +233,15 @@ uint32_t Geometry::flags_of_face(uint32_t face) const {
   const Repeat repeat = repeats[face];
   // The bounds of two solids that touch are back to back too, and a ray needs both.
   if ((own & Traits::bounds_medium) != 0) return own | (repeat.is_doubled != 0 ? Traits::twin : 0);
-  if ((repeat.is_exact_twin == 0 && repeat.is_twin == 0) ||
-      (flags[repeat.twin_shape] & Traits::bounds_medium) != 0) {
-    return own;
-  }
+  if (repeat.is_exact_twin == 0 && repeat.is_twin == 0) return own;
+
+  // A window has a back all over. A box of glass on a floor of its own size has one only below.
+  const auto can_be_twin = [&](uint32_t either) {
+    const uint32_t its = flags[arrays.faces[either].shape];
+    const bool is_opaque = (its & (Traits::has_alpha | Traits::passes_light)) == 0;
+    return (its & Traits::bounds_medium) == 0 && (is_opaque || repeats[either].is_backed != 0);
+  };
+  if (!can_be_twin(face) || !can_be_twin(repeat.twin_face)) return own;
   return own | Traits::twin | (repeat.is_exact_twin != 0 ? Traits::exact_twin : 0);
 }
 

@@ -37,7 +37,8 @@ struct Repeat {
   uint32_t is_exact_twin : 1 = 0;  ///< A triangle with the same vertices is its back.
   uint32_t is_twin : 1 = 0;        ///< Another patch is the back of its own.
   uint32_t is_doubled : 1 = 0;     ///< Its patch is its own back.
-  uint32_t twin_shape : 28 = 0;    ///< For either kind of twin, the shape of that back.
+  uint32_t is_backed : 1 = 0;      ///< Every face of its patch is a twin of either kind.
+  uint32_t twin_face : 27 = 0;     ///< For either kind of twin, a face of that back.
 };
 
 struct Geometry {

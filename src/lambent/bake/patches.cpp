@@ -14,7 +14,8 @@ struct PatchSums {
   uint64_t outline = 0;
   uint32_t triangle_hash = 0;
   float tolerance = 0;  ///< The greatest.
-  uint32_t shape = 0;
+  uint32_t first_face = 0;
+  bool has_exact_twins_only = true;
 
   void add(const std::array<Vec3, 3>& corners, float its_tolerance) {
     const Vec3d a = to_double(corners[0]);
@@ -67,8 +68,10 @@ class JoinedPoints {
 };
 
 MeshPatches patches_of(const PrimitiveList& tree, const PrimitiveList::MeshRange& mesh,
-                       std::span<const kernel::Face> faces) {
-  const auto face_of = [&](uint32_t i) { return faces[tree.face(mesh.first_triangle + i)]; };
+                       const Geometry& geometry) {
+  const auto face_of = [&](uint32_t i) {
+    return geometry.arrays.faces[tree.face(mesh.first_triangle + i)];
+  };
   JoinedPoints joined(tree.points(mesh));
   for (uint32_t i = 0; i < mesh.triangle_count; ++i) {
     if (!tree.can_be_hit(mesh.first_triangle + i)) continue;
@@ -86,10 +89,12 @@ MeshPatches patches_of(const PrimitiveList& tree, const PrimitiveList::MeshRange
     uint32_t& patch = patch_of_root[joined.root(face_of(i).vertices[0])];
     if (patch == kernel::no_index) {
       patch = next_index(patches.sums);
-      patches.sums.push_back({.shape = face_of(i).shape});
+      patches.sums.push_back({.first_face = tree.face(triangle)});
     }
     patches.of_triangle[i] = patch;
     patches.sums[patch].add(tree.corners(triangle), tree.tolerance(triangle));
+    patches.sums[patch].has_exact_twins_only &=
+        geometry.repeats[tree.face(triangle)].is_exact_twin != 0;
   }
   return patches;
 }
@@ -110,8 +115,8 @@ std::vector<Repeat> find_twin_patches(const std::vector<const PatchSums*>& patch
     if (other == i) {
       repeats[i].is_doubled = 1;
     } else {
-      repeats[i] = {.is_twin = 1, .twin_shape = patches[other]->shape};
-      repeats[other] = {.is_twin = 1, .twin_shape = patches[i]->shape};
+      repeats[i] = {.is_twin = 1, .twin_face = patches[other]->first_face};
+      repeats[other] = {.is_twin = 1, .twin_face = patches[i]->first_face};
     }
   }
   return repeats;
@@ -122,9 +127,8 @@ std::vector<Repeat> find_twin_patches(const std::vector<const PatchSums*>& patch
 void find_patches(const PrimitiveList& tree, Geometry& geometry) {
   const std::span<const PrimitiveList::MeshRange> ranges = tree.meshes();
   std::vector<MeshPatches> meshes(ranges.size());
-  tbb::parallel_for(size_t{0}, ranges.size(), [&](size_t i) {
-    meshes[i] = patches_of(tree, ranges[i], geometry.arrays.faces);
-  });
+  tbb::parallel_for(size_t{0}, ranges.size(),
+                    [&](size_t i) { meshes[i] = patches_of(tree, ranges[i], geometry); });
 
   std::vector<const PatchSums*> all;
   std::vector<size_t> first_patches;
@@ -146,6 +150,7 @@ void find_patches(const PrimitiveList& tree, Geometry& geometry) {
       Repeat& repeat = geometry.repeats[face];
       if (repeat.is_exact_twin == 0) repeat = of_patch;
       repeat.is_doubled = of_patch.is_doubled;
+      repeat.is_backed = sums.has_exact_twins_only || of_patch.is_twin != 0 ? 1 : 0;
     });
   });
 }

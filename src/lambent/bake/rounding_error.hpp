@@ -4,7 +4,6 @@
 
 #include <span>
 
-#include "lambent/bake/bulk_loops.hpp"
 #include "lambent/base/transform.hpp"
 #include "lambent/kernel/geometry/geometry.hpp"
 
@@ -15,25 +14,26 @@ class RoundingError {
  public:
   using Corners = std::array<Vec3, 3>;
 
-  RoundingError(std::span<const Vec3> points, const Transform& transform)
-      : size_(bounds_of_each(points.size(), [&](size_t i) { return points[i]; }).size()),
-        axes_{to_float(abs(transform.x_axis)), to_float(abs(transform.y_axis)),
-              to_float(abs(transform.z_axis))} {
-    for (const Vec3d axis : {transform.x_axis, transform.y_axis, transform.z_axis}) {
-      is_turned_ |= axis.x * axis.y != 0 || axis.y * axis.z != 0 || axis.z * axis.x != 0;
-    }
-  }
+  RoundingError(std::span<const Vec3> points, const Transform& transform);
 
   /// Along a triangle's unit normal, given its corners before the transform and after it.
   float across(Vec3 normal, const Corners& in_mesh, const Corners& placed) const {
     const Vec3 reach = reach_of(in_mesh);
-    // A float is good to a share of its own size. Six decimals, as most OBJ files have, are good to
-    // a share of the model's, but a small part of a huge mesh must not be blurred by that.
+    // A float is good to a share of its own size, and one that was computed to a share of the
+    // model's. But a small part of a huge mesh must not be blurred by that.
     const Vec3 in_file = reach * 2 + min(size_, Vec3::all(4 * max_component(reach))) * 16;
     // The angle of a turn was a float too.
     const float of_turn = is_turned_ ? 3 * max_component(axes_.transposed_times(reach)) : 0;
     const Vec3 error = axes_.transposed_times(in_file) + Vec3::all(of_turn) + reach_of(placed) * 2;
-    return unit_roundoff * dot(abs(normal), error);
+    // A face that is square to the axes has one coordinate, which any other in its plane has too.
+    // Any other may have been turned, which mixes the errors of all three, and then printed.
+    const bool is_square =
+        is_along_an_axis(cross(in_mesh[1] - in_mesh[0], in_mesh[2] - in_mesh[0]));
+    const float of_slant =
+        is_square
+            ? 0
+            : text_error_ + 8 * unit_roundoff * min(max_component(size_), max_component(reach));
+    return dot(abs(normal), error * unit_roundoff + axes_.transposed_times(Vec3::all(of_slant)));
   }
 
  private:
@@ -41,9 +41,15 @@ class RoundingError {
     return max(abs(corners[0]), max(abs(corners[1]), abs(corners[2])));
   }
 
+  template <class T>
+  static bool is_along_an_axis(Vector3<T> v) {
+    return (v.x != 0 ? 1 : 0) + (v.y != 0 ? 1 : 0) + (v.z != 0 ? 1 : 0) <= 1;
+  }
+
   Vec3 size_;
+  float text_error_;      ///< Half of the last decimal, if the coordinates were written with few.
   kernel::Matrix3 axes_;  ///< The transform's columns, without their signs.
-  bool is_turned_ = false;
+  bool is_turned_;
 };
 
 }  // namespace lambent::bake

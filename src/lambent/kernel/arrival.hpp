@@ -46,8 +46,8 @@ LAMBENT_PORTABLE Media cross_bounds(const Appearance& appearance, const Finder& 
 
 /// Gives the path the face that its ray meets, from the traversal's hit and candidates.
 template <Features F>
-LAMBENT_COLD void arrive_at_contact(const SceneView& scene, const FrameSetup& frame,
-                                    PlainPath<F>& path, CandidateStorage& storage, uint32_t count) {
+LAMBENT_COLD void arrive_at_contact(const SceneView& scene, PlainPath<F>& path,
+                                    CandidateStorage& storage, uint32_t count) {
   Arrival<F>& arrival = path.arrival;
   const ContactFinder<shapes_of(F)> finder(scene.geometry, path.ray, {storage, count}, arrival.hit,
                                            Role::met);
@@ -57,7 +57,7 @@ LAMBENT_COLD void arrive_at_contact(const SceneView& scene, const FrameSetup& fr
   arrival.hit = faces[nearest].hit;
   const Contact contact = finder.gather(0, nearest);
 
-  if (has(F, feature::cutaway) && frame.cutaway && path.depth == 0) {
+  if (has(F, feature::cutaway) && path.still_culls) {
     LAMBENT_KEEP_LOOP
     for (uint32_t i = contact.end; i < faces.size && faces[i].depth < contact.distance; ++i) {
       if (faces[i].role == Role::culled && faces[i].is(Traits::single_sided))
@@ -92,13 +92,13 @@ LAMBENT_COLD void arrive_at_contact(const SceneView& scene, const FrameSetup& fr
 
 /// Sets the path's `arrival` from its ray's finished traversal.
 template <Features F, Features Traversed>
-LAMBENT_PORTABLE void arrive(const SceneView& scene, const FrameSetup& frame, PlainPath<F>& path,
+LAMBENT_PORTABLE void arrive(const SceneView& scene, PlainPath<F>& path,
                              const NearestHit<Traversed>& nearest, CandidateStorage& storage) {
   path.arrival.hit = nearest.hit();
   path.arrival.clearance = 0;
   if (LAMBENT_SELDOM(nearest.candidate_count() > 0) && nearest.hit().found() &&
       nearest.has_candidates(storage)) {
-    arrive_at_contact<F>(scene, frame, path, storage, nearest.candidate_count());
+    arrive_at_contact<F>(scene, path, storage, nearest.candidate_count());
   }
 }
 

@@ -39,6 +39,10 @@ struct Camera {
 
   /// The distance along the camera's axis.
   LAMBENT_PORTABLE float depth_of(Vec3 point) const { return dot(position - point, frame.z); }
+  /// Whether it sees the back of a face that has this point and this normal.
+  LAMBENT_PORTABLE bool is_behind(Vec3 point, Vec3 normal) const {
+    return dot(normal, orthographic ? frame.z : position - point) < 0;
+  }
   /// Whether a camera ray's hit is beyond the far plane.
   LAMBENT_PORTABLE bool clips(const Ray& ray, const Hit& hit) const {
     return clip_far < infinity && depth_of(ray.at(hit.distance)) > clip_far;

@@ -42,6 +42,7 @@ class Integrator {
     path.continues = true;
     path.is_line_of_sight = true;
     path.is_cut_away = false;
+    if constexpr (has(F, feature::cutaway)) path.still_culls = frame.cutaway;
     if constexpr (has_solids) {
       path.radiance_scale = 1;
       path.media = MediumStack<F>::from(frame.media);
@@ -79,7 +80,7 @@ class Integrator {
                                 CandidateStorage& candidates) const {
     take_in_hand({path.sample.pixel, path.sample.index});
     if (!path.is_shadow_ray_next()) {
-      arrive<F>(job_, job_.frame, path, nearest, candidates);
+      arrive<F>(job_, path, nearest, candidates);
       path.continues = false;
       path.has_escaped = !nearest.hit().found();
       return nearest.hit().found();
@@ -157,7 +158,7 @@ class Integrator {
   struct Aim {
     Vec3 direction{};
     float pdf = 0;
-    bool is_delta = false;
+    bool is_only_way = false;  ///< No bounce can find that light, so there is no MIS.
   };
 
   LAMBENT_PORTABLE TextureReader<F> reader(const SurfaceAttributes& attributes) const {
@@ -363,12 +364,15 @@ class Integrator {
     const RayQuery query = light.shadow_query();
     path.shadow = {light.shadow_ray(vertex.origin(local)), radiance, query.end_slack};
     path.shadow_target = query.target;
-    return {local, light.pdf, light.is_delta};
+    // A lamp that is cut away still shines, but only shadow rays find it.
+    const bool is_cut_away = has(F, feature::cutaway) && path.is_cut_away &&
+                             job_.frame.camera.is_behind(light.target, light.one_sided_normal);
+    return {local, light.pdf, light.is_delta || is_cut_away};
   }
 
   static LAMBENT_PORTABLE void weigh_shadow_ray(Path& path, const Aim& light,
                                                 const BsdfValue& bsdf) {
-    const float weight = light.is_delta ? 1 : mis_weight(light.pdf, bsdf.pdf);
+    const float weight = light.is_only_way ? 1 : mis_weight(light.pdf, bsdf.pdf);
     path.shadow.radiance *= bsdf.value * (weight / light.pdf);
     path.has_shadow_ray = !is_black(bsdf.value);
   }
@@ -398,6 +402,7 @@ class Integrator {
       path.straight_distance = 0;
       if (!transmitted) path.passed_face = 0;
     }
+    if constexpr (has(F, feature::cutaway)) path.still_culls = false;
     if (has(F, feature::surface_detail) && sample.pdf < infinity && !transmitted) {
       path.is_line_of_sight = false;
     }

@@ -72,14 +72,19 @@ struct PlainPath {
   bool continues;
   bool is_line_of_sight : 1;  ///< It has only been mirrored or transmitted so far.
   bool is_cut_away : 1;       ///< Its camera ray looked through a wall, with the cutaway setting.
+  bool still_culls : 1;       ///< With that setting, its camera ray has passed nothing but panes.
 
   LAMBENT_PORTABLE bool is_shadow_ray_next() const {
     return has(F, feature::any_light) && has_shadow_ray;
   }
+  /// Whether `ray` passes through the back of single-sided faces.
+  LAMBENT_PORTABLE bool culls() const {
+    return depth == 0 || (has(F, feature::cutaway) && still_culls);
+  }
   LAMBENT_PORTABLE bool has_ray() const { return continues || is_shadow_ray_next(); }
   LAMBENT_PORTABLE const Ray& next_ray() const { return is_shadow_ray_next() ? shadow.ray : ray; }
   LAMBENT_PORTABLE RayQuery next_query() const {
-    const RayKind kind = depth == 0 ? RayKind::camera : RayKind::bounce;
+    const RayKind kind = culls() ? RayKind::camera : RayKind::bounce;
     RayQuery query = is_shadow_ray_next()
                          ? RayQuery{RayKind::shadow, shadow.end_slack, shadow_target}
                          : RayQuery{kind};

@@ -51,10 +51,9 @@ LAMBENT_COLD Rgb pane_transmittance(const SceneView& scene, const Ray& ray, cons
   });
 }
 
-/// Lamps stay, as shadow rays are still aimed at them. So do solids, which a path must leave.
+/// Solids stay, because a path that is in one must leave it.
 LAMBENT_PORTABLE bool can_be_cut_away(uint32_t flags) {
-  return (flags & (Traits::single_sided | Traits::emits | Traits::bounds_medium)) ==
-         Traits::single_sided;
+  return (flags & (Traits::single_sided | Traits::bounds_medium)) == Traits::single_sided;
 }
 
 /// Whether a ray has come to the front of a face that the camera sees from behind.
@@ -65,8 +64,7 @@ LAMBENT_PORTABLE bool can_be_cut_away(uint32_t flags) {
 template <Features F>
 LAMBENT_COLD bool is_cut_away(const Geometry& geometry, const Camera& camera, Ray ray, Hit hit) {
   const SurfacePoint point = locate<F>(geometry, ray, hit);
-  const Vec3 to_camera = camera.orthographic ? camera.frame.z : camera.position - point.position;
-  return dot(point.normal, ray.direction) < 0 && dot(point.normal, to_camera) < 0;
+  return dot(point.normal, ray.direction) < 0 && camera.is_behind(point.position, point.normal);
 }
 
 /// A shadow ray takes a face's opacity as it is. For any other ray it is a probability, and a hash

@@ -64,24 +64,24 @@ class Surveyor {
     pinhole.camera.lens_radius = 0;
     constexpr uint32_t half = 1U << 31;
     const Ray centre = pinhole.camera_ray(pixel, Draw{{half, half, half, half}});
-    // What is in the picture should be in its labels, but a faint veil should not hide the rest.
+    // What is in the picture should be in its labels, but a faint veil should not hide the rest. So
+    // a second ray, which any opacity stops, follows one that has found nothing but veils.
     Ray ray = centre;
     bool has_veil = false;
-    Hit hit = Hit::none();
-    LAMBENT_KEEP_LOOP
-    for (float least_opacity = 0.5f; !hit.found(); least_opacity = 0) {
+    const auto trace = [&](float least_opacity) {
+      const auto filter = [&](const Hit& crossed, PrimitiveTag tag, Traits traits) {
+        const float opacity = coverage_at<features>(job_, ray, crossed, tag, traits).opacity;
+        if (traits.is_fog() || !(opacity > 0)) return Presence{Role::ignored};
+        has_veil |= opacity < least_opacity;
+        return Presence{opacity < least_opacity ? Role::passed : Role::met, opacity};
+      };
       ray = centre;
-      hit = first_hit(
-          job_.geometry, ray, RayKind::camera,
-          [&](const Hit& crossed, PrimitiveTag tag, Traits traits) {
-            const float opacity = coverage_at<features>(job_, ray, crossed, tag, traits).opacity;
-            if (traits.is_fog() || !(opacity > 0)) return Presence{Role::ignored};
-            has_veil |= opacity < least_opacity;
-            return Presence{opacity < least_opacity ? Role::passed : Role::met, opacity};
-          });
-      if (pinhole.camera.clips(ray, hit)) hit = Hit::none();
-      if (!hit.found() && (!has_veil || least_opacity == 0)) return {};
-    }
+      const Hit hit = first_hit(job_.geometry, ray, RayKind::camera, filter);
+      return pinhole.camera.clips(ray, hit) ? Hit::none() : hit;
+    };
+    Hit hit = trace(0.5f);
+    if (!hit.found() && has_veil) hit = trace(0);
+    if (!hit.found()) return {};
 
     const SurfacePoint point = locate<features>(job_.geometry, ray, hit);
     const float depth = pinhole.camera.depth_of(point.position);
@@ -125,7 +125,7 @@ class Surveyor {
     do {
       ++path.rays;
       const auto nearest = traverse(job_.geometry, path.ray, path.next_query(), candidates, filter);
-      arrive<features>(job_, job_.frame, path, nearest, candidates);
+      arrive<features>(job_, path, nearest, candidates);
       const Hit& hit = path.arrival.hit;
       if (!hit.found() || (path.depth == 0 && job_.frame.camera.clips(path.ray, hit))) return false;
       if (!path.arrival.passes_by()) return true;

@@ -17,7 +17,8 @@ class ShadingTurns {
   }
 
   /// Whether this warp or another wants to shade. If so, it waits until all that are still running
-  /// have come here too, which takes each at most one round of the megakernel's loop.
+  /// have come here too, which takes each at most one round of the megakernel's loop. Since
+  /// Volta, a barrier does not wait for warps that have exited.
   __device__ bool join(bool wanted) {
     // A vote, unlike a shuffle, tells the compiler that all lanes go the same way.
     const bool is_called =

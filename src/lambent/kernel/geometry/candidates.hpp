@@ -34,10 +34,10 @@ struct Candidate {
   float opacity;
   Rgb transmittance;
   Role role;
-  // `ContactFinder` fills in the rest.
   bool from_front;
-  bool is_in_contact;
   uint8_t flags;
+  // `ContactFinder` fills in the rest.
+  bool is_in_contact;
   Patch patch;
 
   LAMBENT_PORTABLE bool is(uint32_t flag) const { return (flags & flag) != 0; }
@@ -45,6 +45,17 @@ struct Candidate {
     return role != Role::culled && role != Role::hidden_target;
   }
   LAMBENT_PORTABLE bool is_fog() const { return Traits{flags}.is_fog(); }
+  LAMBENT_PORTABLE bool is_overlay() const { return is(Traits::emits | Traits::has_alpha); }
+  /// During traversal, the greatest distance at which it may lie.
+  LAMBENT_PORTABLE float far_end() const { return 2 * hit.distance - depth; }
+
+  /// Steps 1 and 2 of the order in contact.hpp. The back of a single-sided face is not meant to be
+  /// seen, and comes after other backs.
+  LAMBENT_PORTABLE uint32_t tier() const {
+    const uint32_t kind = !is(Traits::bounds_medium) ? 0 : (is_fog() ? 2 : 1);
+    const uint32_t side = from_front ? 0 : (is(Traits::single_sided) ? 2 : 1);
+    return (kind * 3 + side) * 2 + (is_overlay() ? 0 : 1);
+  }
   LAMBENT_PORTABLE bool lies_before(const Candidate& other) const {
     if (depth != other.depth) return depth < other.depth;
     return is_earlier_in_file(other);
@@ -55,10 +66,10 @@ struct Candidate {
   }
 };
 
-/// A traversal keeps the nearest this many.
+/// A traversal keeps this many, and they are those that the ray comes to first.
 inline constexpr uint32_t most_candidates = 16;
 
-/// With a place for the ray's hit, which joins them at the end.
+/// With a place for one more: a newcomer before one is dropped, or at the end the ray's hit.
 using CandidateStorage = std::array<Candidate, most_candidates + 1>;
 
 /// A view of the candidates of one ray.
@@ -70,32 +81,44 @@ struct Candidates {
     return storage[in_bounds(index, storage.size(), "the candidates")];
   }
 
-  /// Returns how many there are now. A face that is there already is not added again, and past
-  /// `capacity` the furthest is dropped.
-  LAMBENT_PORTABLE uint32_t add(const Hit& hit, uint32_t face, float depth, Presence presence,
-                                uint32_t capacity = most_candidates) const {
-    uint32_t furthest = no_index;
-    float furthest_depth = depth;
+  /// Returns how many there are now, which may be one too many. A face that is there already is not
+  /// added again.
+  LAMBENT_PORTABLE uint32_t add(const Candidate& added) const {
     LAMBENT_KEEP_LOOP
     for (uint32_t i = 0; i < size; ++i) {
       const Candidate& held = (*this)[i];
-      if (held.hit.distance == hit.distance && held.face == face &&
-          held.hit.instance == hit.instance) {
+      if (held.hit.distance == added.hit.distance && held.face == added.face &&
+          held.hit.instance == added.hit.instance) {
         return size;
       }
-      if (held.depth > furthest_depth) furthest = i;
-      furthest_depth = max(furthest_depth, held.depth);
     }
-    const uint32_t place = size < capacity ? size : furthest;
-    if (place == no_index) return size;
-    Candidate& added = (*this)[place];
-    added.hit = hit;
-    added.face = face;
-    added.depth = depth;
-    added.opacity = presence.opacity;
-    added.transmittance = presence.transmittance;
-    added.role = presence.role;
-    return max(size, place + 1);
+    (*this)[size] = added;
+    return size + 1;
+  }
+
+  LAMBENT_PORTABLE float greatest_depth() const {
+    float greatest = 0;
+    LAMBENT_KEEP_LOOP
+    for (uint32_t i = 0; i < size; ++i) greatest = max(greatest, (*this)[i].depth);
+    return greatest;
+  }
+
+  /// Drops the one that a ray would come to last: of those in the furthest place, the last in
+  /// order.
+  LAMBENT_PORTABLE void drop_last(const Geometry& geometry) const {
+    const float furthest = greatest_depth();
+    uint32_t last = 0;
+    uint64_t last_rank = 0;
+    LAMBENT_KEEP_LOOP
+    for (uint32_t i = 0; i < size; ++i) {
+      const Candidate& held = (*this)[i];
+      const uint64_t rank = uint64_t{held.tier()} << 32 | geometry.patches[held.face].bits;
+      if (held.far_end() >= furthest && rank >= last_rank) {
+        last = i;
+        last_rank = rank;
+      }
+    }
+    (*this)[last] = (*this)[size - 1];
   }
 
   /// A stable sort of those from `first` on. They are few.

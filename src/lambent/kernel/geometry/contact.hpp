@@ -3,14 +3,14 @@
 // A contact is all the faces that a ray crosses at one point, within the tolerance of each. The ray
 // takes them in this order:
 //
-//   1. Sheets that face it, then sheets that face away, then the bounds of solids, then those of
-//   fog.
-//   2. Emissive faces and faces with alpha before others.
+//   1. Sheets that face it, sheets that face away, the bounds of solids, and those of fog.
+//   2. Overlays, which are emissive or have alpha, before other faces.
 //   3. The smaller patch before the larger.
-//   4. A hash of the patch, and for exact duplicates the order in the file.
+//   4. By a hash of the patch, and for exact duplicates by the order in the file.
 //
-// Two faces that are one surface count once: a face and its duplicate, or a sheet and a back that
-// lets light through.
+// A double-sided overlay on a larger, plain sheet faces the ray if that sheet does. Two faces that
+// are one surface count once: a face and its duplicate, or a sheet and a back that lets light
+// through.
 #pragma once
 
 #include "lambent/kernel/geometry/nearest_hit.hpp"
@@ -40,11 +40,7 @@ class ContactFinder {
   LAMBENT_PORTABLE ContactFinder(const Geometry& geometry, const Ray& ray, Candidates candidates,
                                  const Hit& hit, Role role)
       : geometry_(geometry), ray_(ray), list_(candidates) {
-    if (list_.size == most_candidates) {
-      horizon_ = 0;
-      LAMBENT_KEEP_LOOP
-      for (uint32_t i = 0; i < list_.size; ++i) horizon_ = max(horizon_, list_[i].depth);
-    }
+    if (list_.size == most_candidates) horizon_ = list_.greatest_depth();
     if (hit.found()) join(hit, role);
     LAMBENT_KEEP_LOOP
     for (uint32_t i = 0; i < list_.size; ++i) measure(list_[i]);
@@ -70,18 +66,26 @@ class ContactFinder {
     const Plane own = plane_of(list_[member].hit);
     Contact contact{first, first, list_[member].depth, own.position,
                     list_[member].from_front ? own.normal : -own.normal};
+    // A ray cannot tell faces apart that are closer than the rounding of its own length.
+    const float blur = 4 * unit_roundoff * std::abs(dot(own.position - ray_.origin, own.normal));
+    float backdrop = 0;
     LAMBENT_KEEP_LOOP
     for (uint32_t i = first; i < list_.size; ++i) {
       const Plane other = i == member ? own : plane_of(list_[i].hit);
       const Vec3 offset = other.position - own.position;
       const float gap = max(std::abs(dot(offset, own.normal)), std::abs(dot(offset, other.normal)));
       list_[i].is_in_contact =
-          i == member || (gap <= own.tolerance + other.tolerance &&
+          i == member || (gap <= own.tolerance + other.tolerance + blur &&
                           std::abs(dot(own.normal, other.normal)) > least_cosine);
       if (!list_[i].is_in_contact) continue;
       contact.clearance = max(contact.clearance, 2 * gap + other.margin);
       ++contact.end;
+      const Candidate& face = list_[i];
+      if (face.from_front && !face.is_overlay() && !face.is(Traits::passes_light)) {
+        backdrop = max(backdrop, face.patch.area());
+      }
     }
+    turn_overlays(first, backdrop);
     list_.sort(first, [](const Candidate& a, const Candidate& b) {
       return a.is_in_contact && (!b.is_in_contact || comes_first(a, b));
     });
@@ -96,6 +100,8 @@ class ContactFinder {
  private:
   /// Faces that meet at more than about 18 degrees make an edge, however near to it the ray passes.
   static constexpr float least_cosine = 0.95f;
+  /// Patches are of one size if the smaller has this share of the other's area.
+  static constexpr float alike_share = 0.99f;
 
   /// A face around one point of it, in world space.
   struct Plane {
@@ -108,7 +114,7 @@ class ContactFinder {
     // As a hit, a target does not have its true distance, by which it would be known again.
     if (role == Role::target && find(role) != no_index) return;
     const uint32_t face = geometry_.primitives[hit.primitive].tag().id();
-    list_.size = list_.add(hit, face, hit.distance, {role}, most_candidates + 1);
+    list_.size = list_.add({.hit = hit, .face = face, .opacity = 1, .role = role});
   }
 
   LAMBENT_PORTABLE Plane plane_of(const Hit& hit) const {
@@ -140,15 +146,20 @@ class ContactFinder {
     }
   }
 
-  /// Steps 1 and 2 of the order. The back of a single-sided face is never meant to be seen.
-  static LAMBENT_PORTABLE uint32_t tier(const Candidate& face) {
-    const uint32_t kind = !face.is(Traits::bounds_medium) ? 0 : (face.is_fog() ? 2 : 1);
-    const uint32_t side = face.from_front ? 0 : (face.is(Traits::single_sided) ? 2 : 1);
-    return (kind * 3 + side) * 2 + (face.is(Traits::emits | Traits::has_alpha) ? 0 : 1);
+  /// The winding of a double-sided lamp or decal says nothing of where it is meant to be seen from.
+  /// `backdrop` is the area of the largest face that faces the ray and is no overlay, pane or fog.
+  LAMBENT_PORTABLE void turn_overlays(uint32_t first, float backdrop) const {
+    LAMBENT_KEEP_LOOP
+    for (uint32_t i = first; i < list_.size; ++i) {
+      Candidate& face = list_[i];
+      face.from_front |= face.is_in_contact && face.is_overlay() &&
+                         !face.is(Traits::single_sided | Traits::bounds_medium) &&
+                         face.patch.area() < backdrop * alike_share;
+    }
   }
 
   static LAMBENT_PORTABLE bool comes_first(const Candidate& a, const Candidate& b) {
-    if (tier(a) != tier(b)) return tier(a) < tier(b);
+    if (a.tier() != b.tier()) return a.tier() < b.tier();
     if (a.patch.bits != b.patch.bits) return a.patch.bits < b.patch.bits;
     return a.is_earlier_in_file(b);
   }
@@ -158,7 +169,7 @@ class ContactFinder {
     const bool same_material = material_of(earlier) == material_of(later);
     if (earlier.from_front == later.from_front) {
       // Two decals from one atlas differ in opacity.
-      return same_material && earlier.patch.area() == later.patch.area() &&
+      return same_material && earlier.patch.area() >= later.patch.area() * alike_share &&
              std::abs(earlier.opacity - later.opacity) < 1e-3f;
     }
     // An opaque back still counts: it may be the floor under a box of glass, seen from below.

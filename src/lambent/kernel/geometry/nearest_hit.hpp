@@ -59,8 +59,7 @@ class NearestHit {
       if (!(crossing.distance > 0 && crossing.distance - crossing.slack <= limit_)) return true;
       const Hit hit{crossing.distance, crossing.barycentric, index, instance};
       const float far_end = crossing.distance + crossing.slack;
-      // While there is no hit and no target, the near end is NaN.
-      const bool overlaps = far_end >= 2 * hit_.distance - limit_;
+      const bool overlaps = far_end >= near_end();
       const bool is_target = has(F, feature::area_lights) && overlaps &&
                              face_key(primitive.tag().id(), instance) == target_;
       bool is_kept = true;
@@ -92,6 +91,10 @@ class NearestHit {
                                                              : 0;
     return of_kind | Traits::twin | Traits::has_alpha | (query.cutaway ? Traits::single_sided : 0);
   }
+
+  /// Of the hit's interval, whose far end is the limit. While there is neither a hit nor a target
+  /// it is NaN, which nothing overlaps.
+  LAMBENT_PORTABLE float near_end() const { return 2 * hit_.distance - limit_; }
 
   LAMBENT_PORTABLE bool is_shadow_ray() const {
     return has(F, feature::any_light | feature::filter_all) && (mode_ & shadow_bit) != 0;
@@ -132,7 +135,10 @@ class NearestHit {
     const bool is_kept = is_target || (presence.role == Role::met && !overlaps);
     // The hit has no room for an opacity.
     if (!is_kept || presence.opacity < 1) {
-      count_ = Candidates{storage, count_}.add(hit, face, hit.distance - crossing.slack, presence);
+      count_ = Candidates{storage, count_}.add(
+          {hit, face, hit.distance - crossing.slack, presence.opacity, presence.transmittance,
+           presence.role, crossing.from_front, primitive.traits().flags()});
+      if (count_ > most_candidates) Candidates{storage, count_--}.drop_last(geometry);
     }
     return is_kept;
   }

@@ -40,7 +40,8 @@ struct Traits {
   static constexpr uint32_t bounds_medium = 1 << 3;
   /// Light goes straight through it: it is a pane, or it bounds fog.
   static constexpr uint32_t passes_light = 1 << 4;
-  /// Another face is its back, so no ray meets it from behind.
+  /// Another face is its back, so no ray meets it from behind. The bounds of a medium have it only
+  /// if the whole solid is doubled in that way.
   static constexpr uint32_t twin = 1 << 5;
   /// That face has the very same vertices, so a ray that is clear of one is clear of both.
   static constexpr uint32_t exact_twin = 1 << 6;

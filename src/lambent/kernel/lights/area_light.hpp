@@ -131,7 +131,9 @@ struct alignas(16) AreaLight {
             .distance = distance,
             .target = point.position,
             .end_slack = min(error / std::abs(approach), 0.5f),
-            .face_key = face_key(face, instance)};
+            .face_key = face_key(face, instance),
+            .one_sided_normal =
+                surface.double_sided || surface.interior != vacuum ? Vec3{} : point.normal};
   }
 };
 

@@ -16,7 +16,8 @@ struct LightSample {
   bool is_delta = false;
   /// The share of the distance by which the light's surface may lie before or beyond the target.
   float end_slack = 0;
-  FaceKey face_key = 0;  ///< Of that surface.
+  FaceKey face_key = 0;     ///< Of that surface.
+  Vec3 one_sided_normal{};  ///< Likewise, if the cutaway can take the surface away. Otherwise zero.
 
   LAMBENT_PORTABLE Ray shadow_ray(Vec3 from) const {
     return {from, distance == infinity ? direction : target - from};
