@@ -205,6 +205,24 @@ TEST_F(Obj, OtherExportersMirrorsAndGlassAreNotBlendersMetals) {
   EXPECT_EQ(std::get<MetallicRoughness>(lacquer.surface).metallic.value, 0);
 }
 
+TEST_F(Obj, AColouredKdSurvivesAnOpaqueIllum6) {
+  constexpr Rgb gold{0.9f, 0.5f, 0.1f};
+  for (const std::string rest : {"", "d 1\n"}) {
+    const Material metal = material(from_blender("1 1 1", rest + "Kd 0.9 0.5 0.1\nillum 6"));
+    EXPECT_EQ(metal.color.value, gold);
+    EXPECT_EQ(std::get<MetallicRoughness>(metal.surface).metallic.value, 1);
+  }
+  for (const std::string rest : {"illum 6", "illum 6\nd 1", "illum 6\nTf 0 0 0", "illum 7"}) {
+    const Material glass = material("Kd 0.9 0.5 0.1\nKs 0.5\n" + rest);
+    EXPECT_EQ(glass.color.value, gold) << rest;
+    EXPECT_TRUE(glass.solid_ior()) << rest;
+  }
+  write_texture("stained.tga");
+  EXPECT_TRUE(material("map_Kd stained.tga\nKs 0.5\nillum 6").color.texture);
+  EXPECT_EQ(material("Kd 0.9 0.5 0.1\nTf 0 1 0\nillum 6").color.value, (Rgb{0, 1, 0}));
+  EXPECT_EQ(material("Kd 0.01 0.01 0.02\nillum 6").color.value, Rgb::all(1));
+}
+
 /// The code that a texture's number is read from, in its first texel.
 int first_code(const Textured<float>& number) {
   const Rgba8 texel = number.texture.value().bitmap->at(0, 0);

@@ -12,7 +12,8 @@ namespace {
 using SharedBitmap = std::shared_ptr<const Bitmap>;
 
 bool holds_numbers(Key key) {
-  constexpr std::array colors{Key::diffuse, Key::specular, Key::emission, Key::sheen, Key::normal};
+  constexpr std::array colors{Key::diffuse, Key::specular, Key::emission,
+                              Key::sheen,   Key::normal,   Key::transmission_filter};
   return std::ranges::count(colors, key) == 0;
 }
 

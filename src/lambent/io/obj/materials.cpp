@@ -106,8 +106,8 @@ MetallicRoughness physically_based(const MtlMaterial& source) {
 
 void make_glass(const MtlMaterial& source, bool thin_walled, Material& material) {
   material.surface = Dielectric{roughness_of(source, 0), ior_of(source), thin_walled};
-  const Rgb filter = reflectance(source, Key::transmission_filter, white).value;
-  material.color = {is_black(filter) ? white : filter};
+  material.color = reflectance(source, Key::transmission_filter, white);
+  if (is_black(material.color.value)) material.color = {white};
   // The file's dissolve imitates the transparency that glass has of itself.
   if (!material.opacity.texture) material.opacity = {1};
 }
@@ -167,21 +167,32 @@ void restate_blenders_keys(MtlMaterial& material) {
 
 }  // namespace
 
-void restate_blender_metal(MtlMaterial& material) {
-  if (is_physically_based(material) || mentions(material, Key::transmission_filter) ||
-      !has_colorless_highlight(material)) {
-    return;
-  }
-  // Blender's model for a metal is 3, or 6 if it is not opaque.
+void restate_classic_keys(MtlMaterial& material) {
+  if (is_physically_based(material)) return;
   const float model = number_of(material, Key::illumination, 2);
-  const Textured<float> opacity = opacity_of(material);
-  const bool reflects = model == 3 || (model == 6 && (opacity.texture || opacity.value < 1));
   const Textured<Rgb> diffuse = reflectance(material, Key::diffuse, white);
-  if (has_blenders_keys(material) && (reflects || material.reflection_map)) {
-    restate_blenders_keys(material);
-  } else if (reflects && (diffuse.texture || !is_grey(diffuse.value))) {
-    // Without Blender's Ka nothing says that it is metal, but it keeps its colour all the same.
-    material.values[Key::metallic] = black;
+  const bool is_colored = diffuse.texture || !is_grey(diffuse.value);
+  if (!mentions(material, Key::transmission_filter) && has_colorless_highlight(material)) {
+    // Blender's model for a metal is 3, or 6 if it takes the metal to be transparent.
+    const Textured<float> opacity = opacity_of(material);
+    const bool reflects = model == 3 || (model == 6 && (opacity.texture || opacity.value < 1));
+    if (has_blenders_keys(material) &&
+        (reflects || (model == 6 && is_colored) || material.reflection_map)) {
+      restate_blenders_keys(material);
+      return;
+    }
+    if (reflects && is_colored) {
+      // Without Blender's Ka nothing says that it is metal, but it keeps its colour all the same.
+      material.values[Key::metallic] = black;
+      return;
+    }
+  }
+  const bool has_filter = !is_black(color_of(material, Key::transmission_filter, black));
+  // A Kd that is all but black only says that glass has no diffuse reflection.
+  const bool is_a_tint = is_colored && max_component(diffuse.value) >= 0.05f;
+  if ((model == 6 || model == 7) && is_a_tint && !has_filter) {
+    material.values[Key::transmission_filter] = diffuse.value;
+    if (diffuse.texture) material.maps[Key::transmission_filter] = material.maps.at(Key::diffuse);
   }
 }
 

@@ -5,9 +5,9 @@
 
 namespace lambent::obj {
 
-/// Blender writes a metal in MTL's classic keys, to which it gives meanings of its own. This
-/// restates such a material in the physically based keys, and leaves any other alone.
-void restate_blender_metal(MtlMaterial& material);
+/// Keeps a colour that MTL's classic keys would lose. A metal as Blender writes it is restated in
+/// the physically based keys, and glass with no filter takes its diffuse colour as one.
+void restate_classic_keys(MtlMaterial& material);
 
 /// Each of the source's maps must have its bitmap.
 Material to_material(const MtlMaterial& source);

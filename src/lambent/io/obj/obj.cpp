@@ -79,7 +79,7 @@ void add_materials(const ObjFile& file, const fs::path& path, const LoadOptions&
     scene.meshes[i].material = entry->second;
   }
   if (options.revision != ReaderRevision::release_0_2) {
-    std::ranges::for_each(used, restate_blender_metal);
+    std::ranges::for_each(used, restate_classic_keys);
   }
   load_maps(used, options);
   for (MtlMaterial& material : used) {
