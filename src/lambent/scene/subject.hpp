@@ -11,9 +11,9 @@ namespace lambent {
 /// Takes some points in the world, each the centre of a ball of that radius.
 using PointSink = std::function<void(std::span<const Vec3d> points, double radius)>;
 
-/// Passes on the subject's vertices and spheres. Three things are not part of it: faces with no
-/// area, materials that are wholly transparent, and a level ground under the rest that is at least
-/// four times as wide. If that leaves nothing, the subject is the scene's bounding box.
+/// Passes on the subject's vertices and spheres. These are not part of it: faces with no area,
+/// materials that are wholly transparent, far specks, and grounds and backdrops that are far larger
+/// than the rest. If that leaves nothing, the subject is the scene's bounding box.
 void for_each_subject_point(const Scene& scene, const PointSink& take);
 
 }  // namespace lambent
