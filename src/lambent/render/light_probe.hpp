@@ -8,7 +8,8 @@
 namespace lambent {
 
 /// Traces a few thousand paths on the CPU, with no environment. The answer depends on the shapes,
-/// materials, lights and `views` alone, and not on the settings, the device or the threads.
+/// materials, lights, `cutaway` and `views` alone, and not on other settings, the device or the
+/// threads.
 ///
 /// `shapes` must be baked from the scene. Their tags change, so whoever renders them next must bake
 /// the materials again. The scene's shapes are borrowed, and it is as it was on return.
