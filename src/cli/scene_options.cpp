@@ -192,14 +192,19 @@ Camera SceneOptions::adjusted(Camera camera) const {
 
 bool SceneOptions::apply_light(Scene& scene, std::span<const Camera> views,
                                LightChoice& choice) const {
+  const auto choose_cutaway = [&] {
+    if (needs_cutaway(scene) && !has_settings_of_0_2_) {
+      scene.settings.cutaway = settings_for({.cutaway = true}).cutaway;
+    }
+  };
+  // The probe heeds the cutaway, and the studio may call for it too.
+  if (!environment_ && !scene.environment) choose_cutaway();
   if (environment_) scene.environment = {*environment_};
   const bool needs_note = choice.apply(scene, views);
   Environment& environment = scene.environment ? *scene.environment : scene.environment.emplace();
   environment.rotation = environment_rotation_.value_or(environment.rotation);
   environment.strength = environment_strength_.value_or(environment.strength);
-  if (needs_cutaway(scene) && !has_settings_of_0_2_) {
-    scene.settings.cutaway = settings_for({.cutaway = true}).cutaway;
-  }
+  choose_cutaway();
   return needs_note;
 }
 

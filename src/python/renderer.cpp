@@ -152,9 +152,13 @@ class SceneRenderer {
                                       : fitted_to_picture(*own_camera, scene);
     Changes changes = shared_->revisions.since(baked_);
     const std::shared_ptr<bake::Geometry> known_shapes = light_.shapes;
+    const auto choose_cutaway = [&] {
+      if (!given.contains("cutaway")) scene.settings.cutaway |= needs_cutaway(scene);
+    };
+    choose_cutaway();  // The probe heeds it, and the studio may call for it too.
     const bool has_probed = add_light(scene, camera, changes);
     scene.set_camera(camera);
-    if (!given.contains("cutaway")) scene.settings.cutaway |= needs_cutaway(scene);
+    choose_cutaway();
 
     baked_ = shared_->revisions;
     changes.shapes |= has_probed && light_.shapes != known_shapes;

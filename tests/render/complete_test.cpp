@@ -33,13 +33,15 @@ TEST(Complete, GivesABareOrEmptySceneACameraAndTheStudio) {
   }
 }
 
-TEST(Complete, LeavesAWellLitModelAlone) {
+TEST(Complete, GivesAWellLitModelOnlyTheCutaway) {
   Scene scene = wall_model(10);
   complete(scene);
   EXPECT_EQ(scene.cameras.size(), 1U);
   EXPECT_FALSE(scene.environment);
-  EXPECT_EQ(scene.settings, wall_model(10).settings);
-  EXPECT_EQ(fingerprint_of(scene), fingerprint_of(wall_model(10)));
+  Scene expected = wall_model(10);
+  expected.settings.cutaway = true;
+  EXPECT_EQ(scene.settings, expected.settings);
+  EXPECT_EQ(fingerprint_of(scene), fingerprint_of(expected));
 }
 
 TEST(Complete, LightsADarkModelButNotADarkComposedScene) {

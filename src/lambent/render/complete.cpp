@@ -11,9 +11,10 @@ namespace {
 void complete_with(LightChoice light, Scene& scene, std::optional<double> fov,
                    std::optional<Framing> framing) {
   const Camera camera = default_camera(scene, fov, framing);
+  scene.settings.cutaway |= needs_cutaway(scene);
   light.apply(scene, {&camera, 1});
   scene.set_camera(camera);
-  scene.settings.cutaway |= needs_cutaway(scene);
+  scene.settings.cutaway |= needs_cutaway(scene);  // The studio may call for it too.
 }
 
 }  // namespace

@@ -22,7 +22,8 @@ struct LightChoice {
   }
 
   /// Gives a scene with no environment the studio, unless it has a camera and lights. A model's
-  /// lights must also light what `views` see. The scene must still have only its own cameras.
+  /// lights must also light what `views` see. The scene must still have only its own cameras, and
+  /// already have the `cutaway` that it would be rendered with under its own lights.
   /// Returns whether the studio was added in spite of its lights.
   bool apply(Scene& scene, std::span<const Camera> views);
 };

@@ -40,7 +40,8 @@ void Renderer::set_scene(const Scene& scene, Changes changes,
   baked_.for_each_part(changes, [&](const auto& part) { device_->upload(part); });
   camera_ = scene.cameras[0];
   settings_ = scene.settings;
-  automatic_tone_map_ = resolve_tone_map(ToneMap::automatic, scene.is_model,
+  const bool is_unlit = is_unlit_model(scene) && !settings_.clay;
+  automatic_tone_map_ = resolve_tone_map(ToneMap::automatic, scene.is_model, is_unlit,
                                          scene.environment.value_or(Environment{}));
   set_display(settings_.display);
   if (changes.shapes) bounds_.reset();

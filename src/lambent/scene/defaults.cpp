@@ -2,11 +2,23 @@
 
 #include <algorithm>
 
+#include "lambent/scene/islands.hpp"
+
 namespace lambent {
 namespace {
 
 bool gives_light(const Environment& environment) {
   return environment.strength > 0 && environment.source != Environment::Source{Gradient{}};
+}
+
+template <class Test>
+bool uses_material(const Scene& scene, const Test& test) {
+  const auto of_instance = [&](const Instance& instance) {
+    return test(scene.materials[scene.meshes[instance.mesh].material]);
+  };
+  const auto of_sphere = [&](const Sphere& each) { return test(scene.materials[each.material]); };
+  return std::ranges::any_of(scene.instances, of_instance) ||
+         std::ranges::any_of(scene.spheres, of_sphere);
 }
 
 }  // namespace
@@ -42,15 +54,24 @@ Camera default_camera(const Scene& scene, std::optional<double> fov, std::option
 }
 
 bool needs_cutaway(const Scene& scene) {
-  const auto is_culled = [&](const Instance& instance) {
-    return !scene.materials[scene.meshes[instance.mesh].material].double_sided;
-  };
-  return scene.is_model && scene.environment && gives_light(*scene.environment) &&
-         std::ranges::any_of(scene.instances, is_culled);
+  const bool is_lit_from_outside = scene.environment && gives_light(*scene.environment);
+  return scene.is_model && uses_material(scene, [&](const Material& material) {
+           return !material.double_sided &&
+                  (is_lit_from_outside || (!material.emits() && !material.solid_ior()));
+         });
 }
 
-ToneMap resolve_tone_map(ToneMap chosen, bool is_model, const Environment& environment) {
+bool is_unlit_model(const Scene& scene) {
+  const auto takes_light = [](const Material& material) {
+    return can_be_seen(material) && !std::holds_alternative<Unlit>(material.surface);
+  };
+  return scene.is_model && !uses_material(scene, takes_light) && uses_material(scene, can_be_seen);
+}
+
+ToneMap resolve_tone_map(ToneMap chosen, bool is_model, bool is_unlit,
+                         const Environment& environment) {
   if (chosen != ToneMap::automatic) return chosen;
+  if (is_unlit) return ToneMap::srgb;
   const bool is_built_in = !std::holds_alternative<EnvironmentMap>(environment.source);
   return is_model && is_built_in && gives_light(environment) ? ToneMap::neutral : ToneMap::agx;
 }

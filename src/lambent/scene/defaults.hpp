@@ -25,11 +25,17 @@ Camera fitted_to_picture(const Camera& camera, const Scene& scene);
 Camera default_camera(const Scene& scene, std::optional<double> fov = {},
                       std::optional<Framing> how = {});
 
-/// Whether it is a model with single-sided walls, which might keep its environment's light out.
+/// Whether it is a model with single-sided walls, which might keep light out. Lamps and solids
+/// count as walls only under an environment that gives light.
 bool needs_cutaway(const Scene& scene);
 
-/// `chosen`, unless that is automatic. Then it is Neutral for a model in the studio, the sky or a
-/// plain colour, whose brightness is known, and AgX for lights and maps, whose range is not.
-ToneMap resolve_tone_map(ToneMap chosen, bool is_model, const Environment& environment);
+/// Whether it is a model that shows only unlit materials, as many scans do.
+bool is_unlit_model(const Scene& scene);
+
+/// `chosen`, unless that is automatic. Then it is plain sRGB for a model that is shown unlit. It is
+/// Neutral for one in the studio, the sky or a plain colour, whose brightness is known, and AgX for
+/// lights and maps, whose range is not.
+ToneMap resolve_tone_map(ToneMap chosen, bool is_model, bool is_unlit,
+                         const Environment& environment);
 
 }  // namespace lambent

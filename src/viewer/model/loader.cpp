@@ -102,7 +102,8 @@ void Loader::load(LoadResult& result) {
                 .staging = opened.staging,
                 .load_seconds = reading.seconds() - (shapes ? shapes->bake_seconds : 0),
                 .own_lights_suffice = decisions.light.own_lights_suffice,
-                .is_model = seen.is_model};
+                .is_model = seen.is_model,
+                .is_unlit = is_unlit_model(seen)};
   if (!seen.is_model) file.plain = stage(seen, edited.edits, no_options, decisions, {}).staging;
   file.base.options.warn = LoadOptions{}.warn;
   file.base.options.on_asset = LoadOptions{}.on_asset;

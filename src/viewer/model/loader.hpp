@@ -50,6 +50,7 @@ struct OpenFile {
   double load_seconds = 0;
   std::optional<bool> own_lights_suffice;
   bool is_model = false;
+  bool is_unlit = false;  ///< See `is_unlit_model`.
 
   bool has_base() const { return request.source.file != base.file; }
 };

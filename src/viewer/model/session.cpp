@@ -65,7 +65,8 @@ Staging Session::staging() const {
   const bool is_model = file_ && file_->is_model;
   if (is_model) staging.camera = uncropped(staging.camera, size);
   ToneMap& tone_map = staging.settings.display.tone_map;
-  tone_map = resolve_tone_map(tone_map, is_model, staging.environment);
+  const bool is_unlit = file_ && file_->is_unlit && !staging.settings.clay;
+  tone_map = resolve_tone_map(tone_map, is_model, is_unlit, staging.environment);
   // A file cannot have a camera that looks along its `up`.
   staging.camera = upright(staging.camera);
   return staging;
