@@ -51,6 +51,14 @@ class Defaults(ProgramCase):
             self.assertIn("--env none", line["notes"][0])
         self.assertEqual(self.views(room, "--trust-lights").max(), 0)
 
+    def test_lights_that_leave_a_quarter_of_the_views_dark_get_the_studio(self) -> None:
+        model = Model().mesh(box()).camera()
+        for position in (0, 0, 4), (4, 0, 0), (-4, 0, 0):
+            model.point_light(position, 20)
+        self.assertGreater(self.views(model, "--file-lights", "keep")[:, 8, 8].min(), 0.02)
+        line = json.loads((self.folder / "out/manifest.jsonl").read_text())
+        self.assertIn("--env none", line["notes"][0])
+
     def test_back_faces_are_shown(self) -> None:
         shell = Model().mesh(card(), matte(double_sided=False))
         twin = self.views(Model().mesh(card()), layer="depth")

@@ -8,7 +8,20 @@ from typing import Any
 
 import numpy as np
 from data_sets import ProgramCase, read_pfm, write_text
-from gltf_models import Model, box, card, floor, lamp, led_model, matte, solid_glass
+from gltf_models import (
+    Faces,
+    Model,
+    box,
+    card,
+    floor,
+    lamp,
+    led_model,
+    matte,
+    pane,
+    quad,
+    solid_glass,
+    unlit,
+)
 from numpy.typing import NDArray
 from support import DATA, DEVICE, ROOT, main, needs_data
 
@@ -16,6 +29,22 @@ import lambent
 
 NOTE = "so the studio is added"
 Pixels = NDArray[Any]
+SUN = {"type": "directional", "intensity": 3}
+
+
+def turned(faces: Faces, axis: int, degrees: float) -> Faces:
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    about_x = np.array([[1, 0, 0], [0, cos, -sin], [0, sin, cos]])
+    result: Faces = faces @ np.roll(about_x, (axis, axis), (0, 1)).T
+    return result
+
+
+def hills(half: float, height: float, cells: int = 10) -> Faces:
+    steps = np.linspace(-1, 1, cells + 1)[:-1] + 1 / cells
+    tiles = [floor(1 / cells) + np.array((x, 0, z)) for x in steps for z in steps]
+    faces: Faces = np.concatenate(tiles).round(9) * half
+    faces[..., 1] = height * np.sin(3 * faces[..., 0] + faces[..., 2])
+    return faces
 
 
 class RenderCase(ProgramCase):
@@ -42,12 +71,26 @@ class Light(RenderCase):
             one_sided = lamp(radiance) | {"doubleSided": False}
             return Model().mesh(box()).mesh(card(half, 1.01), one_sided).camera()
 
+        def on_floor() -> Model:
+            return Model().mesh(box()).mesh(floor(3, -1)).camera()
+
         cases = {
             "an LED": led_model(),
             "a glaring LED": facing_away(0.1, 1e5),
             "a screen": facing_away(0.7, 1),
             "a lamp shut in": Model().mesh(box()).point_light((0, 0, 0), 1e3).camera(),
             "a spark": Model().mesh(box()).point_light((0, 0, 3), 1e-3).camera(),
+            "a lamp too dim": Model().mesh(box()).point_light((0, 0, 4), 0.5).camera(),
+            "an LED over a floor": on_floor().mesh(box(0.01, (0, -0.5, 1.1)), lamp(100)),
+            "an unlit backdrop": Model()
+            .mesh(box(0.2))
+            .mesh(card(9, -1), unlit())
+            .mesh(card(0.002, 0.21), lamp(1))
+            .camera(),
+            "a sun on the top alone": Model()
+            .mesh(turned(box(), 0, 15))
+            .light(SUN, rotation=[-0.6428, 0, 0, 0.766])
+            .camera(),
         }
         for name, model in cases.items():
             with self.subTest(name):
@@ -58,21 +101,49 @@ class Light(RenderCase):
             return Model().mesh(box(), material).point_light((0, 0, 4), intensity).camera()
 
         bulb = box(0.05, (0, 1.5, 3))
+        spot = {
+            "type": "spot",
+            "intensity": 50,
+            "spot": {"outerConeAngle": 0.17, "innerConeAngle": 0.15},
+        }
         cases = {
             "a lamp": lit(20),
-            "a dim lamp": lit(0.5),
+            "a dim lamp": lit(2),
             "Blender's lamp": lit(54351),
             "a black thing": lit(20, matte((0, 0, 0))),
             "a lamp in a bulb": Model().mesh(box()).point_light((0, 1.5, 3), 9).camera(),
+            "a spotlit stage": Model()
+            .mesh(box(0.5))
+            .mesh(card(9, -1))
+            .light(spot, translation=[0, 0, 5])
+            .camera(),
             "a filament": Model().mesh(box()).mesh(box(0.002, (0, 1.5, 3)), lamp(1e6)).camera(),
             "all aglow": Model().mesh(box(), lamp(0.3)).camera(),
             "a speck": Model().mesh(box(0.05)).point_light((0, 0, 4), 20).camera(),
         }
-        for name in "a lamp in a bulb", "a filament":
-            cases[name].mesh(bulb, solid_glass())
+        cases["a lamp in a bulb"].mesh(bulb, pane())
+        cases["a filament"].mesh(bulb, solid_glass())
         for name, model in cases.items():
             with self.subTest(name):
                 self.assert_lit_by("none", model)
+
+    def test_light_that_no_path_can_deliver_does_not_count(self) -> None:
+        def behind(material: dict[str, Any]) -> Model:
+            return Model().mesh(box()).mesh(box((9, 9, 0.1), (0, 0, 7)), material).camera()
+
+        blockers = {
+            "solid glass": solid_glass(),
+            "metal": pane(metallicFactor=1),
+            "black glass": pane(baseColorFactor=[0, 0, 0, 1]),
+        }
+        for light in SUN, {"type": "point", "intensity": 99}:
+            for name, material in blockers.items():
+                with self.subTest(name, light=light):
+                    model = behind(material).light(light, translation=[0, 0, 8])
+                    self.assertEqual(self.render(model, "--env", "none").max(), 0)
+                    self.assert_lit_by("studio", model)
+            self.assert_lit_by("none", behind(pane()).light(light, translation=[0, 0, 8]))
+        self.assert_lit_by("none", behind(solid_glass()).light(SUN).mesh(card(5, 8), lamp(3)))
 
     def test_it_is_the_rendering_camera_that_counts(self) -> None:
         room = Model().mesh(box(2)).point_light((0, 1, 0), 5).camera(1)
@@ -109,8 +180,12 @@ class Light(RenderCase):
             self.assertEqual(renderer.render().color[0, 0].max(), 0)
 
     @needs_data
-    def test_a_benchmark_room_keeps_its_light(self) -> None:
-        self.assert_lit_by("none", DATA / "bench/veach-bidir.glb")
+    def test_the_benchmark_rooms_keep_their_light_and_their_walls(self) -> None:
+        for room in "bathroom", "sponza", "staircase", "staircase2", "veach-bidir":
+            with self.subTest(room):
+                self.render(DATA / f"bench/{room}.glb", "-o", "a.exr", "--build-effort", "quick")
+                self.assertNotIn(NOTE, self.printed)
+                self.assertNotIn(b'"cutaway":true', (self.folder / "a.exr").read_bytes())
 
 
 class Cutaway(RenderCase):
@@ -118,19 +193,38 @@ class Cutaway(RenderCase):
         self.render(file, "-o", "a.exr", *options)
         return b'"cutaway":true' in (self.folder / "a.exr").read_bytes()
 
-    def test_is_for_single_sided_models_under_an_environment(self) -> None:
+    def test_is_for_single_sided_models(self) -> None:
         room = Model().mesh(box()[:, ::-1], matte(double_sided=False))
         bare = room.write(self.folder / "bare.gltf")
         lit = room.point_light((0, 0, 0), 5).camera(0.5).write(self.folder / "lit.gltf")
         scene = json.dumps({"version": 1, "models": [{"file": "bare.gltf"}]})
         self.assertTrue(self.is_on(bare))
         self.assertTrue(self.is_on(lit, "--env", "sky"))
-        self.assertTrue(self.is_on(lit, "--cutaway"))
-        self.assertFalse(self.is_on(lit))
+        self.assertTrue(self.is_on(lit))
+        self.assertTrue(self.is_on(bare, "--env", "none"))
+        self.assertFalse(self.is_on(lit, "--cutaway=false"))
         self.assertFalse(self.is_on(bare, "--cutaway=false"))
-        self.assertFalse(self.is_on(bare, "--env", "none"))
         self.assertFalse(self.is_on(Model().mesh(box()).write(self.folder / "two-sided.gltf")))
         self.assertFalse(self.is_on(write_text(self.folder / "scene.json", scene)))
+
+    def test_lamps_call_for_it_only_under_an_environment(self) -> None:
+        model = Model().mesh(box(), lamp(1) | {"doubleSided": False}).mesh(box(2), solid_glass())
+        file = model.write(self.folder / "model.gltf")
+        self.assertTrue(self.is_on(file))
+        self.assertFalse(self.is_on(file, "--env", "none"))
+
+    def test_a_sun_lights_a_model_in_an_outline_hull(self) -> None:
+        hull = box(1.04)[:, ::-1], matte((0, 0, 0), double_sided=False)
+        model = Model().mesh(box()).mesh(*hull).light(SUN).camera()
+        picture = self.render(model)
+        self.assertNotIn(NOTE, self.printed)
+        self.assertAlmostEqual(picture[8, 8, 0], 0.5 * 3 / math.pi, delta=0.01)
+        scene = lambent.load(self.folder / "model.gltf")
+        same = lambent.render(scene, device=DEVICE, size=(16, 16), spp=4)
+        np.testing.assert_array_equal(same.color, picture)
+        self.render(model, "--cutaway=false")
+        self.assertIn(NOTE, self.printed)
+        self.assertEqual(self.render(model.mesh(card(9, -2)))[8, 8, 0].round(1), 0.5)
 
 
 class Framing(RenderCase):
@@ -169,6 +263,68 @@ class Framing(RenderCase):
     def test_a_base_or_a_flat_thing_does_count(self) -> None:
         self.assert_tight(Model().mesh(floor(1.5, -1)).mesh(box(0.5, (0, -0.5, 0))))
         self.assert_tight(Model().mesh(box((7, 0.4, 15))).mesh(box((1, 0.1, 1), (0, 0.5, 0))))
+
+    def test_a_ground_need_not_be_one_level_square(self) -> None:
+        cube = box(0.5, (0, 0.5, 0))
+        wall = quad((-50, 0, -50), (100, 0, 0), (0, 40, 0))
+        tiles = [
+            floor(0.99) + np.array((x, 0, z)) for x in range(-9, 10, 2) for z in range(-9, 10, 2)
+        ]
+        grounds = {
+            "two planes": [floor(50), floor(30, 0.01)],
+            "tilted": [turned(floor(50), 0, 1)],
+            "bumpy": [hills(50, 0.02)],
+            "a turned strip": [turned(floor(1) * (100, 1, 10), 1, 45)],
+            "a road": [floor(1) * (100, 1, 1.5)],
+            "to one side": [floor(50) + np.array((49.5, 0, 0))],
+            "a thick slab": [box((50, 1.5, 50), (0, -1.5, 0))],
+            "a wall apart": [floor(50), wall],
+            "a backdrop": [np.concatenate([floor(50), wall])],
+            "tiles": [np.concatenate(tiles)],
+            "a speck on it": [floor(50), box(1e-4, (40, 1, 0))],
+        }
+        for name, parts in grounds.items():
+            with self.subTest(name):
+                model = Model().mesh(cube)
+                for part in parts:
+                    model.mesh(part)
+                self.assert_tight(model)
+        self.assert_tight(Model().mesh(box((0.5, 0.005, 0.5), (0, 0.005, 0))).mesh(floor(50)))
+        self.assert_tight(Model().mesh(box(0.5, (0, 0, 0.5))).mesh(card(50)))
+
+    def test_a_ground_in_the_same_mesh_does_not_count(self) -> None:
+        alone = self.render(Model().mesh(box()), layer="depth")
+        both = np.concatenate([box(), turned(floor(99, -1.1), 0, 1)])
+        depth = self.render(Model().mesh(both), layer="depth")
+        np.testing.assert_allclose(depth[alone > 0], alone[alone > 0], rtol=1e-5)
+
+    def test_a_far_speck_does_not_count_but_a_far_companion_does(self) -> None:
+        self.assert_tight(
+            Model().mesh(box()).mesh(box(), scale=[1e-5] * 3, translation=[500, 0, 0])
+        )
+        self.assert_tight(Model().mesh(np.concatenate([box(), box(0.5, (9, 0, 0))])))
+
+    def test_a_flat_subject_is_not_the_ground_of_its_details(self) -> None:
+        spots = [(x, 0.4, z) for x in (-40, 0, 40) for z in (-40, 0, 40)]
+        scatter = np.concatenate([box(0.5, spot) for spot in spots])
+        subjects = {
+            "a rug with a tassel": (box((50, 0.3, 30)), box((1, 0.3, 0.3), (51, 0, 0))),
+            "a painting with a nail": (box((50, 35, 1)), box((0.3, 0.3, 1), (0, 32, 2))),
+            "a terrain with trees": (hills(50, 0.3), scatter),
+            "a scan with a scrap": (hills(50, 0.3, 20), card(0.5) + np.array((0, 2, 0))),
+            "a board with chips": (box((50, 0.8, 50), (0, -0.9, 0)), scatter),
+            "a board with one chip": (box((50, 0.8, 40)), box((5, 0.5, 5), (0, 1.3, 0))),
+            "a table top with a foot": (box((50, 1, 50)), box(5, (0, -6, 0))),
+            "a card with a label": (floor(50), floor(5, 0.01)),
+            "a crate with a knob": (box(50), box(1, (0, 51, 0))),
+        }
+        for name, (subject, detail) in subjects.items():
+            with self.subTest(name):
+                self.assert_tight(Model().mesh(subject).mesh(detail))
+        painting, nail = (
+            part + np.array((0, 36, 0)) for part in subjects["a painting with a nail"]
+        )
+        self.assert_tight(Model().mesh(painting).mesh(nail).mesh(floor(5000)))
 
     def test_a_camera_that_is_only_placed_looks_at_the_middle(self) -> None:
         model = Model().mesh(box((1, 2, 3)))
@@ -256,6 +412,17 @@ class Colour(RenderCase):
         picture = lambent.render(scene, device=DEVICE, size=(1, 1), spp=4096)
         # Neutral takes away a reflection of 4%, but not all of it from so dark a red.
         np.testing.assert_allclose(picture.to_srgb()[0, 0], codes, atol=6)
+
+    def test_an_unlit_model_keeps_its_colours_exactly(self) -> None:
+        clear = {"pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0]}, "alphaMode": "BLEND"}
+        for codes in (40, 70, 190), (30, 30, 30), (255, 255, 255):
+            linear = ((np.array(codes) / 255 + 0.055) / 1.055) ** 2.4
+            model = Model().mesh(card(9), unlit(linear.tolist())).mesh(box(), clear).camera()
+            self.assertEqual(tuple(self.shown(model)[-3:]), codes)
+        neutral = self.shown(model, "--clay", "--tonemap", "neutral")
+        self.assertEqual(self.shown(model, "--clay"), neutral)
+        model.mesh(box())
+        self.assertEqual(self.shown(model), self.shown(model, "--tonemap", "neutral"))
 
 
 class Showcase(RenderCase):

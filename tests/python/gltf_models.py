@@ -50,6 +50,18 @@ def lamp(radiance: float) -> Json:
     return matte() | {"emissiveFactor": [1, 1, 1], "extensions": strength}
 
 
+def unlit(color: Sequence[float] = (0.5, 0.5, 0.5)) -> Json:
+    return matte(color) | {"extensions": {"KHR_materials_unlit": {}}}
+
+
+def pane(**base: Any) -> Json:
+    """Smooth thin-walled glass, unless `base` changes its `pbrMetallicRoughness`."""
+    return {
+        "pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": 0} | base,
+        "extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}},
+    }
+
+
 def solid_glass() -> Json:
     return {
         "pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": 0},
@@ -96,12 +108,17 @@ class Model:
         self._append("nodes", {"camera": index, "translation": [0, 0, z]})
         return self
 
-    def point_light(self, position: Sequence[float], intensity: float, **more: float) -> "Model":
+    def light(self, light: Json, **node: Any) -> "Model":
+        """Unless the node turns it, it shines down -Z."""
         lights = self.root.setdefault("extensions", {}).setdefault("KHR_lights_punctual", {})
-        lights.setdefault("lights", []).append({"type": "point", "intensity": intensity} | more)
-        light = {"KHR_lights_punctual": {"light": len(lights["lights"]) - 1}}
-        self._append("nodes", {"translation": list(position), "extensions": light})
+        lights.setdefault("lights", []).append(light)
+        reference = {"KHR_lights_punctual": {"light": len(lights["lights"]) - 1}}
+        self._append("nodes", node | {"extensions": reference})
         return self
+
+    def point_light(self, position: Sequence[float], intensity: float, **more: float) -> "Model":
+        light = {"type": "point", "intensity": intensity} | more
+        return self.light(light, translation=list(position))
 
     def moving_to(self, position: Sequence[float]) -> "Model":
         """The last node goes there in one second."""
