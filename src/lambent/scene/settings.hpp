@@ -89,8 +89,8 @@ void for_each_setting(SettingsType& settings, Visitor&& visit) {
   visit("exposure", "Brighten PNG and PPM output by this many stops", settings.display.exposure,
         exposure_range);
   visit("tonemap",
-        "How PNG and PPM output fits light into a display's range; auto is neutral for a model in "
-        "Lambent's own light, and else agx",
+        "How PNG and PPM output fits light into a display's range; auto is srgb for an unlit "
+        "model, neutral for a model in Lambent's own light, and else agx",
         settings.display.tone_map, tone_map_names);
   visit("denoise", "Remove the noise with Open Image Denoise", settings.denoise,
         Range<bool>{false, true});
@@ -108,7 +108,7 @@ void for_each_setting(SettingsType& settings, Visitor&& visit) {
         settings.build_effort, build_effort_names);
   visit("cutaway",
         "Let light in through the single-sided walls that the camera looks through (default: for "
-        "a model in an environment's light)",
+        "a model that has such walls)",
         settings.cutaway, Range<bool>{false, true});
 }
 
