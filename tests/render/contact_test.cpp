@@ -338,7 +338,7 @@ TEST_P(Contacts, OfMoreFacesThanATraversalCollectsTheFirstStillWins) {
     const uint32_t rank = i * 17 % 40;
     tiles(1 + 0.1f * static_cast<float>(rank), 1 + i % 3, true, matte(rank == 0 ? 0.8f : 0.1f));
   }
-  std::ranges::rotate(stage.instances, stage.instances.begin() + 13);
+  std::rotate(stage.instances.begin(), stage.instances.begin() + 13, stage.instances.end());
   look({1, 5, 0.5}, {}, 4);
   expect_radiance(0.8, 1e-3);
 
