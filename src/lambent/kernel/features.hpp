@@ -30,8 +30,8 @@ inline constexpr Features volumes = 1 << 13;
 inline constexpr Features light_tree = 1 << 14;
 inline constexpr Features punctual_lights = 1 << 15;  ///< Point, spot and distant.
 inline constexpr Features panes = 1 << 16;  ///< Smooth, thin glass, which shadow rays pass through.
-inline constexpr Features cutaway = 1
-                                    << 17;  ///< The setting, and single-sided faces for it to cut.
+/// The setting, and single-sided faces for it to cut.
+inline constexpr Features cutaway = 1 << 17;
 inline constexpr Features many_media = 1 << 18;  ///< More than a byte can number.
 inline constexpr Features all = (1 << 19) - 1;
 
@@ -40,6 +40,8 @@ inline constexpr Features filter_all = 1 << 19;
 
 /// Without any of these there are no shadow rays.
 inline constexpr Features any_light = area_lights | environment_light | punctual_lights;
+/// Without any of these a ray neither passes a face nor is transmitted by one.
+inline constexpr Features passable = alpha | dielectric | metallic_roughness;
 inline constexpr Features plain_gltf =
     triangles | textures | alpha | metallic_roughness | solids | panes | area_lights;
 }  // namespace feature

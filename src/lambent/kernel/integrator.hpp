@@ -33,16 +33,18 @@ class Integrator {
     path.radiance = {};
     path.throughput = Rgb::all(1);
     path.pdf = infinity;
-    path.straight_distance = 0;
     path.depth = 0;
     path.rays = 0;
-    path.passed_face = 0;
     path.has_escaped = false;
     path.has_shadow_ray = false;
     path.continues = true;
     path.is_line_of_sight = true;
     path.is_cut_away = false;
     if constexpr (has(F, feature::cutaway)) path.still_culls = frame.cutaway;
+    if constexpr (may_pass) {
+      path.straight_distance = 0;
+      path.passed_face = 0;
+    }
     if constexpr (has_solids) {
       path.radiance_scale = 1;
       path.media = MediumStack<F>::from(frame.media);
@@ -115,12 +117,12 @@ class Integrator {
     const SurfacePoint point = travel(path);
     const Material& material = job_.appearance.materials[point.material];
     const bool from_front = dot(path.ray.direction, point.normal) < 0;
-    const bool is_absent = has(F, may_pass_contacts) && arrival.passes_by();
+    const bool is_absent = may_pass && arrival.passes_by();
     if (has(F, feature::area_lights) && material.emits && !is_absent) {
       gather_emission(path, point, material, from_front);
     }
     if (is_absent || (has_volumes && material.bounds_volume)) {
-      go_straight_on(path, point, material, from_front);
+      if constexpr (may_pass) go_straight_on(path, point, material, from_front);
     } else if (has(F, feature::surface_detail) && material.unlit && path.is_line_of_sight) {
       gather(path, material.color_at(reader(point.attributes)), 0);
     } else if (path.depth < job_.frame.max_depth || (has(F, feature::panes) && material.is_pane)) {
@@ -141,9 +143,7 @@ class Integrator {
  private:
   static constexpr bool has_solids = has(F, feature::solids);
   static constexpr bool has_volumes = has(F, feature::volumes);
-  /// Without these a ray neither passes a face nor is transmitted by one.
-  static constexpr Features may_pass_contacts =
-      feature::alpha | feature::dielectric | feature::metallic_roughness;
+  static constexpr bool may_pass = has(F, feature::passable);
   static constexpr uint32_t first_roulette_depth = 3;
   /// Roulette spares paths that carry more than this, and lifts those that survive it to this. Much
   /// of a room's light comes by paths that have lost most of their weight, and lifting them to 1
@@ -172,11 +172,12 @@ class Integrator {
 
   /// Where the direction of the path's ray was sampled.
   static LAMBENT_PORTABLE Vec3 last_vertex(const Path& path) {
-    return has(F, may_pass_contacts) ? path.ray.at(-path.straight_distance) : path.ray.origin;
+    return may_pass ? path.ray.at(-path.straight_distance) : path.ray.origin;
   }
 
   static LAMBENT_PORTABLE Rgb importance(const Path& path) {
-    return has_solids ? path.throughput * path.radiance_scale : path.throughput;
+    if constexpr (has_solids) return path.throughput * path.radiance_scale;
+    return path.throughput;
   }
 
   /// Adds light that the path ran into, and that a shadow ray finds with density `light_pdf`.
@@ -268,7 +269,6 @@ class Integrator {
 
   LAMBENT_PORTABLE Boundary<F> boundary(Path& path, const Material& material,
                                         bool from_front) const {
-    if constexpr (!has_solids) return {};
     const View<Medium> media = job_.appearance.media;
     float nanometres = 0;
     if constexpr (has_volumes) {
@@ -288,8 +288,8 @@ class Integrator {
                                 bool from_front) const {
     const TextureReader<F> read = reader(point.attributes);
     Vertex<F> vertex = Vertex<F>::at(point, material, read, -path.ray.direction);
-    vertex.boundary = boundary(path, material, from_front);
-    if constexpr (has(F, may_pass_contacts)) {
+    if constexpr (has_solids) vertex.boundary = boundary(path, material, from_front);
+    if constexpr (may_pass) {
       // The shadow ray is about to take the arrival's place, and `bounce` undoes what is not
       // needed.
       path.passed_face = path.arrival.face_over_others();
@@ -389,16 +389,18 @@ class Integrator {
     path.continues = true;
     path.ray.origin = vertex.origin(sample.direction);
     const bool transmitted = sample.direction.z < 0;
-    if (has_solids && transmitted) {
-      path.radiance_scale *= vertex.boundary.radiance_scale();
-      path.media = vertex.boundary.beyond;
+    if constexpr (has_solids) {
+      if (transmitted) {
+        path.radiance_scale *= vertex.boundary.radiance_scale();
+        path.media = vertex.boundary.beyond;
+      }
     }
     // Shadow rays come through a pane too, so for MIS this is still the ray that it was.
     if (has(F, feature::panes) && sample.goes_straight() && material.is_pane) return;
 
     path.ray.direction = normalize(vertex.frame.to_world(sample.direction));
     path.pdf = transmitted && vertex.covers_others ? infinity : sample.pdf;
-    if constexpr (has(F, may_pass_contacts)) {
+    if constexpr (may_pass) {
       path.straight_distance = 0;
       if (!transmitted) path.passed_face = 0;
     }

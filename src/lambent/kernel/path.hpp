@@ -42,6 +42,16 @@ struct Arrival {
   LAMBENT_PORTABLE FaceKey face_over_others() const { return is_contact() ? covering_face : 0; }
 };
 
+/// Takes no room, and reads as zero.
+template <class T>
+struct Unused {
+  LAMBENT_PORTABLE operator T() const { return {}; }
+};
+
+/// A path's size decides how many a GPU can hold, so it has only what its variant can change.
+template <Features F, Features Users, class T>
+using OnlyWith = std::conditional_t<has(F, Users), T, Unused<T>>;
+
 /// One sample between two rays. It is plain data, and each device decides where it lives.
 ///
 /// A path has up to two rays waiting: a shadow ray, which goes first, and the ray that continues
@@ -56,17 +66,17 @@ struct PlainPath {
   Rgb radiance;
   /// Without the squeeze of refraction, which comes back on leaving and must not sway roulette.
   Rgb throughput;
-  float radiance_scale;  ///< That squeeze.
-  float pdf;             ///< Of `ray`'s direction; infinite if no shadow ray could have found it.
+  [[no_unique_address]] OnlyWith<F, feature::solids, float> radiance_scale;  ///< That squeeze.
+  float pdf;  ///< Of `ray`'s direction; infinite if no shadow ray could have found it.
   /// How far `ray` has come straight through panes and fog since its direction was sampled.
-  float straight_distance;
-  MediumStack<F> media;
+  [[no_unique_address]] OnlyWith<F, feature::passable, float> straight_distance;
+  [[no_unique_address]] OnlyWith<F, feature::solids, MediumStack<F>> media;
   SampleId sample;
   uint16_t depth;  ///< Scattering events so far.
   uint16_t rays;   ///< Random choices depend on it, so the order of traversal must not sway it.
   FaceKey shadow_target;
   /// If there is one, `ray` has passed it, and starts in front of its contact to meet the rest.
-  FaceKey passed_face;
+  [[no_unique_address]] OnlyWith<F, feature::passable, FaceKey> passed_face;
   bool has_escaped;  ///< Its last ray has gone to the environment.
   bool has_shadow_ray;
   bool continues;

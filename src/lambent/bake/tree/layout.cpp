@@ -64,11 +64,13 @@ void set_grid(WideNode& node, const Bounds& bounds) {
   node.step_z = std::bit_cast<float>(step_bits(2));
 }
 
-/// Rounds outwards to the grid.
+/// Rounds outwards to the grid, but for the overhang.
 void set_slot_bounds(WideNode& node, uint32_t slot, const Bounds& bounds) {
   const Vec3d origin = to_double(node.grid_origin);
-  const Vec3d low = (to_double(bounds.low) - origin) / to_double(node.grid_step());
-  const Vec3d high = (to_double(bounds.high) - origin) / to_double(node.grid_step());
+  const Vec3d overhang = Vec3d::all(kernel::slot_overhang);
+  const Vec3d low = (to_double(bounds.low) - origin) / to_double(node.grid_step()) + overhang;
+  const Vec3d high =
+      max((to_double(bounds.high) - origin) / to_double(node.grid_step()) - overhang, Vec3d{});
   const uint32_t shift = 8 * (slot % 4);
   for (int axis = 0; axis < 3; ++axis) {
     // Neither is negative, so converting rounds down.

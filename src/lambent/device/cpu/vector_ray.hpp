@@ -79,7 +79,7 @@ struct VectorBoxRay {
   LAMBENT_VECTOR_TARGET static VectorBoxRay from(const kernel::Ray& ray) {
     using vector_boxes::in_both_halves;
     const auto [origin, inverse, octant] = kernel::BoxRay::from(ray);
-    const Vec3 slack = abs(inverse) * 0x1p-4f;
+    const Vec3 slack = abs(inverse) * (0x1p-4f + kernel::slot_overhang);
     VectorBoxRay made{in_both_halves(origin), in_both_halves(inverse), in_both_halves(slack)};
     for (uint32_t axis = 0; axis < 3; ++axis) {
       made.far_sides[axis] = (octant >> axis & 1) * sizeof(kernel::EightBytes);

@@ -18,12 +18,9 @@ template <kernel::Features F>
 struct Tuning {
   /// Heavy shading does better with more registers than with more warps.
   static constexpr bool is_heavy = kernel::has(F, kernel::feature::metallic_roughness);
-  /// Walking the light tree gains more from fuller lanes than from a sixth block.
-  static constexpr uint32_t blocks_per_multiprocessor =
-      is_heavy ? 4 : (kernel::has(F, kernel::feature::light_tree) ? 5 : 6);
+  static constexpr uint32_t blocks_per_multiprocessor = is_heavy ? 4 : 6;
   /// As many as fit the shared memory that the L1 cache can spare.
-  static constexpr uint32_t paths_per_warp = paths_within<kernel::Path<F>>(
-      is_heavy ? 10200 : (blocks_per_multiprocessor == 5 ? 9720 : 9450));
+  static constexpr uint32_t paths_per_warp = paths_within<kernel::Path<F>>(is_heavy ? 10200 : 8100);
   /// The warp leaves traversal when no more lanes than this are still in it.
   static constexpr uint32_t least_busy_lanes = is_heavy ? 20 : 23;
   /// Fewer finished paths than this wait, unless there is nothing to shade.

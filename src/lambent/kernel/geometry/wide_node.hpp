@@ -28,6 +28,10 @@ constexpr std::array<uint32_t, node_width> bits_of_each_slot() {
   return bits;
 }
 
+/// What a slot holds may reach this share of a step beyond its planes, and box tests allow for it.
+/// A face's tolerance then seldom costs its box a whole step.
+inline constexpr float slot_overhang = 0x1p-6f;
+
 /// The sides of eight boxes along one axis, a byte each, in steps of the node's grid.
 struct alignas(16) SlotPlanes {
   EightBytes low;
@@ -77,8 +81,8 @@ class Slabs {
         far_(add_byte_bias<true>(pick(inverse_direction > 0, planes.high, planes.low))),
         per_step_(step * inverse_direction) {
     const float start = multiply_add(-byte_bias, per_step_, to_grid * inverse_direction);
-    const float error =
-        multiply_add(std::abs(start), 16 * unit_roundoff, std::abs(per_step_) * 0x1p-5f);
+    const float error = multiply_add(std::abs(start), 16 * unit_roundoff,
+                                     std::abs(per_step_) * (0x1p-5f + slot_overhang));
     near_start_ = start - error;
     far_start_ = start + error;
   }
