@@ -25,17 +25,23 @@ inline uint64_t hash_of(Vec3 point) {
 /// For each index below `count`, the lowest that `is_equal` to it. That may be its own.
 template <class Hash, class IsEqual>
 BulkArray<uint32_t> first_of_equals(size_t count, const Hash& hash, const IsEqual& is_equal) {
+  BulkArray<uint32_t> hashes;
+  append_each(hashes, count, [&](size_t index) {
+    return static_cast<uint32_t>(hash(static_cast<uint32_t>(index)));
+  });
   // Open addressing. A slot keeps to the first key that took it, and holds that key's lowest index.
   BulkArray<uint32_t> table;
   append_each(table, std::bit_ceil(2 * count), [](size_t) { return kernel::no_index; });
   const size_t mask = table.size() - 1;
   const auto slot_of = [&](size_t wide_index) {
     const auto index = static_cast<uint32_t>(wide_index);
-    for (size_t slot = hash(index) & mask;; slot = (slot + 1) & mask) {
+    // Nearly every slot misses the cache, and atomic operations do not overlap their waits.
+    __builtin_prefetch(&table[hashes[min(wide_index + 16, count - 1)] & mask], 1);
+    for (size_t slot = hashes[index] & mask;; slot = (slot + 1) & mask) {
       const std::atomic_ref<uint32_t> entry(table[slot]);
       uint32_t held = kernel::no_index;
       if (entry.compare_exchange_strong(held, index, std::memory_order_relaxed)) return slot;
-      if (!is_equal(held, index)) continue;
+      if (hashes[held] != hashes[index] || !is_equal(held, index)) continue;
       while (index < held && !entry.compare_exchange_weak(held, index, std::memory_order_relaxed)) {
       }
       return slot;
