@@ -13,7 +13,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from batches import report_batches, report_memory
+from batches import report_batches, report_denoised_batches, report_heavy, report_memory
+from builders import report_builders
+from clearcoat import report_clearcoat
 from cycles import report_cycles
 from denoising import report_denoising
 from rooms import DATA, ROOMS, ROOT, Room
@@ -88,6 +90,13 @@ def report(results: dict[Case, list[Run]]) -> None:
             ratio = f"{speed / case.tutorial_samples:.3g}x tutorial"
         rows.append([case.name, *(median_and_spread(values[c]) for c in columns), ratio])
     print_table(rows)
+    own = [
+        statistics.median(run["Msamples/s"] for run in runs)
+        for case, runs in results.items()
+        if case.name in (room.name for room in ROOMS if room.optix_rays)
+    ]
+    if own:
+        print(f"\nOwn materials: geometric mean {statistics.geometric_mean(own):.0f} Msamples/s")
     if optix_ratios:
         mean = statistics.geometric_mean(optix_ratios)
         print(f"\nAgainst OptiX: geometric mean {mean:.2f}x, least {min(optix_ratios):.2f}x")
@@ -102,6 +111,15 @@ def report_latency(program: Path, scene: Path, options: list[str]) -> None:
             return
     settings = ("--size", "1920x1080", "--spp", "1", "--max-depth", "4")
     subprocess.run([timer, scene, *settings, *options], check=True)
+
+
+def report_tensors(program: Path, data: Path) -> None:
+    """It needs the Python package, so it has a process of its own."""
+    search = [str(program.with_name("python")), os.environ.get("PYTHONPATH", "")]
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, search))}
+    command = [sys.executable, str(ROOT / "bench/tensors.py"), str(data / "gltf")]
+    if subprocess.run(command, env=environment, check=False).returncode != 0:
+        print("Skipping tensors", file=sys.stderr)
 
 
 def main() -> None:
@@ -138,6 +156,11 @@ def main() -> None:
         "waiting": lambda: report_waiting(program, ROOMS[0].file(data), runs, options),
         "denoising": lambda: report_denoising(program, data, options),
         "batches": lambda: report_batches(program, data / "gltf", runs, options),
+        "denoised": lambda: report_denoised_batches(program, data / "gltf", runs, options),
+        "heavy": lambda: report_heavy(program, options),
+        "builders": lambda: report_builders(program, data, runs, options),
+        "clearcoat": lambda: report_clearcoat(program, data, runs, options),
+        "tensors": lambda: report_tensors(program, data),
         "memory": lambda: report_memory(program, data / "gltf", options),
         "scaling": lambda: report_scaling(program, data, runs),
         "cycles": lambda: report_cycles(program, data, runs),

@@ -50,7 +50,6 @@ def report_waiting(program: Path, bathroom: Path, runs: int, options: list[str])
             "bathroom, 1024x1024, 64 samples": (bathroom, "--size 1024x1024 --spp 64"),
             "bathroom, 256x256, 1,024 samples": (bathroom, "--size 256x256 --spp 1024"),
             "bathroom, 1440x1440, 32 samples": (bathroom, "--size 1440x1440 --spp 32"),
-            "the same, built quickly": (bathroom, "--size 1440x1440 --spp 32 --build-effort quick"),
             "10 million triangles, one sample": (torus, "--size 256x256 --spp 1"),
         }
         stages = ("wall", "load", "build", "render")

@@ -1,15 +1,14 @@
 #include "cli/commands.hpp"
 #include "cli/process.hpp"
-#include "lambent/base/stopwatch.hpp"
 #include "options/batch_options.hpp"
 
 namespace lambent::cli {
 namespace {
 
-void tell_summary(const BatchSummary& batch, double seconds) {
+void tell_summary(const BatchSummary& batch) {
   std::string text = fmt::format(
       "{} pictures in {:.3g} s on {}; of {} models, {} are new, {} were there and {} failed",
-      batch.pictures, seconds, batch.device, batch.models, batch.rendered, batch.already_done,
+      batch.pictures, batch.seconds, batch.device, batch.models, batch.rendered, batch.already_done,
       batch.failed);
   if (batch.duplicates > 0)
     text += fmt::format("; {} skipped, as copies of others", batch.duplicates);
@@ -31,10 +30,9 @@ int run_batch(BatchJob job, dataset::Cluster& cluster) {
     tell(fmt::format("{}/{}", finished, total), file.string());
   };
 
-  const Stopwatch stopwatch;
   const BatchSummary batch = dataset::render_batch(std::move(job), callbacks, cluster);
   if (!cluster.leads()) return stop_status_or(exit_status::done);
-  tell_summary(batch, stopwatch.seconds());
+  tell_summary(batch);
   if (batch.found == 0) throw InputError("there are no models to render");
   const bool has_failures = batch.failed + batch.unreadable_folders > 0;
   return stop_status_or(has_failures ? exit_status::bad_input : exit_status::done);

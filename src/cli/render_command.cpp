@@ -113,12 +113,13 @@ void tell_choices_of_0_2(const fs::path& checkpoint, const Scene& scene) {
 /// Reads the file and applies the options. If the leader has a checkpoint, what they leave open is
 /// chosen as it was then. Whether the checkpoint fits the scene is not checked here.
 ResumedScene load_for_resuming(SceneOptions& options, const std::optional<fs::path>& checkpoint,
-                               dataset::Cluster& cluster) {
+                               dataset::Cluster& cluster, const bake::BuildContext& build) {
   ResumedScene resumed;
   if (checkpoint) {
     resumed.origin = cluster.share(cluster.leads() ? origin_of(*checkpoint) : CheckpointOrigin{});
   }
-  Decisions decisions{.light = {resumed.origin.own_lights_suffice}};
+  Decisions decisions{
+      .light = {.own_lights_suffice = resumed.origin.own_lights_suffice, .build = build}};
   if (resumed.origin.is_from_0_2) {
     options.keeps_defaults_of_0_2 = true;
     resumed.as_read_by_0_2 = decide_as_0_2(options, decisions);
@@ -268,9 +269,9 @@ class RenderCommand {
     options_.device.turn = cluster_.turn();
     if (animation_) return render_frames(*animation_, options_, cluster_);
 
-    auto opening = dataset::start_opening(options_.device);
+    dataset::Opening opening = dataset::start_opening(options_.device, options_.memory_limit);
     const Stopwatch loading;
-    ResumedScene loaded = load_for_resuming(options_.scene, checkpoint_, cluster_);
+    ResumedScene loaded = load_for_resuming(options_.scene, checkpoint_, cluster_, opening.build);
     const Scene& scene = loaded.scene;
     std::shared_ptr<bake::Geometry> shapes = std::move(loaded.shapes);
     load_seconds_ = loading.seconds() - (shapes ? shapes->bake_seconds : 0);
@@ -279,8 +280,8 @@ class RenderCommand {
     std::optional<Checkpoint> checkpoint =
         cluster_.leads() ? open_checkpoint(loaded) : std::nullopt;
     // A GPU's driver takes about as long to start as a large scene's BVH does to build.
-    if (!shapes && cluster_.is_alone() && !has_arrived(opening)) shapes = bake_shapes(scene);
-    dataset::OpenedDevices opened = opening.get();
+    if (!shapes && cluster_.is_alone()) shapes = bake_shapes(scene, opening.build);
+    dataset::OpenedDevices opened = opening.devices.get();
     std::unique_ptr<Device> device = combine_devices(std::move(opened.devices));
     cluster_.agree([&] { return fingerprint_of(scene); }, device->name(), device->batch_capacity());
     if (!cluster_.leads()) {

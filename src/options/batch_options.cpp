@@ -9,7 +9,7 @@ namespace {
 
 /// The options of `render` that are about one picture or one camera, or that a recipe has too.
 constexpr auto options_left_out = std::to_array<std::string_view>(
-    {"file", "-o,--output", "--stats", "--camera", "--look-from", "--look-at", "--up", "--fov",
+    {"file", "-o,--output", "--camera", "--look-from", "--look-at", "--up", "--fov",
      "--orthographic-height", "--aperture", "--focus-distance", "--clip-near", "--clip-far",
      "--framing", "--env", "--env-rotation", "--env-strength"});
 
@@ -69,6 +69,7 @@ BatchJob BatchOptions::job() const {
   job.recipe = recipe_.recipe(render_.scene.overrides());
   if (recipe_.has_recipe() && !job.name_by) job.name_by = FolderNaming::stem;
   job.load = render_.scene.load_options();
+  job.stats = render_.stats;
   job.device = render_.device;
   job.memory_limit = render_.memory_limit;
   return job;

@@ -169,10 +169,11 @@ class SceneRenderer {
 
   /// The light is chosen for the first picture, and stays until lights or materials are edited, so
   /// that a turntable does not flicker. Returns whether it was chosen now.
-  bool add_light(Scene& scene, std::span<const Camera> cameras) {
+  bool add_light(Scene& scene, std::span<const Camera> cameras, const bake::BuildContext& build) {
     const Changes edits = renderer_->baked_scene().changes_in(scene, nullptr);
     if (edits.lights || edits.materials) light_.own_lights_suffice.reset();
     if (!LightChoice::is_open_for(scene)) light_ = {};
+    light_.build = build;
     const bool was_chosen = light_.own_lights_suffice.has_value();
     if (light_.apply(scene, cameras) && !was_chosen) {
       const std::lock_guard lock(note_mutex_);
@@ -202,12 +203,14 @@ class SceneRenderer {
       if (!given.contains("cutaway")) scene.settings.cutaway |= needs_cutaway(scene);
     };
     choose_cutaway();  // The probe heeds it, and the studio may call for it too.
-    const bool has_probed = add_light(scene, cameras);
+    bake::BuildContext build = renderer_->build_context();
+    build.view_count = cameras.size();
+    const bool has_probed = add_light(scene, cameras, build);
     scene.set_camera(cameras[0]);
     choose_cutaway();
 
     std::shared_ptr<bake::Geometry> shapes = has_probed ? light_.shapes : nullptr;
-    if (!shapes && are_shapes_new) shapes = bake_shapes(scene);
+    if (!shapes && are_shapes_new) shapes = bake_shapes(scene, build);
     renderer_->update_scene(scene, shapes);
     baked_revision_ = shared.shapes_revision;
     return {std::move(cameras), scene.settings.seed};

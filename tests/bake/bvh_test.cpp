@@ -242,7 +242,7 @@ TEST_P(MillionTriangles, FitTheStack) {
 TEST(BakeGeometry, MakesInstancesOnlyOfRepeatsBeyondTheBudget) {
   const auto instance_count = [](int uses, uint64_t copy_budget) {
     const Scene scene = scene_of(test::make_ball(0), test::assorted_transforms(uses));
-    return bake::bake_geometry(scene, copy_budget).arrays.instances.size();
+    return bake::bake_geometry(scene, {}, copy_budget).arrays.instances.size();
   };
   EXPECT_EQ(instance_count(1, 0), 0U);
   EXPECT_EQ(instance_count(3, 16), 0U);

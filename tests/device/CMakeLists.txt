@@ -1,6 +1,6 @@
 lambent_test(device
-  SOURCES checked_test.cpp device_test.cpp endurance_test.cpp streams_test.cpp
-          vector_traversal_test.cpp
+  SOURCES checked_test.cpp device_test.cpp endurance_test.cpp ploc_test.cpp
+          pool_layout_test.cpp streams_test.cpp vector_traversal_test.cpp
   APART host_streams.cpp  # Random123 and cuRAND cannot be included together.
   LIBRARIES lambent_test_baked_scene lambent_test_chi_square lambent_test_rendering)
 lambent_test(multi_device SOURCES balance_test.cpp gpu_choice_test.cpp multi_device_test.cpp

@@ -159,7 +159,16 @@ TEST(Discrete, CumulativePicksByWeightAndLeavesAUniformNumber) {
   for (const Weighting& weighting : weightings()) {
     std::vector<float> cumulative(weighting.weights.size() + 1);
     bake::make_cumulative(weighting.weights, cumulative);
-    const auto pick = [&](float u) { return sample_cumulative(bake::host_view(cumulative), u); };
+    std::vector<uint32_t> guide(guide_size(weighting.weights.size()));
+    bake::make_guide(cumulative, guide);
+    const auto pick = [&](float u) {
+      return sample_cumulative(bake::host_view(cumulative), bake::host_view(guide), u);
+    };
+    for (const float edge : cumulative) {
+      for (const float u : {std::nextafter(edge, 0.0f), min(edge, one_below_one)}) {
+        EXPECT_EQ(pick(u).index, std::ranges::upper_bound(cumulative, u) - cumulative.begin() - 1);
+      }
+    }
     EXPECT_TRUE(indices_follow([&](Random& random) { return pick(random.number()).index; },
                                weighting.probabilities));
     const auto left_over = [&](Random& random) {

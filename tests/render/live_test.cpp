@@ -215,8 +215,9 @@ TEST_P(Live, PicksMergedMeshesInstancesAndSpheres) {
   // It spans 6 by 3.
   scene.view({.look_from = {0, 0, 6}, .look_at = {0, 0, 0}, .orthographic_height = 3}, {8, 4}, 1);
   for (const uint64_t copy_budget : {bake::default_copy_budget, uint64_t{0}}) {
-    renderer().set_scene(scene, Changes::all(),
-                         std::make_shared<bake::Geometry>(bake::bake_geometry(scene, copy_budget)));
+    renderer().set_scene(
+        scene, Changes::all(),
+        std::make_shared<bake::Geometry>(bake::bake_geometry(scene, {}, copy_budget)));
     for (const auto& [x, expected] : {std::pair{0.5f, Pick{false, 1, 1, {0, 0, 0.5}}},
                                       {0.25f, {false, 2, 1, {-1.5, 0, 0.5}}},
                                       {0.75f, {true, 0, 2, {1.5, 0, 0.5}}}}) {

@@ -21,7 +21,7 @@ void add_subdivided(Mesh& mesh, Vec3 a, Vec3 b, Vec3 c, int subdivisions) {
 
 BakedScene::BakedScene(const Scene& scene, uint64_t copy_budget)
     : materials_(bake::bake_materials(scene.materials)),
-      geometry_(bake::bake_geometry(scene, copy_budget)),
+      geometry_(bake::bake_geometry(scene, {}, copy_budget)),
       environment_(bake::bake_environment(scene.environment.value_or(Environment{}))) {
   bake::tag_primitives(geometry_, scene.materials);
   lights_ = bake::bake_lights(scene, scene.materials, geometry_, environment_);

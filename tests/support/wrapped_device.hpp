@@ -41,6 +41,10 @@ class WrappedDevice : public Device {
     if (!target.address().gpu) return Device::develop_into(output, pixels, target, first_byte);
     device_->develop_into(output, pixels, target, first_byte);
   }
+  void develop_denoised(const Snapshot& denoised, const kernel::Output& output,
+                        std::span<std::byte> bytes) override {
+    device_->develop_denoised(denoised, output, bytes);
+  }
   std::optional<int> gpu() const override { return device_->gpu(); }
 
  protected:

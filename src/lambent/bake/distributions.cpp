@@ -42,4 +42,13 @@ double make_cumulative(std::span<const double> weights, std::span<float> cumulat
   return total;
 }
 
+void make_guide(std::span<const float> cumulative, std::span<uint32_t> guide) {
+  uint32_t interval = 0;
+  for (size_t i = 0; i < guide.size(); ++i) {
+    const float u = static_cast<float>(i) / static_cast<float>(guide.size() - 1);
+    while (interval + 2 < cumulative.size() && cumulative[interval + 1] <= u) ++interval;
+    guide[i] = interval;
+  }
+}
+
 }  // namespace lambent::bake

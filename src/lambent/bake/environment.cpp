@@ -73,6 +73,9 @@ float tabulate(kernel::EnvironmentMapArrays<Array>& map) {
   const size_t stride = map.width + 1;
   map.row_cumulative.resize(rows + 1);
   map.cell_cumulative.resize(rows * stride);
+  const size_t guide_stride = kernel::guide_size(map.width);
+  map.row_guide.resize(kernel::guide_size(rows));
+  map.cell_guide.resize(rows * guide_stride);
   map.row_density.resize(rows);
 
   const kernel::EnvironmentMap view{map.map<kernel::ConstSpan>(host_view)};
@@ -86,11 +89,13 @@ float tabulate(kernel::EnvironmentMapArrays<Array>& map) {
     const double top = max(row - 0.5, 0.0) / map.height;
     const double bottom = min<double>(row + 0.5, map.height) / map.height;
     sines[row] = std::sin(std::numbers::pi * (top + bottom) / 2);
+    const std::span cumulative = std::span(map.cell_cumulative).subspan(row * stride, stride);
     row_weights[row] =
-        make_cumulative(weights, std::span(map.cell_cumulative).subspan(row * stride, stride)) *
-        sines[row] * (bottom - top) / map.width;
+        make_cumulative(weights, cumulative) * sines[row] * (bottom - top) / map.width;
+    make_guide(cumulative, std::span(map.cell_guide).subspan(row * guide_stride, guide_stride));
   });
   const double total = make_cumulative(row_weights, map.row_cumulative);
+  make_guide(map.row_cumulative, map.row_guide);
   if (total < 1e-30) return 0;
   for (uint32_t row = 0; row < rows; ++row) {
     map.row_density[row] = static_cast<float>(sines[row] / total);

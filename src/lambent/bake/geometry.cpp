@@ -20,6 +20,7 @@ namespace {
 using kernel::Primitive;
 using kernel::PrimitiveKind;
 using kernel::PrimitiveTag;
+using kernel::ShadingGroup;
 using kernel::Traits;
 namespace feature = kernel::feature;
 
@@ -90,8 +91,10 @@ Placement place_instance(const Instance& instance, Geometry& geometry, Primitive
 
 void place_sphere(const Sphere& sphere, uint32_t shape, Geometry& geometry, PrimitiveList& tlas) {
   const uint32_t face = geometry.arrays.shapes[shape].first_face;
-  const auto tag = PrimitiveTag::make(PrimitiveKind::sphere, face);
-  const Traits traits{geometry.flags.empty() ? 0 : geometry.flags[shape]};
+  const bool is_tagged = !geometry.flags.empty();
+  const auto tag = PrimitiveTag::make(PrimitiveKind::sphere, face,
+                                      is_tagged ? geometry.shading_groups[shape] : ShadingGroup{});
+  const Traits traits{is_tagged ? geometry.flags[shape] : 0};
   const Vec3 centre = geometry.origin(sphere.centre);
   const Vec3 reach = Vec3::all(sphere.radius);
   const Bounds bounds = widened({centre - reach, centre + reach}, 8 * unit_roundoff);
@@ -165,16 +168,10 @@ std::vector<bool> choose_instanced_meshes(const Scene& scene, const std::vector<
   return instanced;
 }
 
-BuildEffort choose_builder(BuildEffort wanted, std::span<const PrimitiveList> lists) {
-  if (wanted != BuildEffort::automatic) return wanted;
-  uint64_t count = 0;
-  for (const PrimitiveList& list : lists) count += list.size();
-  return count > most_primitives_for_sbvh ? BuildEffort::quick : BuildEffort::thorough;
-}
-
 class GeometryBaker {
  public:
-  explicit GeometryBaker(const Scene& scene) : scene_(scene) {
+  GeometryBaker(const Scene& scene, const BuildContext& context)
+      : scene_(scene), context_(context) {
     baked_.blas.resize(scene.meshes.size());
     baked_.origin = choose_origin(scene.bounds());
   }
@@ -284,7 +281,10 @@ class GeometryBaker {
 
   void build_bvhs() {
     std::vector<Bvh8> bvhs(primitive_lists_.size());
-    const BuildEffort effort = choose_builder(scene_.settings.build_effort, primitive_lists_);
+    std::vector<double> seconds(bvhs.size());
+    uint64_t primitive_count = 0;
+    for (const PrimitiveList& list : primitive_lists_) primitive_count += list.size();
+    baked_.builder = choose_builder(scene_.settings, context_, primitive_count);
     baked_.repeats.resize(arrays().faces.size());
     append_each(arrays().patches, arrays().faces.size(), [&](size_t face) {
       const uint32_t shape = arrays().faces[face].shape;
@@ -295,9 +295,15 @@ class GeometryBaker {
     tbb::parallel_for(size_t{0}, bvhs.size(), [&](size_t i) {
       PrimitiveList primitives = std::exchange(primitive_lists_[i], {});
       find_duplicate_triangles(primitives, scene_.materials, baked_);
-      tbb::parallel_invoke([&] { bvhs[i] = build_bvh(primitives, effort); },
-                           [&] { find_patches(primitives, baked_); });
+      tbb::parallel_invoke(
+          [&] {
+            const Stopwatch stopwatch;
+            bvhs[i] = build_with(baked_.builder, context_, primitives);
+            seconds[i] = stopwatch.seconds();
+          },
+          [&] { find_patches(primitives, baked_); });
     });
+    baked_.bvh_seconds = std::ranges::max(seconds);
     arrays().nodes = std::move(bvhs[0].nodes);
     arrays().primitives = std::move(bvhs[0].primitives);
 
@@ -312,6 +318,7 @@ class GeometryBaker {
   }
 
   const Scene& scene_;
+  const BuildContext& context_;
   Geometry baked_;
   std::vector<PrimitiveList> primitive_lists_{1};  ///< For the TLAS, and then for each BLAS.
 };
@@ -336,30 +343,37 @@ uint32_t Geometry::flags_of_face(uint32_t face) const {
   return own | Traits::twin | (repeat.is_exact_twin != 0 ? Traits::exact_twin : 0);
 }
 
-Geometry bake_geometry(const Scene& scene, uint64_t copy_budget) {
+Geometry bake_geometry(const Scene& scene, const BuildContext& context, uint64_t copy_budget) {
   const Stopwatch stopwatch;
-  Geometry geometry = GeometryBaker(scene).bake(copy_budget);
+  Geometry geometry = GeometryBaker(scene, context).bake(copy_budget);
   geometry.bake_seconds = stopwatch.seconds();
   return geometry;
 }
 
-Geometry bake_movable_geometry(const Scene& scene) { return GeometryBaker(scene).bake_movable(); }
+Geometry bake_movable_geometry(const Scene& scene) {
+  return GeometryBaker(scene, {}).bake_movable();
+}
 
 bool tag_primitives(Geometry& geometry, std::span<const Material> materials) {
   kernel::GeometryArrays<BulkArray>& arrays = geometry.arrays;
-  std::vector<uint32_t> flags(arrays.shapes.size());
-  std::ranges::transform(arrays.shapes, flags.begin(), [&](const kernel::ShapeRecord& shape) {
-    return flags_of_shape(materials[shape.material], shape);
-  });
-  if (flags == geometry.flags) return false;
+  std::vector<uint32_t> flags;
+  std::vector<ShadingGroup> groups;
+  for (const kernel::ShapeRecord& shape : arrays.shapes) {
+    flags.push_back(flags_of_shape(materials[shape.material], shape));
+    groups.push_back(shading_group_of(materials[shape.material]));
+  }
+  if (flags == geometry.flags && groups == geometry.shading_groups) return false;
   geometry.flags = std::move(flags);
+  geometry.shading_groups = std::move(groups);
   ++geometry.revision;
 
   for_each_index(arrays.primitives.size(), [&](size_t index) {
     Primitive& primitive = arrays.primitives[index];
     const PrimitiveTag tag = primitive.tag();
     if (tag.kind() == PrimitiveKind::instance) return;
-    primitive = Primitive::make(tag, primitive.a(), primitive.b(), primitive.c(),
+    const ShadingGroup group = geometry.shading_groups[arrays.faces[tag.id()].shape];
+    primitive = Primitive::make(PrimitiveTag::make(tag.kind(), tag.id(), group), primitive.a(),
+                                primitive.b(), primitive.c(),
                                 primitive.traits().with_flags(geometry.flags_of_face(tag.id())));
   });
   return true;

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "lambent/bake/array.hpp"
+#include "lambent/bake/bvh/build_plan.hpp"
 #include "lambent/kernel/bvh/geometry.hpp"
 #include "lambent/scene/scene.hpp"
 
@@ -53,9 +54,12 @@ struct Geometry {
   std::vector<Repeat> repeats;            ///< By face.
   /// By shape, the flags of `kernel::Traits` that its material gives it. Empty until they are set.
   std::vector<uint32_t> flags;
+  std::vector<kernel::ShadingGroup> shading_groups;  ///< Likewise.
 
+  Builder builder{};
   double bake_seconds = 0;
-  uint64_t revision = 0;  ///< Counts the edits to the arrays since they were baked.
+  double bvh_seconds = 0;  ///< The part of that which the slowest BVH took.
+  uint64_t revision = 0;   ///< Counts the edits to the arrays since they were baked.
 
   struct Counts {
     uint32_t nodes, primitives;
@@ -70,14 +74,13 @@ struct Geometry {
 /// One level of BVH is faster than two, so repeated meshes are copied until the copies come to
 /// this many triangles. A mesh that is used once is never an instance.
 inline constexpr uint64_t default_copy_budget = 1 << 18;
-/// With more primitives than this in all its BVHs, `BuildEffort::automatic` picks the HLBVH.
-inline constexpr uint64_t most_primitives_for_sbvh = 1 << 21;
 /// No point may be further than this from the middle of the scene.
 inline constexpr double coordinate_limit = 1e12;
 
 /// Call `tag_primitives` next, to set the primitives' flags. Triangles with no area are left out,
 /// and so are needless copies of triangles and instances.
-Geometry bake_geometry(const Scene& scene, uint64_t copy_budget = default_copy_budget);
+Geometry bake_geometry(const Scene& scene, const BuildContext& context = {},
+                       uint64_t copy_budget = default_copy_budget);
 
 /// Gives every mesh a BLAS, which is slower to trace but lets objects move. The TLAS is empty until
 /// `move_objects` is called.

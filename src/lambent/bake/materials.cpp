@@ -35,6 +35,11 @@ bool has_layers(const MetallicRoughness& surface) {
          surface.diffuse_transmission.weight.peak() > 0;
 }
 
+bool is_lambertian(const MetallicRoughness& surface) {
+  return !has_layers(surface) && surface.metallic.peak() == 0 && surface.specular.peak() == 0 &&
+         surface.transmission.peak() == 0;
+}
+
 class MaterialBaker {
  public:
   MaterialBaker() { baked_.arrays.media.emplace_back(); }
@@ -101,10 +106,7 @@ class MaterialBaker {
   }
 
   kernel::Surface bake(const MetallicRoughness& surface) {
-    if (!has_layers(surface) && surface.metallic.peak() == 0 && surface.specular.peak() == 0 &&
-        surface.transmission.peak() == 0) {
-      return kernel::Diffuse{};
-    }
+    if (is_lambertian(surface)) return kernel::Diffuse{};
     baked_.features |= feature::metallic_roughness;
     const kernel::MetallicRoughness base{bake(surface.metallic),       bake(surface.roughness),
                                          bake(surface.specular),       bake(surface.transmission),
@@ -200,6 +202,16 @@ bool is_pane(const Material& material) {
   const auto* pbr = std::get_if<MetallicRoughness>(&material.surface);
   return pbr != nullptr && pbr->thin_walled && pbr->transmission.peak() > 0 &&
          is_smooth_somewhere(pbr->roughness);
+}
+
+kernel::ShadingGroup shading_group_of(const Material& material) {
+  using enum kernel::ShadingGroup;
+  if (std::holds_alternative<Conductor>(material.surface)) return glossy;
+  if (std::holds_alternative<Dielectric>(material.surface)) return glass;
+  const auto* pbr = std::get_if<MetallicRoughness>(&material.surface);
+  if (pbr == nullptr || is_lambertian(*pbr)) return matte;
+  if (has_layers(*pbr)) return layered;
+  return pbr->transmission.peak() > 0 ? glass : glossy;
 }
 
 std::vector<Material> materials_in_effect(const Scene& scene) {

@@ -27,6 +27,9 @@ struct Materials {
 /// Whether any part of it is a pane: smooth, thin-walled glass, which light passes undeflected.
 bool is_pane(const Material& material);
 
+/// The materials that `bake_materials` makes of a scene have the features for all their groups.
+kernel::ShadingGroup shading_group_of(const Material& material);
+
 /// The scene's materials as they are to be rendered: with the clay setting applied, and those that
 /// no shape uses made plain, so that they cost nothing.
 std::vector<Material> materials_in_effect(const Scene& scene);

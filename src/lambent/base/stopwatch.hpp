@@ -14,4 +14,17 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
+/// Adds its own lifetime to a total, in seconds.
+class Timing {
+ public:
+  explicit Timing(double& total) : total_(total) {}
+  ~Timing() { total_ += stopwatch_.seconds(); }
+  Timing(const Timing&) = delete;
+  Timing& operator=(const Timing&) = delete;
+
+ private:
+  double& total_;
+  Stopwatch stopwatch_;
+};
+
 }  // namespace lambent

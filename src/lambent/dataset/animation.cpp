@@ -44,12 +44,15 @@ std::vector<double> times_across(double duration, int steps) {
 /// and ground for the whole animation, so that frames which are rendered apart fit together.
 class Poser {
  public:
-  Poser(const AnimationJob& job, const JobCallbacks& callbacks)
+  Poser(const AnimationJob& job, const JobCallbacks& callbacks, bake::BuildContext build)
       : file_(job.file),
         overrides_(job.overrides),
         load_(job.load),
         start_(load_.time.value_or(0)),
-        inputs_{file_} {
+        inputs_{file_},
+        build_(std::move(build)) {
+    build_.overlaps_rendering = job.last_frame > job.first_frame;
+    decisions_.light.build = build_;
     if (const EnvironmentMap* map = overrides_.environment_map()) {
       inputs_.push_back(map->file);
       if (!map->image) overrides_.environment = load_environment_map(map->file);
@@ -144,7 +147,7 @@ class Poser {
 
   std::shared_ptr<bake::Geometry> shapes_of(const std::shared_ptr<const Scene>& scene) {
     if (!baked_scene_ || !have_same_shapes(*scene, *baked_scene_)) {
-      baked_shapes_ = bake_shapes(*scene);
+      baked_shapes_ = bake_shapes(*scene, build_);
     }
     baked_scene_ = scene;
     return baked_shapes_;
@@ -155,6 +158,7 @@ class Poser {
   LoadOptions load_;
   double start_;
   std::vector<fs::path> inputs_;
+  bake::BuildContext build_;
   Decisions decisions_;
   std::optional<WorldBounds> position_bounds_;
 
@@ -220,9 +224,9 @@ AnimationSummary render_animation(const AnimationJob& job, const JobCallbacks& c
   if (job.first_frame > job.last_frame || job.last_frame > last_frame_number || !(job.fps > 0)) {
     throw InputError("the animation's range of frames or its frame rate is invalid");
   }
-  auto opening = start_opening(job.device);
-  const auto poser = std::make_shared<Poser>(job, callbacks);
-  OpenedDevices opened = opening.get();
+  Opening opening = start_opening(job.device, job.memory_limit);
+  const auto poser = std::make_shared<Poser>(job, callbacks, opening.build);
+  OpenedDevices opened = opening.devices.get();
   std::unique_ptr<Device> device = combine_devices(std::move(opened.devices));
   const auto [rank, ranks] = cluster.place();
   AnimationSummary summary{.device = name_of_devices(device->name(), ranks),

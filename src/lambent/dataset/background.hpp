@@ -9,6 +9,7 @@
 
 #include "lambent/base/futures.hpp"
 #include "lambent/device/devices.hpp"
+#include "lambent/device/gpu_builder.hpp"
 
 namespace lambent::dataset {
 
@@ -19,24 +20,52 @@ inline std::unique_ptr<tbb::global_control> limit_threads(const DeviceChoice& de
                                                *device.threads);
 }
 
+inline size_t allowed_threads() {
+  return tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+}
+
 struct OpenedDevices {
   std::vector<std::unique_ptr<Device>> devices;
   std::string note;  ///< Why `auto` fell back to the CPU, if it did.
 };
 
-/// Starting CUDA takes about as long as loading a scene, so the two should overlap.
-inline std::future<OpenedDevices> start_opening(const DeviceChoice& choice) {
-  return std::async(std::launch::async, [choice] {
+struct Opening {
+  std::future<OpenedDevices> devices;
+  bake::BuildContext build;  ///< With the first of them, if that is a GPU.
+};
+
+/// Starting CUDA takes about as long as loading a scene, so the two should overlap. With a memory
+/// limit, BVHs are built on the host.
+inline Opening start_opening(const DeviceChoice& choice, std::optional<uint64_t> memory_limit) {
+  std::promise<std::optional<int>> gpu;
+  Opening opening;
+  if (choice.kind != DeviceChoice::Kind::cpu && !memory_limit) {
+    opening.build.gpu = make_gpu_builder(gpu.get_future().share());
+  }
+  opening.devices = std::async(std::launch::async, [choice, gpu = std::move(gpu)]() mutable {
     OpenedDevices opened;
-    opened.devices = open_devices(choice, [&](const std::string& note) { opened.note = note; });
+    try {
+      opened.devices = open_devices(choice, [&](const std::string& note) { opened.note = note; });
+    } catch (...) {
+      gpu.set_value(std::nullopt);
+      throw;
+    }
+    gpu.set_value(opened.devices[0]->gpu());
     return opened;
   });
+  return opening;
 }
 
 /// Runs tasks on other threads while the device goes on. Only a few are under way at a time, so
 /// the memory that they hold does not grow. Each method throws what an earlier task threw.
 class WorkQueue {
  public:
+  /// Tasks that mostly wait for a disk may be several to a core.
+  explicit WorkQueue(size_t tasks_per_thread = 1)
+      : most_tasks_(getenv("XTASKS") ? atoi(getenv("XTASKS"))
+                                     : tasks_per_thread * std::min<size_t>(allowed_threads(), 16)) {
+  }
+
   void start(std::function<void()> task) {
     collect(most_tasks_ - 1);
     tasks_.push_back(start_task(std::move(task)).share());
@@ -62,8 +91,7 @@ class WorkQueue {
     }
   }
 
-  size_t most_tasks_ = std::min<size_t>(
-      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism), 16);
+  size_t most_tasks_;
   std::deque<std::shared_future<void>> tasks_;
 };
 

@@ -1,12 +1,16 @@
 #include <fmt/format.h>
 
+#include "lambent/base/stopwatch.hpp"
 #include "lambent/dataset/background.hpp"
 #include "lambent/dataset/batch_folder.hpp"
 #include "lambent/dataset/cluster.hpp"
 #include "lambent/dataset/model_queue.hpp"
+#include "lambent/dataset/output_checks.hpp"
 #include "lambent/dataset/tar/tar_packer.hpp"
+#include "lambent/dataset/text.hpp"
 #include "lambent/dataset/worker_process.hpp"
 #include "lambent/device/multi/multi_device.hpp"
+#include "lambent/io/output_file.hpp"
 
 namespace lambent::dataset {
 namespace {
@@ -95,6 +99,7 @@ class Dispatcher final : public ModelFeed {
     const ModelReport& line = outcome.report;
     folder_.record(line);
     summary_.pictures += outcome.pictures;
+    summary_.times += outcome.times;
     ++count_of(outcome);
     const size_t finished = summary_.models - summary_.left();
     callbacks_.on_progress(static_cast<double>(finished) / static_cast<double>(summary_.models));
@@ -142,9 +147,35 @@ void agree_with_ranks(const BatchPlan& plan, const WorkerInfo& worker, Cluster& 
   cluster.check_shared(plan.job.out);
 }
 
+void check_stats_file(const std::filesystem::path& stats,
+                      std::span<const std::filesystem::path> named, const BatchInputs& inputs,
+                      const BatchFolder& folder) {
+  check_writable(stats);
+  refuse_overwriting("--stats", stats, folder.manifest_path());
+  if (std::error_code error; !exists(stats, error)) return;
+  refuse_overwriting("--stats", stats, folder.manifest_path().parent_path() / batch_file_name);
+  for (const std::filesystem::path& input : named) refuse_overwriting("--stats", stats, input);
+  for (const BatchModel& model : inputs.models) {
+    if (model.file.filename() == stats.filename()) refuse_overwriting("--stats", stats, model.file);
+  }
+}
+
+std::string stats_json(const BatchSummary& batch) {
+  nlohmann::ordered_json figures{{"device", batch.device},
+                                 {"models", batch.rendered},
+                                 {"pictures", batch.pictures},
+                                 {"seconds", batch.seconds},
+                                 {"start_seconds", batch.start_seconds}};
+  for (const auto& [name, field] : BatchTimes::fields) {
+    figures[fmt::format("{}_seconds", name)] = batch.times.*field;
+  }
+  return json_text(figures);
+}
+
 }  // namespace
 
 BatchSummary render_batch(BatchJob job, const JobCallbacks& callbacks, Cluster& cluster) {
+  const Stopwatch stopwatch;
   const auto thread_limit = limit_threads(job.device);
   if (cluster.turn()) job.device.turn = cluster.turn();
   const std::vector<std::filesystem::path> input_paths = std::exchange(job.inputs, {});
@@ -169,6 +200,7 @@ BatchSummary render_batch(BatchJob job, const JobCallbacks& callbacks, Cluster& 
                       .environment_digest = info.environment_digest,
                       .is_begun_by_0_2 = plan.is_begun_by_0_2},
                      inputs);
+  if (job.stats) check_stats_file(*job.stats, input_paths, inputs, folder);
   folder.name(inputs);
   agree_with_ranks(plan, info, cluster);
   if (!info.device_note.empty()) callbacks.on_message(Severity::note, info.device_note);
@@ -178,11 +210,15 @@ BatchSummary render_batch(BatchJob job, const JobCallbacks& callbacks, Cluster& 
   const size_t device_count = info.device_count * cluster.place().count;
   Dispatcher dispatcher(std::move(inputs), folder, plan, device_count, callbacks);
   callbacks.on_start();
+  const double start_seconds = stopwatch.seconds();
   BatchSummary summary = dispatcher.run(std::move(worker), cluster);
   folder.close(callbacks.should_stop);
   summary.found = found;
   summary.device = name_of_devices(info.device, device_count);
   summary.manifest = folder.manifest_path();
+  summary.start_seconds = start_seconds;
+  summary.seconds = stopwatch.seconds();
+  if (job.stats) write_file(*job.stats, stats_json(summary));
   return summary;
 }
 

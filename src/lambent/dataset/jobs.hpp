@@ -2,6 +2,7 @@
 // `lambent render --frames` do. docs/batches.md describes the files and the options.
 #pragma once
 
+#include "lambent/dataset/batch_times.hpp"
 #include "lambent/dataset/overrides.hpp"
 #include "lambent/dataset/recipe/recipe.hpp"
 #include "lambent/device/devices.hpp"
@@ -55,6 +56,7 @@ struct BatchJob {
   bool tar = false;                     ///< Packs the models into WebDataset shards.
   std::optional<uint64_t> tar_size;     ///< The bytes at which a shard is full; by default 1 GB.
   LoadOptions load;                     ///< Its callbacks are not used.
+  std::optional<std::filesystem::path> stats;  ///< For the counts and times, as JSON.
 
   DeviceChoice device;
   std::optional<uint64_t> memory_limit;  ///< In bytes, for each device.
@@ -76,6 +78,10 @@ struct BatchSummary {
   uint64_t pictures = 0;  ///< Rendered in this run.
   std::string device;
   std::filesystem::path manifest;
+  double seconds = 0;
+  double start_seconds =
+      0;  ///< The part before the first model: opening devices, checking folders.
+  BatchTimes times;
 
   /// Models that were not reached because the job was stopped.
   size_t left() const { return models - rendered - already_done - failed - duplicates; }

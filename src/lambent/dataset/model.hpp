@@ -23,6 +23,8 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 
 namespace lambent {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileStamp, size, modified, changed, inode)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BatchTimes, loading, building, uploading, tracing, denoising,
+                                   developing, waiting, encoding)
 }  // namespace lambent
 
 namespace lambent::dataset {
@@ -70,6 +72,7 @@ struct ModelOutcome {
   /// It failed for lack of a resource, such as memory, that other models may have held.
   bool may_succeed_alone = false;
   std::string rank{};  ///< The MPI rank that rendered it, unless that is rank 0.
+  BatchTimes times{};
 };
 
 // Records, and messages between processes, are CBOR. Unlike JSON text it can hold file names that
@@ -80,7 +83,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BatchModel, file, collection, key, id, naming
                                    hashed_stamp)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelReport, model, status, error, warnings, notes, tar)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelOutcome, report, pictures, was_complete, may_succeed_alone,
-                                   rank)
+                                   rank, times)
 
 inline std::string cbor_of(const Json& value) {
   std::string bytes;

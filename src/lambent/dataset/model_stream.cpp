@@ -38,7 +38,8 @@ std::vector<BatchModel> named_models(const BatchJob& job, const WarningSink& war
   return std::move(inputs.models);
 }
 
-LoadedModel load_model(std::shared_ptr<const RecipePlan> plan, BatchModel model) {
+LoadedModel load_model(std::shared_ptr<const RecipePlan> plan, BatchModel model,
+                       const bake::BuildContext& build) {
   require_file(model.file);
   if (model.naming == FolderNaming::sha256) model.folder = sha256_of(model.file);
   LoadedModel loaded{.plan = std::move(plan), .name = model.folder};
@@ -49,7 +50,7 @@ LoadedModel load_model(std::shared_ptr<const RecipePlan> plan, BatchModel model)
   };
   Scene scene = read_model(*loaded.plan, model.file, first);
   loaded.staged = std::make_unique<StagedModel>(*loaded.plan, std::move(scene), model.file, load,
-                                                model.seed_name());
+                                                model.seed_name(), build);
   if (loaded.staged->has_added_studio()) first.warn(studio_note);
   loaded.transforms = transforms_text(*loaded.plan, loaded.staged->staging());
   return loaded;
@@ -76,7 +77,9 @@ uint64_t ModelStream::seed_of(uint64_t epoch) const {
 std::future<LoadedModel> ModelStream::start_loading(size_t index, uint64_t epoch) const {
   auto plan = std::make_shared<RecipePlan>(plan_);
   plan->overrides.settings.seed = seed_of(epoch);
-  return start_task([plan, model = models_.at(index)] { return load_model(plan, model); });
+  return start_task([plan, model = models_.at(index), build = renderer_.build_context()] {
+    return load_model(plan, model, build);
+  });
 }
 
 std::optional<ViewArrays> ModelStream::render(LoadedModel& model, const ArrayForms& forms,

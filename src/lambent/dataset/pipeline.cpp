@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <list>
 
+#include "lambent/base/memory.hpp"
+#include "lambent/base/stopwatch.hpp"
 #include "lambent/dataset/background.hpp"
-#include "lambent/dataset/export/model_files.hpp"
 #include "lambent/dataset/export/picture_files.hpp"
-#include "lambent/dataset/model_folder.hpp"
-#include "lambent/io/picture_file.hpp"
+#include "lambent/dataset/model_job.hpp"
 #include "lambent/render/renderer.hpp"
 
 namespace lambent::dataset {
@@ -17,157 +17,33 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The first reason why a model's pictures could not be written. The tasks that write them share
-/// it.
-struct WriteFailure {
-  std::once_flag once;
-  std::optional<std::string> cause;
-};
+bool has_pictures_within(const BatchPlan& plan, uint64_t pixels) {
+  return std::ranges::all_of(plan.shots, [&](const Shot& x) { return x.size.area() <= pixels; });
+}
 
-/// One model of a batch: all the work on it that needs no device.
-class ModelJob {
- public:
-  /// Finds what is missing. If anything is, it loads and bakes the model, and places the cameras. A
-  /// failure goes into the outcome.
-  ModelJob(const BatchPlan& plan, const BatchModel& model)
-      : plan_(&plan), outcome_{{model}}, folder_(std::make_shared<ModelFolder>(plan, model)) {
-    try {
-      load();
-    } catch (const std::exception& error) {
-      fail(error);
-    }
-  }
+/// Their files take longer to reach the disk than to encode.
+bool has_small_pictures(const BatchPlan& plan) { return has_pictures_within(plan, 1 << 16); }
 
-  const BatchModel& model() const { return outcome_.report.model; }
-  /// Every file that was read or looked for.
-  const std::set<fs::path>& inputs() const { return inputs_; }
-  /// Null unless it has something to render.
-  StagedModel* staged() const { return staged_.get(); }
-  const std::vector<uint32_t>& missing_views() const { return missing_views_; }
-  void fail(const std::exception& error) {
-    outcome_.report.fail(message_of(error));
-    outcome_.may_succeed_alone = dynamic_cast<const InputError*>(&error) == nullptr;
-    staged_.reset();
-    files_.clear();
-  }
+/// While one pipeline uploads a model, develops or waits, another's kernels keep the GPU busy.
+size_t pipelines_for(const Device& device, const BatchPlan& plan) {
+  constexpr uint64_t least_free_bytes = uint64_t{16} << 30;
+  constexpr uint64_t most_pixels = 1 << 23;
+  const bool has_room = !plan.job.memory_limit && device.memory().for_frames >= least_free_bytes &&
+                        has_pictures_within(plan, most_pixels);
+  if (getenv("XLANES")) return atoi(getenv("XLANES"));
+  // With a time limit, a picture that shared its GPU would get half the samples.
+  return device.gpu() && has_room && !plan.overrides.settings.time ? 2 : 1;
+}
 
-  /// Returns a task for another thread, which may outlive this object.
-  std::function<void()> writing_of(uint32_t shot, Picture picture,
-                                   const PictureSeries& series) const {
-    return [folder = folder_, plan = plan_, failure = write_failure_, shot, series,
-            picture = std::move(picture), is_unlit = is_unlit_]() mutable {
-      const ViewFault fault =
-          find_view_fault(picture.display, picture.settings.display.tone_map, is_unlit);
-      try {
-        folder->add_view(shot, fault, [&] {
-          write_pictures(folder->path(), *plan, plan->shots[shot], std::move(picture), series);
-        });
-      } catch (const UnwritablePicture& error) {
-        std::call_once(failure->once, [&] { failure->cause = error.what(); });
-      }
-    };
-  }
-
-  /// Such a task that completes the folder. Run it when all views are written.
-  std::function<ModelOutcome()> finishing(const IdNames* names) {
-    if (names != nullptr) files_.emplace(files_.begin(), ids_name, names_text(*names) + "\n");
-    return
-        [folder = folder_, failure = write_failure_, outcome = outcome_, files = std::move(files_),
-         pictures = static_cast<uint32_t>(missing_views_.size())]() mutable {
-          if (failure->cause) outcome.report.fail(*failure->cause);
-          if (outcome.report.status != ModelStatus::ok) return outcome;
-          folder->finish(files);
-          return ModelOutcome{folder->report(), pictures, /*was_complete=*/files.empty()};
-        };
-  }
-
- private:
-  LoadOptions load_options() const { return options_for(model(), plan_->load); }
-  Sources read(Scene& scene, LoadOptions load) {
-    std::vector<std::string>& warnings = outcome_.report.warnings;
-    load.warn = [&](const std::string& warning) {
-      if (warnings.size() < most_warnings_of_a_model) warnings.push_back(warning);
-    };
-    SourceRecorder recorder(model().file, load);
-    try {
-      scene = read_model(*plan_, model().file, load);
-    } catch (const InputError&) {
-      inputs_ = recorder.files();
-      recorder.check_unchanged();  // A file that changed meanwhile is the real cause.
-      throw;
-    }
-    inputs_ = recorder.files();
-    return recorder.finish();
-  }
-
-  /// Release 0.2 took a file as done if it was no older than the model.
-  void adopt_files_of_0_2(const Scene& scene) {
-    std::set<fs::path> files = inputs_;
-    if (const EnvironmentMap* map = plan_->overrides.environment_map()) files.insert(map->file);
-    folder_->adopt_files(last_modification(files));
-    // An older file may have taken the model's place.
-    const auto has_other_bounds = [&](const WorldBounds& bounds) {
-      return has_bounds(folder_->path() / transforms_name, bounds) == false;
-    };
-    if (folder_->is_of_0_2() && has_other_bounds(vertex_bounds(scene)) &&
-        has_other_bounds(bounds_in_0_2(model().file, load_options()))) {
-      folder_->start_over();
-    }
-  }
-
-  /// If so, its cameras differ from those of the pictures that 0.2 made.
-  bool has_moved_since_0_2(const Scene& scene) const {
-    const WorldBounds then = bounds_in_0_2(model().file, load_options());
-    const WorldBounds now = vertex_bounds(scene);
-    return then.low != now.low || then.high != now.high;
-  }
-
-  void stage(Scene scene, const LoadOptions& load) {
-    staged_ = std::make_unique<StagedModel>(*plan_, std::move(scene), model().file, load,
-                                            model().seed_name());
-    if (staged_->has_added_studio()) outcome_.report.notes.emplace_back(studio_note);
-    is_unlit_ = is_unlit_model(staged_->scene());
-    files_ = model_files(*plan_, *staged_);
-  }
-
-  void load() {
-    inputs_ = {model().file};
-    // A disk that is not mounted must not cost its models their pictures.
-    require_file(model().file);
-    folder_->inspect();
-    if (folder_->is_complete()) return;
-
-    Scene scene;
-    const LoadOptions load = options_for(model(), plan_->first_load_options());
-    Sources sources = read(scene, load);
-    if (plan_->is_begun_by_0_2) adopt_files_of_0_2(scene);
-    if (!folder_->is_of_0_2() || !folder_->is_complete()) {
-      const bool has_pictures = folder_->missing_views().size() < plan_->shots.size();
-      if (plan_->is_begun_by_0_2 && has_pictures && has_moved_since_0_2(scene))
-        folder_->start_over();
-      stage(std::move(scene), load);
-    }
-    folder_->begin(std::move(sources), outcome_.report);
-    missing_views_ = folder_->missing_views();
-  }
-
-  const BatchPlan* plan_;
-  ModelOutcome outcome_;
-  std::shared_ptr<ModelFolder> folder_;
-  std::set<fs::path> inputs_;
-  std::vector<uint32_t> missing_views_;
-  std::unique_ptr<StagedModel> staged_;
-  bool is_unlit_ = false;
-  std::vector<NamedBytes> files_;
-  std::shared_ptr<WriteFailure> write_failure_ = std::make_shared<WriteFailure>();
-};
-
-/// Keeps one device busy.
+/// Keeps one renderer busy.
 class Pipeline {
  public:
   /// Throws if every model would lack something, such as the denoiser.
-  Pipeline(const BatchPlan& plan, std::unique_ptr<Device> device)
-      : plan_(plan), renderer_(std::move(device)) {
+  Pipeline(const BatchPlan& plan, std::unique_ptr<Device> device, size_t models_ahead)
+      : plan_(plan),
+        models_ahead_(models_ahead),
+        renderer_(std::move(device)),
+        writing_(has_small_pictures(plan) ? 4 : 1) {
     renderer_.set_memory_limit(plan.job.memory_limit);
     Settings settings = plan.overrides.settings;
     settings.size = plan.shots[0].size;
@@ -175,6 +51,8 @@ class Pipeline {
   }
 
   void run(ModelFeed& feed, const std::function<bool()>& should_stop) {
+    since_last_model_ = {};
+    times_at_last_model_ = renderer_.times();
     for (load_ahead(feed); std::optional<ModelJob> job = next_loaded(feed, should_stop);) {
       load_ahead(feed);
       feed.confirm(job->inputs());
@@ -187,18 +65,23 @@ class Pipeline {
   bool start_loading(ModelFeed& feed, ModelFeed::Need need) {
     const std::optional<BatchModel> model = feed.take(need);
     if (!model) return false;
-    loading_.push_back(start_task([this, &feed, model = *model] {
+    loading_.push_back(start_task([this, &feed, model = *model, build = renderer_.build_context()] {
       feed.set_stage(model, ModelStage::loading);
-      ModelJob job(plan_, model);
+      ModelJob job(plan_, model, build);
       feed.set_stage(model, ModelStage::waiting);
       return job;
     }));
     return true;
   }
 
-  /// With two models loading, one slow model does not leave the device waiting.
+  /// With two models loading, one slow model does not leave the device waiting. More are for heavy
+  /// models, whose textures take a core each, and only while the host has memory to spare.
   void load_ahead(ModelFeed& feed) {
-    while (loading_.size() < 2 && start_loading(feed, ModelFeed::Need::later)) {
+    const auto has_room = [&] {
+      return loading_.size() < 2 || (loading_.size() < models_ahead_ &&
+                                     available_host_memory() > memory_at_start_ / 4 * 3);
+    };
+    while (has_room() && start_loading(feed, ModelFeed::Need::later)) {
     }
   }
 
@@ -247,6 +130,21 @@ class Pipeline {
     return true;
   }
 
+  /// Since the last call.
+  BatchTimes take_times() {
+    const RendererTimes now = renderer_.times();
+    const RendererTimes before = std::exchange(times_at_last_model_, now);
+    BatchTimes times{.building = now.building - before.building,
+                     .uploading = now.uploading - before.uploading,
+                     .tracing = now.tracing - before.tracing,
+                     .denoising = now.denoising - before.denoising,
+                     .developing = now.developing - before.developing};
+    double busy = 0;
+    for (const auto& [name, field] : BatchTimes::fields) busy += times.*field;
+    times.waiting = std::exchange(since_last_model_, {}).seconds() - busy;
+    return times;
+  }
+
   void render(ModelJob& job, ModelFeed& feed, const std::function<bool()>& go_on) {
     feed.set_stage(job.model(), ModelStage::rendering);
     if (job.staged() != nullptr && !render_views(job, go_on)) return;
@@ -254,11 +152,15 @@ class Pipeline {
         job.staged() != nullptr ? renderer_.baked_scene().identities().names.get() : nullptr;
     feed.set_stage(job.model(), ModelStage::waiting);
     writing_.start_after_all(
-        [&feed, finish = job.finishing(names)]() mutable { feed.finish(finish()); });
+        [&feed, finish = job.finishing(names, take_times())]() mutable { feed.finish(finish()); });
   }
 
   const BatchPlan& plan_;
+  size_t models_ahead_;
+  uint64_t memory_at_start_ = available_host_memory();
   Renderer renderer_;
+  Stopwatch since_last_model_;
+  RendererTimes times_at_last_model_;
   std::list<std::future<ModelJob>> loading_;
   WorkQueue writing_;
 };
@@ -266,7 +168,7 @@ class Pipeline {
 class LocalBatchWorker final : public BatchWorker {
  public:
   explicit LocalBatchWorker(const BatchJob& job)
-      : opening_(start_opening(job.device)), plan_(job, {}) {}
+      : opening_(start_opening(job.device, job.memory_limit).devices), plan_(job, {}) {}
 
   const WorkerInfo& wait_until_ready() override {
     // A batch keeps to the folder of maps that it began with, so one check is enough.
@@ -276,8 +178,18 @@ class LocalBatchWorker final : public BatchWorker {
     plan_.set_environment_digest(digest);
     auto [devices, note] = opening_.get();
     info_ = {plan_.options, digest, devices[0]->name(), devices.size(), note};
-    for (std::unique_ptr<Device>& device : devices)
-      pipelines_.emplace_back(plan_, std::move(device));
+    for (size_t i = 0; i < info_.device_count; ++i) {
+      for (size_t count = pipelines_for(*devices[i], plan_); count > 1; --count) {
+        devices.push_back(open_device({DeviceChoice::Kind::cuda, devices[i]->gpu()}));
+      }
+    }
+    // The CPU has no cores to spare from rendering.
+    const size_t models_ahead = getenv("XAHEAD")    ? atoi(getenv("XAHEAD"))
+                                : devices[0]->gpu() ? allowed_threads() / 2 / devices.size()
+                                                    : 0;
+    for (std::unique_ptr<Device>& device : devices) {
+      pipelines_.emplace_back(plan_, std::move(device), models_ahead);
+    }
     return info_;
   }
 

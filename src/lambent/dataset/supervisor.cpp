@@ -57,13 +57,13 @@ class Supervisor final : public BatchWorker {
 
   void run(ModelFeed& feed, const std::function<bool()>& should_stop) override {
     for (bool has_fed_all = false; serve(feed, should_stop);) {
-      const int status = worker_->process.wait();
-      if (status == 0 && worker_->is_ready && worker_->assigned.empty()) {
+      if (worker_->is_done && worker_->is_ready && worker_->assigned.empty()) {
         has_fed_all |= !worker_->is_alone;
       } else {
-        recover(cause_of_end(status), feed);
+        recover(cause_of_end(worker_->process.wait()), feed);
       }
       if (has_fed_all && suspects_.empty() && interrupted_.empty()) return;
+      worker_->process.wait();  // The next may need its memory.
       BatchJob job = job_;
       // A single model needs only one device.
       if (!suspects_.empty()) job.device.turn = job.device.turn.value_or(0);
@@ -87,13 +87,14 @@ class Supervisor final : public BatchWorker {
     WorkerProcess process;
     bool is_alone;  ///< It gets only one model, a suspect.
     bool is_ready = false;
+    bool is_done = false;
     size_t models_given = 0;
     std::map<std::string, Assignment> assigned;  ///< By folder.
     std::optional<WorkerFailure> failure;
     bool has_timed_out = false;
   };
 
-  /// Returns true when the worker has ended, and false if the batch is to stop.
+  /// Returns true when the worker is done or has ended, and false if the batch is to stop.
   bool serve(ModelFeed& feed, const std::function<bool()>& should_stop) {
     const MessageChannel& channel = worker_->process.channel();
     std::optional<Stopwatch> stopping;
@@ -101,6 +102,8 @@ class Supervisor final : public BatchWorker {
       if (channel.wait(watch_interval)) {
         const std::optional<Message> message = channel.receive();
         if (!message) break;
+        worker_->is_done = message->kind == Message::Kind::done;
+        if (worker_->is_done) break;
         answer(*message, feed);
       }
       if (!stopping && should_stop()) {

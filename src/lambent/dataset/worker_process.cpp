@@ -209,7 +209,12 @@ void lambent::run_worker_if_asked(int argc, char** argv, const JobCallbacks& cal
     supervisor.send({Message::Kind::ready, worker->wait_until_ready()});
     callbacks.on_start();
     worker->run(supervisor, callbacks.should_stop);
-    std::_Exit(callbacks.should_stop() ? EXIT_FAILURE : EXIT_SUCCESS);
+    if (callbacks.should_stop()) std::_Exit(EXIT_FAILURE);
+    // Closing a GPU takes longer than a small batch, and whoever reads these need not wait for it.
+    close(STDOUT_FILENO);
+    close(STDERR_FILENO);
+    supervisor.send({Message::Kind::done});
+    std::_Exit(EXIT_SUCCESS);
   } catch (const std::exception& error) {
     supervisor.abort(error);
   }

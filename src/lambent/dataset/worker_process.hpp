@@ -30,7 +30,8 @@ struct Message {
     confirm,
     stage,  ///< A model's folder, and its ModelStage.
     finish,
-    failure
+    failure,
+    done  ///< It has finished all that it was given, and is about to exit.
   };
 
   Kind kind;

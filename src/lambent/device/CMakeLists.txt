@@ -1,5 +1,5 @@
 lambent_layer(device
-  SOURCES device.cpp devices.cpp gpu_choice.cpp snapshot.cpp cpu/host_scene.cpp
+  SOURCES device.cpp devices.cpp gpu_builder.cpp gpu_choice.cpp snapshot.cpp cpu/host_scene.cpp
           multi/balance.cpp multi/multi_device.cpp multi/worker.cpp
   APART
     cpu/cpu_device.cpp cpu/passes.cpp cpu/probe.cpp  # Random123 and cuRAND cannot be included together.
@@ -20,10 +20,12 @@ if(NOT LAMBENT_HAS_CUDA)
 endif()
 
 target_sources(lambent_device PRIVATE
-  cuda/accumulate.cu cuda/develop.cu cuda/megakernel.cu cuda/passes.cu cuda/render_init.cu
+  cuda/accumulate.cu cuda/build_bvh.cu cuda/cub_calls.cu cuda/develop.cu cuda/megakernel.cu
+  cuda/passes.cu cuda/render_init.cu
   cuda/advice.cpp cuda/check.cpp cuda/cuda_device.cpp cuda/device_scene.cpp cuda/owned.cpp
   cuda/gpu_list.cpp cuda/texture.cpp)
 target_link_libraries(lambent_device PUBLIC CUDA::cudart_static PRIVATE ${CMAKE_DL_LIBS})
+target_compile_definitions(lambent_device PUBLIC CUDA_API_PER_THREAD_DEFAULT_STREAM)
 # The operations that watertightness rests on are explicitly rounded, and fast math leaves them be.
 target_compile_options(lambent_device PRIVATE
   "$<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math;-lineinfo;--threads=0>")
@@ -33,8 +35,8 @@ if(LAMBENT_TESTS)
   target_compile_options(lambent_device PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:--keep;--keep-dir=${PROJECT_BINARY_DIR}/ptx>")
 endif()
-set_source_files_properties(cuda/develop.cu PROPERTIES
-  COMPILE_OPTIONS "--ftz=false;--prec-div=true;--fmad=false")
+set_source_files_properties(cuda/build_bvh.cu cuda/develop.cu PROPERTIES
+  COMPILE_OPTIONS "--ftz=false;--prec-div=true;--prec-sqrt=true;--fmad=false")
 
 # So that the program can tell which cards it has code for, without starting a context on each.
 set(architectures ${CMAKE_CUDA_ARCHITECTURES})

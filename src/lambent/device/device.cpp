@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "lambent/bake/bulk_loops.hpp"
+#include "lambent/image/tone_map.hpp"
+
 namespace lambent {
 
 void throw_bounds_fault(const kernel::BoundsFault& fault, const FrameRequest& frame) {
@@ -21,6 +24,24 @@ void Device::develop_into(const kernel::Output& output, PixelRun pixels, Snapsho
   }
   std::vector<std::byte> bytes(byte_count);
   develop(output, pixels, bytes);
+  target.write(first_byte, bytes);
+}
+
+void Device::develop_denoised(const Snapshot& denoised, const kernel::Output& output,
+                              std::span<std::byte> bytes) {
+  const auto* pixels = reinterpret_cast<const kernel::DenoiserPixel*>(denoised.address().pixels);
+  const kernel::ToneTables& tables = tone_tables();
+  const size_t size = output.encoding.bytes_per_pixel();
+  bake::for_each_index(denoised.size().area(), [&](size_t i) {
+    output.encoding.encode(output.value_of(pixels[i]), tables,
+                           reinterpret_cast<uint8_t*>(&bytes[i * size]));
+  });
+}
+
+void Device::develop_denoised_into(const Snapshot& denoised, const kernel::Output& output,
+                                   Snapshot& target, uint64_t first_byte) {
+  std::vector<std::byte> bytes(denoised.size().area() * output.encoding.bytes_per_pixel());
+  develop_denoised(denoised, output, bytes);
   target.write(first_byte, bytes);
 }
 

@@ -102,6 +102,11 @@ class Device {
   /// The same into a snapshot, from `first_byte` on. A GPU fills one of its own in place.
   virtual void develop_into(const kernel::Output& output, PixelRun pixels, Snapshot& target,
                             uint64_t first_byte);
+  /// The same two for a whole picture that the denoiser has, on the host or on this device's GPU.
+  virtual void develop_denoised(const Snapshot& denoised, const kernel::Output& output,
+                                std::span<std::byte> bytes);
+  virtual void develop_denoised_into(const Snapshot& denoised, const kernel::Output& output,
+                                     Snapshot& target, uint64_t first_byte);
 
   /// The GPU that it is, if it is one.
   virtual std::optional<int> gpu() const { return std::nullopt; }

@@ -45,7 +45,7 @@ inline constexpr Features any_light =
 /// Without any of these a ray neither passes a face nor is transmitted by one.
 inline constexpr Features passable = alpha | dielectric | metallic_roughness;
 inline constexpr Features plain_gltf =
-    triangles | textures | alpha | metallic_roughness | solids | panes | area_lights;
+    triangles | textures | alpha | metallic_roughness | solids | panes | area_lights | light_tree;
 /// What most models need in Lambent's own light.
 inline constexpr Features lit_model =
     plain_gltf | environment_light | surface_detail | punctual_lights | cutaway;
@@ -59,14 +59,15 @@ LAMBENT_PORTABLE constexpr Features shapes_of(Features set) {
 }
 
 /// The compiled sets, cheapest first. Diffuse surfaces and a gradient sky are in all of them.
-inline constexpr std::array<Features, 10> variants{
+inline constexpr std::array<Features, 11> variants{
     feature::triangles | feature::area_lights,
     feature::triangles | feature::area_lights | feature::light_tree,
     feature::spheres | feature::conductor | feature::dielectric | feature::solids,
     feature::plain_gltf,
-    feature::plain_gltf | feature::light_tree,
     feature::lit_model,
     feature::lit_model | feature::view_lighting,
+    feature::plain_gltf | feature::surface_detail | feature::layers,
+    feature::lit_model | feature::view_lighting | feature::layers,
     feature::all &
         ~(feature::layers | feature::volumes | feature::many_media | feature::view_lighting),
     feature::all & ~feature::view_lighting,

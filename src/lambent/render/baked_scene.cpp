@@ -47,13 +47,14 @@ Changes BakedScene::check(const Scene& scene, Changes changes, bool shapes_are_b
 }
 
 Changes BakedScene::update(const Scene& scene, Changes changes,
-                           std::shared_ptr<bake::Geometry> shapes) {
+                           std::shared_ptr<bake::Geometry> shapes,
+                           const bake::BuildContext& build) {
   // `check` sets `lights` whenever any part has changed.
   if (changes.lights) {
     const std::vector<Material> materials = bake::materials_in_effect(scene);
     if (changes.shapes) {
-      geometry_ =
-          shapes ? std::move(shapes) : std::make_shared<bake::Geometry>(bake::bake_geometry(scene));
+      geometry_ = shapes ? std::move(shapes)
+                         : std::make_shared<bake::Geometry>(bake::bake_geometry(scene, build));
     }
     if (changes.materials) {
       materials_ = bake::bake_materials(materials);

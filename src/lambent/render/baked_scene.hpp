@@ -36,7 +36,8 @@ class BakedScene {
   /// Takes what `check` returned, and returns the parts that are now different. If it throws, the
   /// parts no longer belong together.
   Changes update(const Scene& scene, Changes changes,
-                 std::shared_ptr<bake::Geometry> shapes = nullptr);
+                 std::shared_ptr<bake::Geometry> shapes = nullptr,
+                 const bake::BuildContext& build = {});
 
   /// They must be valid.
   void set_views(std::span<const View> views);

@@ -23,7 +23,7 @@ bool LightChoice::apply(Scene& scene, std::span<const Camera> views) {
   if (scene.environment) return false;
   const bool is_open = is_open_for(scene);
   if (is_open && !own_lights_suffice) {
-    if (!shapes) shapes = bake_shapes(scene);
+    if (!shapes) shapes = bake_shapes(scene, build);
     own_lights_suffice = lambent::own_lights_suffice(scene, views, shapes);
   }
   if (own_lights_suffice.value_or(is_finished(scene))) return false;
@@ -49,9 +49,9 @@ std::shared_ptr<bake::Geometry> complete_and_bake(Scene& scene, std::optional<do
   return light.shapes;
 }
 
-std::shared_ptr<bake::Geometry> bake_shapes(const Scene& scene) {
+std::shared_ptr<bake::Geometry> bake_shapes(const Scene& scene, const bake::BuildContext& build) {
   validate_shapes(scene);
-  return std::make_shared<bake::Geometry>(bake::bake_geometry(scene));
+  return std::make_shared<bake::Geometry>(bake::bake_geometry(scene, build));
 }
 
 }  // namespace lambent

@@ -15,6 +15,7 @@ struct LightChoice {
   std::optional<bool> own_lights_suffice;
   /// The scene's shapes, which the probe bakes if they are null. Pass them on to the renderer.
   std::shared_ptr<bake::Geometry> shapes;
+  bake::BuildContext build{};  ///< For baking them.
 
   /// Whether the probe has a say in it: in a model with a camera and lights, but no environment.
   static bool is_open_for(const Scene& scene) {
@@ -39,6 +40,7 @@ std::shared_ptr<bake::Geometry> complete_and_bake(Scene& scene, std::optional<do
                                                   std::optional<Framing> framing = {});
 
 /// Throws InputError if the shapes are not valid.
-std::shared_ptr<bake::Geometry> bake_shapes(const Scene& scene);
+std::shared_ptr<bake::Geometry> bake_shapes(const Scene& scene,
+                                            const bake::BuildContext& build = {});
 
 }  // namespace lambent

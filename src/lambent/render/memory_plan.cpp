@@ -9,7 +9,7 @@ namespace lambent {
 DeviceMemory with_planes(DeviceMemory memory, const kernel::FilmSetup& film) {
   constexpr uint32_t lists_of_active_pixels = 2 * sizeof(uint32_t);
   memory.bytes_per_pixel += (film.plane_count() - 1) * sizeof(kernel::FilmPixel) +
-                            (film.is_adaptive() ? lists_of_active_pixels : 0);
+                            (film.may_skip_pixels() ? lists_of_active_pixels : 0);
   memory.bytes_per_item += film.averaged.count > 0 ? sizeof(kernel::CameraHit) : 0;
   return memory;
 }

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <future>
 
+#include "lambent/base/stopwatch.hpp"
 #include "lambent/io/image/image_file.hpp"
 #include "lambent/render/denoise/denoiser.hpp"
 #include "lambent/render/renderer.hpp"
@@ -14,18 +15,25 @@ using kernel::Encoding;
 using kernel::Output;
 using Source = Output::Source;
 
-/// All that the picture is to hold in these forms.
-std::vector<Output> outputs_for(const Picture& picture, const PictureForms& forms) {
-  const Settings& settings = picture.settings;
+constexpr Output for_denoiser{Source::denoiser,
+                              {.channels = sizeof(kernel::DenoiserPixel) / sizeof(float)}};
+
+std::vector<Output> color_outputs(const Settings& settings, const PictureForms& forms) {
   std::vector<Output> outputs;
-  if (forms.floats || settings.denoise) {
+  if (forms.floats) {
     outputs.push_back(floats_of(Source::color, 3));
     if (settings.transparent) outputs.push_back(floats_of(Source::alpha, 1));
   }
   if (forms.codes) {
     outputs.push_back({Source::color, settings.display.encoding(settings.transparent)});
   }
-  for (const Aov aov : settings.aov.members()) {
+  return outputs;
+}
+
+/// All that the picture is to hold in these forms.
+std::vector<Output> outputs_for(const Picture& picture, const PictureForms& forms) {
+  std::vector<Output> outputs = color_outputs(picture.settings, forms);
+  for (const Aov aov : picture.settings.aov.members()) {
     // A scale that depends on all the values is chosen on the host, from the floats.
     const std::optional<Encoding> codes =
         forms.codes ? encoding_of(aov, picture.code_range(aov, forms.series)) : std::nullopt;
@@ -80,6 +88,7 @@ Picture Renderer::empty_picture(size_t view) const {
 }
 
 Picture Renderer::developed(size_t view, std::span<const Output> outputs) const {
+  const Timing timing(times_.developing);
   Picture picture = empty_picture(view);
   picture.settings.denoise = false;
   for (const Output& output : outputs) {
@@ -105,55 +114,33 @@ Picture Renderer::picture(size_t view) const {
 }
 
 std::array<Image, 2> Renderer::denoising_guides(size_t view) const {
-  constexpr uint32_t most_pixels = 1 << 20;
+  std::vector<kernel::DenoiserPixel> pixels(statistics_.size.area());
+  film().develop(for_denoiser, pixels_of(view), std::as_writable_bytes(std::span(pixels)));
   std::array guides{Image(statistics_.size), Image(statistics_.size)};
-  const PixelRun pixels = pixels_of(view);
-  std::vector<std::array<Vec3, 2>> piece;
-  for (uint32_t done = 0; done < pixels.count; done += most_pixels) {
-    const PixelRun run{pixels.first + done, min(most_pixels, pixels.count - done)};
-    piece.resize(run.count);
-    film().develop(floats_of(Source::guides, 6), run, std::as_writable_bytes(std::span(piece)));
-    for (size_t i = 0; i < piece.size(); ++i) {
-      for (const size_t guide : {0, 1}) guides[guide].pixels()[done + i] = piece[i][guide];
-    }
-  }
+  std::ranges::transform(pixels, guides[0].pixels().begin(), &kernel::DenoiserPixel::albedo);
+  std::ranges::transform(pixels, guides[1].pixels().begin(), &kernel::DenoiserPixel::normal);
   return guides;
+}
+
+const Snapshot* Renderer::denoised(size_t view, const std::function<bool()>& go_on) const {
+  const Timing timing(times_.denoising);
+  Snapshot& pixels = denoiser_->pixels_for(statistics_.size);
+  film().develop_into(for_denoiser, pixels_of(view), pixels, 0);
+  const bool has_shadow = settings_.shadow_catcher && settings_.transparent;
+  if (has_shadow && !denoiser_->denoise_shadow(go_on)) return nullptr;
+  return denoiser_->denoise_color(go_on) ? &pixels : nullptr;
 }
 
 bool Renderer::denoise(Picture& picture, const std::function<bool()>& go_on, size_t view) const {
   if (!settings_.denoise) return true;
-  const auto [albedo, normal] = denoising_guides(view);
-
-  // Guides do not show fog, but its light tells it from the ground.
-  const std::span<float> alpha = picture.alpha.pixels();
-  std::vector<bool> is_ground(alpha.size());
-  for (size_t i = 0; i < alpha.size(); ++i) {
-    is_ground[i] = albedo.pixels()[i] == Rgb{} && normal.pixels()[i] == Vec3{} &&
-                   picture.color.pixels()[i] == Rgb{};
-  }
-
-  // The shadow on the ground is in the alpha channel alone.
-  Image shadow(settings_.shadow_catcher ? picture.alpha.size() : Size{});
-  if (!shadow.pixels().empty()) {
-    std::ranges::transform(alpha, shadow.pixels().begin(), Rgb::all);
-    if (!denoiser_->denoise(shadow, albedo, normal, go_on)) return false;
-  }
-  if (!denoiser_->denoise(picture.color, albedo, normal, go_on)) return false;
-
-  for (size_t i = 0; i < alpha.size(); ++i) {
-    if (alpha[i] == 0 || is_ground[i]) picture.color.pixels()[i] = {};
-    if (is_ground[i] && !shadow.pixels().empty()) {
-      alpha[i] = clamp(average(shadow.pixels()[i]), 0.0f, 1.0f);
-    }
+  const Snapshot* pixels = denoised(view, go_on);
+  if (pixels == nullptr) return false;
+  const Timing timing(times_.developing);
+  const PictureForms forms{!picture.color.pixels().empty(), !picture.display.pixels().empty()};
+  for (const Output& output : color_outputs(settings_, forms)) {
+    device_->develop_denoised(*pixels, output, room_for(output, picture));
   }
   picture.settings.denoise = true;
-  if (picture.display.pixels().empty()) return true;
-
-  Bitmap display = to_display(picture.color, picture.alpha, settings_.display);
-  for (size_t i = 0; alpha.empty() && i < display.pixels().size(); ++i) {
-    display.pixels()[i].a = picture.display.pixels()[i].a;
-  }
-  picture.display = std::move(display);
   return true;
 }
 
@@ -161,6 +148,7 @@ bool Renderer::denoise(Picture& picture, const std::function<bool()>& go_on, siz
 // out of those, while this one goes on to the next views.
 std::future<void> Renderer::hand_out_pictures(const PictureForms& forms, size_t first_index,
                                               const PictureSink& take) {
+  const Timing timing(times_.developing);
   std::vector<Picture> pictures;
   for (size_t view = 0; view < views_.size(); ++view) pictures.push_back(empty_picture(view));
   std::vector<Output> outputs = outputs_for(pictures[0], forms);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lambent/base/stopwatch.hpp"
+#include "lambent/device/gpu_builder.hpp"
 #include "lambent/render/denoise/denoiser.hpp"
 #include "lambent/render/memory_plan.hpp"
 #include "lambent/scene/defaults.hpp"
@@ -24,6 +25,10 @@ Film& Renderer::film() const {
   return *film_;
 }
 
+bake::BuildContext Renderer::build_context() const {
+  return {make_gpu_builder(memory_limit_ ? std::nullopt : device_->gpu())};
+}
+
 void Renderer::set_scene(const Scene& scene, Changes changes,
                          std::shared_ptr<bake::Geometry> shapes) {
   if (!film_) room_for_views_ = 1;  // It may be what was refused.
@@ -35,11 +40,14 @@ void Renderer::set_scene(const Scene& scene, Changes changes,
   film_.reset();
   const double seconds_before = shapes && changes.shapes ? shapes->bake_seconds : 0;
   const Stopwatch baking;
-  changes = baked_.update(scene, changes, std::move(shapes));
+  changes = baked_.update(scene, changes, std::move(shapes), build_context());
+  times_.building += baking.seconds();
   if (statistics_.size != baked_.frame().size()) room_for_views_ = 1;
   statistics_ = {.device = device_->name(),
                  .size = baked_.frame().size(),
                  .build_seconds = seconds_before + baking.seconds(),
+                 .bvh_seconds = changes.shapes ? baked_.geometry().bvh_seconds : 0,
+                 .builder = bake::builder_names.at(static_cast<size_t>(baked_.geometry().builder)),
                  .denoiser = scene.settings.denoise ? denoiser_->device_name() : ""};
   const Stopwatch uploading;
   baked_.for_each_part(changes, [&](const auto& part) { device_->upload(part); });
@@ -54,6 +62,7 @@ void Renderer::set_scene(const Scene& scene, Changes changes,
   goal_ = goal_of(settings_);
   begin_frame();
   statistics_.init_seconds = uploading.seconds();
+  times_.uploading += statistics_.init_seconds;
   unbaked_ = {};
 }
 
@@ -63,11 +72,14 @@ void Renderer::set_views(std::span<const View> views) {
     throw InputError("the views must have from 1 to " + std::to_string(pixel_limit) + " pixels");
   }
   for (const View& view : views) validate_view(view);
+  const Timing timing(times_.uploading);
   film_.reset();
   views_.assign(views.begin(), views.end());
   room_for_views_ = max(room_for_views_, views.size());
   baked_.set_views(views);
+  const Schedule earlier = schedule_;
   begin_frame();
+  schedule_.take_pace_of(earlier);
 }
 
 size_t Renderer::views_per_launch() const {
@@ -142,6 +154,7 @@ void Renderer::set_goal(const Settings& settings) {
 
 void Renderer::count(const kernel::Tally& tally, double seconds) {
   statistics_.render_seconds += seconds;
+  times_.tracing += seconds;
   statistics_.rays += tally.rays;
   statistics_.nonfinite_samples += tally.nonfinite_samples;
   skipped_samples_ += tally.skipped_samples;

@@ -24,12 +24,23 @@ struct Statistics {
   uint64_t samples = 0;
   uint64_t rays = 0;
   uint64_t nonfinite_samples = 0;
-  double build_seconds = 0;   ///< Baking on the host.
-  double init_seconds = 0;    ///< Uploading, allocating and `render_init`.
-  double render_seconds = 0;  ///< All batches.
+  double build_seconds = 0;    ///< Baking.
+  double bvh_seconds = 0;      ///< The part of that which the BVH took.
+  std::string_view builder{};  ///< Of the BVH.
+  double init_seconds = 0;     ///< Uploading, allocating and `render_init`.
+  double render_seconds = 0;   ///< All batches.
   uint64_t device_bytes = 0;
   uint32_t parts = 1;    ///< The bands of rows that the device takes in turn.
   std::string denoiser;  ///< Its device, if there is one.
+};
+
+/// Where a renderer's time has gone since it was made, in seconds.
+struct RendererTimes {
+  double building = 0;   ///< Baking, but for shapes that came baked.
+  double uploading = 0;  ///< With allocating and `render_init`.
+  double tracing = 0;
+  double denoising = 0;  ///< With its guides.
+  double developing = 0;
 };
 
 /// The forms in which pictures come from the device.
@@ -65,6 +76,9 @@ class Renderer {
   /// From the next scene on, the device holds no more bytes than this. A frame that does not fit
   /// them, or the device, is rendered in parts, to the same bits.
   void set_memory_limit(std::optional<uint64_t> bytes) { memory_limit_ = bytes; }
+
+  /// For baking shapes for it. Under a memory limit it has no GPU.
+  bake::BuildContext build_context() const;
 
   /// Bakes and uploads what has changed, and starts an empty picture from the first camera. Its
   /// meshes are not kept, but its materials, lights and environment are, for comparing. Throws
@@ -134,6 +148,7 @@ class Renderer {
   /// What is seen at a point of the picture, from (0, 0) at its top left to (1, 1).
   std::optional<Pick> pick(Vec2 point) const;
   const Statistics& statistics() const { return statistics_; }
+  const RendererTimes& times() const { return times_; }
   const BakedScene& baked_scene() const { return baked_; }
 
  private:
@@ -154,6 +169,8 @@ class Renderer {
   PixelRun pixels_of(size_t view) const;
   Picture empty_picture(size_t view) const;
   Picture developed(size_t view, std::span<const kernel::Output> outputs) const;
+  /// The view's `kernel::DenoiserPixel`s after denoising, or null if `go_on` said to stop.
+  const Snapshot* denoised(size_t view, const std::function<bool()>& go_on) const;
   /// Renders the views a launch at a time, and calls `take` when each group is finished.
   bool render_in_groups(std::span<const View> views, const Progress& progress,
                         const GroupSink& take);
@@ -179,6 +196,7 @@ class Renderer {
   uint64_t samples_before_pass_ = UINT64_MAX;  ///< If known. A pass that adds none has converged.
   bool has_converged_ = false;
   Statistics statistics_;
+  mutable RendererTimes times_;
 };
 
 }  // namespace lambent

@@ -43,6 +43,11 @@ class Schedule {
   /// `seconds` is the time that this batch took. It sizes the next.
   void finish(const kernel::Batch& batch, double seconds);
 
+  /// For more views of the same scene, whose batches need not start small again.
+  void take_pace_of(const Schedule& earlier) {
+    budget_ = clamp(earlier.budget_, budget_, capacity_);
+  }
+
   kernel::Position position() const { return position_; }
   void go_to(kernel::Position position) { position_ = position; }
   /// In finished passes.

@@ -53,22 +53,6 @@ void check_fit(const ViewArrays& target, size_t first, size_t count, Size size,
   }
 }
 
-/// The colour or the alpha of a picture on the host, as a device would develop it.
-std::vector<std::byte> encoded(const Picture& picture, const Output& output) {
-  const size_t pixel_bytes = output.encoding.bytes_per_pixel();
-  const std::span<const Rgb> colors = picture.color.pixels();
-  const kernel::ToneTables& tables = tone_tables();
-  std::vector<std::byte> bytes(colors.size() * pixel_bytes);
-  for (size_t i = 0; i < colors.size(); ++i) {
-    const float alpha = picture.alpha.pixels().empty() ? 1 : picture.alpha.pixels()[i];
-    const auto [red, green, blue] = colors[i];
-    output.encoding.encode(
-        output.source == Output::Source::alpha ? Vec4{alpha} : Vec4{red, green, blue, alpha},
-        tables, reinterpret_cast<uint8_t*>(&bytes[i * pixel_bytes]));
-  }
-  return bytes;
-}
-
 }  // namespace
 
 ViewArrays Renderer::make_arrays(size_t count, const ArrayForms& forms) const {
@@ -108,13 +92,13 @@ bool Renderer::develop_views(ViewArrays& arrays, size_t first,
   }
   if (std::ranges::none_of(outputs, is_denoised)) return true;
 
-  const std::vector<Output> noisy = array_outputs({.transparent = settings_.transparent}, {});
   for (size_t view = 0; view < views_.size(); ++view) {
-    Picture picture = developed(view, noisy);
-    if (!denoise(picture, go_on, view)) return false;
+    const Snapshot* pixels = denoised(view, go_on);
+    if (pixels == nullptr) return false;
     for (size_t i = 0; i < outputs.size(); ++i) {
       if (!is_denoised(outputs[i])) continue;
-      arrays.arrays[i].values->write(first_byte(outputs[i], view), encoded(picture, outputs[i]));
+      device_->develop_denoised_into(*pixels, outputs[i], *arrays.arrays[i].values,
+                                     first_byte(outputs[i], view));
     }
   }
   return true;

@@ -19,7 +19,7 @@ struct BinaryNode {
   /// A leaf's primitive; otherwise the first of two adjacent children.
   uint32_t index;
 
-  bool is_leaf() const { return leaf_count == 1; }
+  LAMBENT_PORTABLE bool is_leaf() const { return leaf_count == 1; }
 };
 
 /// The root is the first node, and each leaf has one reference. Elements that cannot be reached

@@ -142,8 +142,7 @@ Bvh8 assemble(const PartitionedBvh& parts, const PrimitiveList& primitives) {
   return bvh;
 }
 
-/// Widens each leaf's box by its primitive's tolerance, and the boxes above it to match. A ray that
-/// ends on one face then also visits every face that coincides with it.
+/// Widens each leaf's box by its primitive's tolerance, and the boxes above it to match.
 void allow_for_tolerances(BinaryBvh& bvh, const PrimitiveList& primitives, uint32_t index = 0) {
   BinaryNode& node = bvh[index];
   if (node.is_leaf()) {
@@ -247,6 +246,13 @@ PartitionedBvh build_hlbvh(const PrimitiveList& primitives) {
 }
 
 }  // namespace
+
+Bvh8 with_primitives(IndexedBvh8 bvh, const PrimitiveList& primitives) {
+  Bvh8 whole{std::move(bvh.nodes)};
+  append_each(whole.primitives, bvh.primitives.size(),
+              [&](size_t i) { return primitives[bvh.primitives[i]]; });
+  return whole;
+}
 
 Bvh8 build_bvh(const PrimitiveList& primitives, BuildEffort effort) {
   return assemble(effort == BuildEffort::quick ? build_hlbvh(primitives) : build_sbvh(primitives),

@@ -31,8 +31,10 @@ Bounds PrimitiveList::add_triangles(std::span<const Vec3> points, const Transfor
   });
   meshes_.push_back(
       {first_point, next_index(points_) - first_point, first, next_index(triangles_) - first});
-  return bounds_of_each(faces.size(),
-                        [&](size_t i) { return bounds(first + static_cast<uint32_t>(i)); });
+  const Bounds added = bounds_of_each(
+      faces.size(), [&](size_t i) { return bounds(first + static_cast<uint32_t>(i)); });
+  bounds_.extend(added);
+  return added;
 }
 
 }  // namespace lambent::bake

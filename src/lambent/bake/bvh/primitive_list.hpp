@@ -10,8 +10,51 @@
 
 namespace lambent::bake {
 
-/// Triangles are stored indexed, which takes half the memory of `kernel::Primitive`s. They are
-/// numbered before all other primitives.
+/// A list's arrays, on the host or on a GPU. Triangles are stored indexed, which takes half the
+/// memory of `kernel::Primitive`s. They are numbered before all other primitives.
+struct PrimitiveView {
+  struct IndexedTriangle {
+    uint32_t a, b, c, face;
+    kernel::Traits traits;
+  };
+  struct Other {
+    kernel::Primitive primitive;
+    Bounds bounds;
+  };
+
+  kernel::ConstSpan<Vec3> points;
+  kernel::ConstSpan<IndexedTriangle> triangles;
+  kernel::ConstSpan<Other> others;
+
+  LAMBENT_PORTABLE uint32_t size() const { return triangles.size + others.size; }
+
+  LAMBENT_PORTABLE kernel::Primitive operator[](uint32_t index) const {
+    if (index >= triangles.size) return others[index - triangles.size].primitive;
+    const auto [a, b, c, face, traits] = triangles[index];
+    return kernel::Primitive::make(
+        kernel::PrimitiveTag::make(kernel::PrimitiveKind::triangle, face), points[a], points[b],
+        points[c], traits);
+  }
+
+  LAMBENT_PORTABLE Bounds bounds(uint32_t index) const {
+    if (index >= triangles.size) return others[index - triangles.size].bounds;
+    const kernel::Primitive triangle = (*this)[index];
+    return {min(triangle.a(), min(triangle.b(), triangle.c())),
+            max(triangle.a(), max(triangle.b(), triangle.c()))};
+  }
+
+  /// A leaf's box is widened by this, so that a ray which ends on one face also visits every face
+  /// that coincides with it. See `kernel::Traits`.
+  LAMBENT_PORTABLE float tolerance(uint32_t index) const {
+    return index < triangles.size ? triangles[index].traits.tolerance() : 0;
+  }
+
+  /// False for a triangle that has no area, or was dropped as a duplicate.
+  LAMBENT_PORTABLE bool can_be_hit(uint32_t index) const {
+    return index >= triangles.size || triangles[index].traits.bits != 0;
+  }
+};
+
 class PrimitiveList {
  public:
   /// The points and triangles of one call of `add_triangles`.
@@ -25,33 +68,17 @@ class PrimitiveList {
                        std::span<const kernel::Face> faces, uint32_t first_face);
   void add(const kernel::Primitive& primitive, const Bounds& bounds) {
     others_.push_back({primitive, bounds});
+    bounds_.extend(bounds);
   }
 
-  uint32_t size() const { return static_cast<uint32_t>(triangles_.size() + others_.size()); }
-
-  kernel::Primitive operator[](uint32_t index) const {
-    if (index >= triangles_.size()) return others_[index - triangles_.size()].primitive;
-    const auto [a, b, c, face, traits] = triangles_[index];
-    return kernel::Primitive::make(
-        kernel::PrimitiveTag::make(kernel::PrimitiveKind::triangle, face), points_[a], points_[b],
-        points_[c], traits);
-  }
-
-  Bounds bounds(uint32_t index) const {
-    if (index >= triangles_.size()) return others_[index - triangles_.size()].bounds;
-    const auto [a, b, c] = corners(index);
-    return {min(a, min(b, c)), max(a, max(b, c))};
-  }
-
-  /// See `kernel::Traits`.
-  float tolerance(uint32_t index) const {
-    return index < triangles_.size() ? triangles_[index].traits.tolerance() : 0;
-  }
-
-  /// False for a triangle that has no area, or was dropped as a duplicate.
-  bool can_be_hit(uint32_t index) const {
-    return index >= triangles_.size() || triangles_[index].traits.bits != 0;
-  }
+  PrimitiveView view() const { return {view_of(points_), view_of(triangles_), view_of(others_)}; }
+  uint32_t size() const { return view().size(); }
+  kernel::Primitive operator[](uint32_t index) const { return view()[index]; }
+  Bounds bounds(uint32_t index) const { return view().bounds(index); }
+  float tolerance(uint32_t index) const { return view().tolerance(index); }
+  bool can_be_hit(uint32_t index) const { return view().can_be_hit(index); }
+  /// Of all primitives.
+  const Bounds& bounds() const { return bounds_; }
 
   uint32_t triangle_count() const { return static_cast<uint32_t>(triangles_.size()); }
   uint32_t face(uint32_t triangle) const { return triangles_[triangle].face; }
@@ -67,19 +94,19 @@ class PrimitiveList {
   }
 
  private:
-  struct IndexedTriangle {
-    uint32_t a, b, c, face;
-    kernel::Traits traits;
-  };
-  struct Other {
-    kernel::Primitive primitive;
-    Bounds bounds;
-  };
+  using IndexedTriangle = PrimitiveView::IndexedTriangle;
+
+  /// Without the check of `host_view`, since the builders' innermost loops call it.
+  template <class T, class Allocator>
+  static kernel::ConstSpan<T> view_of(const std::vector<T, Allocator>& array) {
+    return {array.data(), static_cast<uint32_t>(array.size())};
+  }
 
   BulkArray<Vec3> points_;
   BulkArray<IndexedTriangle> triangles_;
-  std::vector<Other> others_;
+  std::vector<PrimitiveView::Other> others_;
   std::vector<MeshRange> meshes_;
+  Bounds bounds_;
 };
 
 }  // namespace lambent::bake

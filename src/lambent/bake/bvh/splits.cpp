@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <array>
 
+#include "lambent/bake/bvh/clipping.hpp"
+
 namespace lambent::bake {
 namespace {
 
@@ -105,38 +107,6 @@ Split find_object_split_with(std::span<const Reference> references) {
     }
   };
   return cheapest_split(binnings, reduce_references<Bins<BinCount>>(references, add));
-}
-
-/// The bounds of a reference's parts on either side of a plane. They err on the large side: a
-/// rounding error here would be a crack in the surface.
-[[gnu::flatten]] std::pair<Bounds, Bounds> split_bounds(const Primitive& primitive,
-                                                        const Bounds& bounds, int axis,
-                                                        float plane) {
-  Bounds left = bounds;
-  Bounds right = bounds;
-  left.high.set(axis, min(plane, bounds.high[axis]));
-  right.low.set(axis, max(plane, bounds.low[axis]));
-  if (primitive.tag().kind() != kernel::PrimitiveKind::triangle) return {left, right};
-
-  Bounds left_part;
-  Bounds right_part;
-  Vec3 from = primitive.c();
-  for (const Vec3 to : {primitive.a(), primitive.b(), primitive.c()}) {
-    if (to[axis] <= plane) left_part.extend(to);
-    if (to[axis] >= plane) right_part.extend(to);
-    if (min(from[axis], to[axis]) < plane && max(from[axis], to[axis]) > plane) {
-      const Vec3 point = mix(from, to, (plane - from[axis]) / (to[axis] - from[axis]));
-      const Vec3 error = (abs(to - from) * 8 + abs(point) * 3) * unit_roundoff;
-      left_part.extend(Bounds{point - error, point + error});
-      right_part.extend(Bounds{point - error, point + error});
-    }
-    from = to;
-  }
-  const auto overlap = [](const Bounds& a, const Bounds& b) {
-    const Bounds both = intersection(a, b);
-    return both.empty() ? Bounds{} : both;
-  };
-  return {overlap(left, left_part), overlap(right, right_part)};
 }
 
 template <uint32_t BinCount>

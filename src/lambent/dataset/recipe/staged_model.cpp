@@ -76,10 +76,11 @@ void require_file(const std::filesystem::path& file) {
 }
 
 StagedModel::StagedModel(const RecipePlan& plan, Scene scene, const std::filesystem::path& file,
-                         const LoadOptions& load, const std::string& name)
+                         const LoadOptions& load, const std::string& name, bake::BuildContext build)
     : plan_(plan),
       scene_(std::move(scene)),
       dice_(Dice(plan.overrides.settings_for(scene_.settings).seed)[name]),
+      build_(std::move(build)),
       frame_(plan.shots[0].frame) {
   if (frame_ && scene_.animation_seconds > 0) {
     read_pose_ = [&plan, file, load](uint32_t frame) {
@@ -108,8 +109,19 @@ StagedModel::StagedModel(const RecipePlan& plan, Scene scene, const std::filesys
     staging_.views[i].seed =
         shares_noise ? settings.seed : seed_of_shot(settings.seed, identity, i);
   }
-  shapes_ = std::make_shared<bake::Geometry>(bake::bake_geometry(scene_));
+  build_.view_count = std::ranges::count_if(
+      plan.shots, [&](const Shot& shot) { return !read_pose_ || shot.frame == frame_; });
+  build_.overlaps_rendering = true;
+  shapes_ = baked(scene_);
+  bake_seconds_ = shapes_->bake_seconds;
   light();
+}
+
+// The renderer would tag the primitives otherwise, while its device waits.
+std::shared_ptr<bake::Geometry> StagedModel::baked(const Scene& pose) const {
+  auto shapes = std::make_shared<bake::Geometry>(bake::bake_geometry(pose, build_));
+  bake::tag_primitives(*shapes, bake::materials_in_effect(pose));
+  return shapes;
 }
 
 Scene StagedModel::posed(uint32_t frame) const {
@@ -120,7 +132,7 @@ Scene StagedModel::posed(uint32_t frame) const {
   return pose;
 }
 
-// Only one pose is held at a time, so each pass over them reads them again.
+// Only one pose is held at a time, so each pass poses the model again.
 void StagedModel::for_each_pose(const std::function<void(const Scene&)>& visit) const {
   visit(scene_);
   if (!read_pose_) return;
@@ -228,7 +240,7 @@ std::future<StagedModel::Preparation> StagedModel::start_preparing(uint32_t shot
         if (!moves) return prepared;
         prepared.pose = posed(frame.value());
         prepared.pose->settings = settings;
-        prepared.shapes = std::make_shared<bake::Geometry>(bake::bake_geometry(*prepared.pose));
+        prepared.shapes = baked(*prepared.pose);
         return prepared;
       });
 }
@@ -241,6 +253,7 @@ std::vector<View> StagedModel::begin_run(Renderer& renderer, std::span<const Run
     prepared.pose->environment = scene_.environment;
     scene_ = std::move(*prepared.pose);
     shapes_ = prepared.shapes;
+    bake_seconds_ += shapes_->bake_seconds;
   }
   if (prepared.map) scene_.environment.value().source = *prepared.map;
   if (index + 1 < runs.size()) next_ = start_preparing(runs[index + 1][0]);

@@ -42,17 +42,19 @@ using Run = std::vector<uint32_t>;
 
 class StagedModel {
  public:
-  /// `scene` is what `read_model` gave. All
-  /// that is drawn follows from the seed and `name`. It bakes the shapes, and needs no device.
-  /// Throws InputError. The plan must outlive it.
+  /// `scene` is what `read_model` gave, with the same `load`. All that is drawn follows from the
+  /// seed and `name`. It bakes the shapes, and needs no renderer. Throws InputError. The plan must
+  /// outlive it.
   StagedModel(const RecipePlan& plan, Scene scene, const std::filesystem::path& file,
-              const LoadOptions& load, const std::string& name);
+              const LoadOptions& load, const std::string& name, bake::BuildContext build);
   StagedModel(const StagedModel&) = delete;
   StagedModel& operator=(const StagedModel&) = delete;
 
   const Staging& staging() const { return staging_; }
   /// At the frame that was last given to a renderer, or else the first.
   const Scene& scene() const { return scene_; }
+  /// Spent on the shapes so far.
+  double bake_seconds() const { return bake_seconds_; }
   const Dice& dice() const { return dice_; }
   /// Whether the user should be told `studio_note`.
   bool has_added_studio() const { return has_added_studio_; }
@@ -76,11 +78,14 @@ class StagedModel {
   double normalize();
   void place_views(double radius);
   void light();
+  std::shared_ptr<bake::Geometry> baked(const Scene& pose) const;
   std::future<Preparation> start_preparing(uint32_t shot);
 
   const RecipePlan& plan_;
   Scene scene_;
   Dice dice_;
+  bake::BuildContext build_;
+  double bake_seconds_ = 0;
   std::function<Scene(uint32_t frame)> read_pose_;  ///< Empty if nothing moves.
   std::optional<WorldBounds> normalized_cube_;      ///< What `fit_to_unit_cube` gets.
   std::optional<uint32_t> frame_;  ///< Of the scene, or of `next_` while there is one.

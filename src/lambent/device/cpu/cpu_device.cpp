@@ -10,6 +10,7 @@
 
 #include "lambent/device/cpu/host_scene.hpp"
 #include "lambent/device/cpu/passes.hpp"
+#include "lambent/kernel/integrator/active_pixels.hpp"
 
 namespace lambent::cpu {
 namespace {
@@ -18,6 +19,18 @@ using Range = tbb::blocked_range<uint32_t>;
 
 /// About a tenth of a second of work.
 constexpr uint32_t items_per_thread = 1 << 16;
+
+/// Calls `count(index, tally)` for each index, in parallel, and returns the total.
+template <class Count>
+kernel::Tally tally_each(const Range& indices, const Count& count) {
+  return tbb::parallel_reduce(
+      indices, kernel::Tally{},
+      [&](const Range& part, kernel::Tally tally) {
+        for (uint32_t index = part.begin(); index < part.end(); ++index) count(index, tally);
+        return tally;
+      },
+      [](kernel::Tally a, const kernel::Tally& b) { return a += b; });
+}
 
 class CpuDevice final : public Device {
  public:
@@ -58,17 +71,17 @@ class CpuDevice final : public Device {
     return in_arena([&] {
       Job job = job_for(scene_, frame_);
       if (!batch.adds_color()) job.frame.end_paths_at_first_surface();
-      const kernel::Items items = active_items(batch);
+      kernel::Tally tally;
+      const kernel::Items items = active_items(job, batch, tally);
       const bool adds_hits = batch.adds_camera_hits(frame_.film);
       if (batch.adds_color() || adds_hits) trace(job, items, adds_hits);
-      kernel::Tally tally = batch.adds_color() ? accumulate(items) : kernel::Tally{};
+      if (batch.adds_color()) tally += accumulate(items);
       if (adds_hits) {
         accumulate_aovs(job, items, bake::host_view(results_), bake::host_view(hits_), film());
       }
       if (batch.adds_centre_rays(frame_.film)) {
         trace_centre_rays(job, {batch.first_pixel, batch.pixel_count}, film());
       }
-      tally.skipped_samples += batch.item_count() - items.count();
       return tally;
     });
   }
@@ -100,13 +113,16 @@ class CpuDevice final : public Device {
   }
 
   // Here results are found by slot alone, so there is no way back from a pixel to its slot.
-  kernel::Items active_items(const kernel::Batch& batch) {
-    if (!frame_.film.is_adaptive() || !batch.adds_color()) return {batch};
-    active_.clear();
+  kernel::Items active_items(const Job& job, const kernel::Batch& batch, kernel::Tally& tally) {
+    if (!kernel::lists_active_pixels(job.frame, frame_.film, batch)) return {batch};
     const kernel::Film planes = film();
-    for (uint32_t i = batch.first_pixel; i < batch.first_pixel + batch.pixel_count; ++i) {
-      if (!kernel::has_converged(planes.squares_at(i))) active_.push_back(i);
-    }
+    active_.resize(batch.pixel_count);
+    tally += tally_each(Range(0, batch.pixel_count), [&](uint32_t i, kernel::Tally& sum) {
+      const uint32_t pixel = batch.first_pixel + i;
+      const bool is_active = kernel::settle_unless_active(job, batch, pixel, planes, sum);
+      active_[i] = is_active ? pixel : kernel::no_index;
+    });
+    std::erase(active_, kernel::no_index);
     return {{0, bake::next_index(active_), batch.first_sample, batch.sample_count},
             bake::host_view(active_)};
   }
@@ -123,15 +139,10 @@ class CpuDevice final : public Device {
   kernel::Tally accumulate(const kernel::Items& items) {
     const kernel::Film planes = film();
     const uint32_t first = items.batch.first_pixel;
-    return tbb::parallel_reduce(
-        Range(first, first + items.batch.pixel_count), kernel::Tally{},
-        [&](const Range& slots, kernel::Tally tally) {
-          for (uint32_t slot = slots.begin(); slot < slots.end(); ++slot) {
-            tally += items.accumulate(slot, bake::host_view(results_), planes);
-          }
-          return tally;
-        },
-        [](kernel::Tally a, const kernel::Tally& b) { return a += b; });
+    return tally_each(Range(first, first + items.batch.pixel_count),
+                      [&](uint32_t slot, kernel::Tally& sum) {
+                        sum += items.accumulate(slot, bake::host_view(results_), planes);
+                      });
   }
 
   uint32_t threads_;

@@ -31,8 +31,8 @@ void develop(const Job& job, const kernel::Film& film, const kernel::Output& out
   const kernel::ToneTables& tables = tone_tables();
   tbb::parallel_for(uint32_t{0}, pixels.count, [&](uint32_t i) {
     std::byte* to = &bytes[size_t{i} * output.encoding.bytes_per_pixel()];
-    if (output.source == kernel::Output::Source::guides) {
-      *reinterpret_cast<kernel::Guides*>(to) =
+    if (output.source == kernel::Output::Source::denoiser) {
+      *reinterpret_cast<kernel::DenoiserPixel*>(to) =
           kernel::GuideTracer(job).trace_pixel(pixels.first + i, film);
     } else {
       output.encoding.encode(output.value_at(film, pixels.first + i), tables,

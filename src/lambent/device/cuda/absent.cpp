@@ -5,7 +5,13 @@ namespace lambent::cuda {
 
 GpuList list_gpus() { return {.problem = "this program was built without the CUDA Toolkit"}; }
 
+void* stream_of_each_thread() { return nullptr; }
+
 std::unique_ptr<Device> open_device(int /*index*/) { throw SystemError(list_gpus().problem); }
+
+std::optional<bake::IndexedBvh8> build_bvh(int /*gpu*/, const bake::PrimitiveList& /*primitives*/) {
+  throw SystemError(list_gpus().problem);
+}
 
 std::unique_ptr<Snapshot> make_snapshot(Size /*size*/, size_t /*unit_count*/, int /*gpu*/) {
   throw SystemError(list_gpus().problem);

@@ -23,9 +23,14 @@ struct GpuList {
 /// Never throws for want of a driver or a GPU.
 GpuList list_gpus();
 
+/// For other libraries: the handle that stands for the stream of whichever thread uses it.
+void* stream_of_each_thread();
+
 // Each throws SystemError if it fails.
 
 std::unique_ptr<Device> open_device(int index);
+/// See `bake::PlocBuilder`.
+std::optional<bake::IndexedBvh8> build_bvh(int gpu, const bake::PrimitiveList& primitives);
 /// Its units are left undefined.
 std::unique_ptr<Snapshot> make_snapshot(Size size, size_t unit_count, int gpu);
 /// Copies from memory that another library holds on that GPU, after the work in the default stream.

@@ -5,6 +5,7 @@
 #include "lambent/bake/tables/tables.hpp"
 #include "lambent/device/cuda/cuda.hpp"
 #include "lambent/device/cuda/cuda_snapshot.hpp"
+#include "lambent/kernel/integrator/active_pixels.hpp"
 
 namespace lambent::cuda {
 namespace {
@@ -12,9 +13,13 @@ namespace {
 /// Enough that the last few long paths of a launch are a small part of it.
 constexpr uint32_t items_per_multiprocessor = 1 << 18;
 /// So that `develop` has room for a pixel of any output.
-constexpr uint32_t least_results = 2;
+constexpr uint32_t least_results = sizeof(kernel::DenoiserPixel) / sizeof(kernel::SampleResult);
 /// The driver takes the threads' stacks when a kernel first runs.
 constexpr uint64_t kept_free_per_multiprocessor = 5 << 20;
+
+PixelRun all_pixels_of(const Snapshot& picture) {
+  return {0, static_cast<uint32_t>(picture.size().area())};
+}
 
 }  // namespace
 
@@ -24,6 +29,7 @@ CudaDevice::Gpu::Gpu(int cuda_index) : index(cuda_index) {
   name = fmt::format("cuda:{} {}", index, properties.name);
   uuid = std::to_array(properties.uuid.bytes);
   multiprocessors = properties.multiProcessorCount;
+  shared_bytes = properties.sharedMemPerMultiprocessor;
 }
 
 CudaDevice::CudaDevice(int index) : CudaDevice(index, GpuScope(index)) {}
@@ -55,13 +61,13 @@ DeviceMemory CudaDevice::memory() const {
 void CudaDevice::begin_frame(const FrameRequest& frame, uint32_t batch_items) {
   const GpuScope scope = gpu_.select();
   frame_ = frame;
-  blocks_ = prepare_megakernel(frame.variant) * gpu_.multiprocessors;
+  layout_ = prepare_megakernel(frame.variant, gpu_.shared_bytes);
   const size_t room = frame.pixel_count + frame.spare_pixels;
   const auto for_each_buffer = [&](const auto& fit) {
     fit(states_, room);
     fit(film_, room * frame.film.plane_count());
-    fit(active_, frame.film.is_adaptive() ? room : 0);
-    fit(slots_, frame.film.is_adaptive() ? room : 0);
+    fit(active_, frame.film.may_skip_pixels() ? room : 0);
+    fit(slots_, frame.film.may_skip_pixels() ? room : 0);
     fit(results_, max(batch_items, least_results));
     fit(hits_, frame.film.averaged.count > 0 ? batch_items : 0);
   };
@@ -87,7 +93,7 @@ template <class Start>
 void CudaDevice::run_kernels(std::string_view operation, const Start& start) const {
   try {
     start();
-    check(cudaDeviceSynchronize(), operation);
+    check(cudaStreamSynchronize(cudaStreamPerThread), operation);
   } catch (const SystemError&) {
     if (kernel::is_checked && bounds_fault_record().array.text[0] != 0)
       throw_bounds_fault(bounds_fault_record(), frame_);
@@ -102,9 +108,9 @@ BatchCounters CudaDevice::read_counters() const {
 }
 
 Items CudaDevice::active_items(const kernel::Batch& batch) {
-  if (!frame_.film.is_adaptive() || !batch.adds_color()) return Items(batch);
-  run_kernels("finding the pixels that have not converged", [&] {
-    launch_list_active(batch, film(), active_.span(), slots_.span(), counters_.span());
+  if (!kernel::lists_active_pixels(frame_.setup, frame_.film, batch)) return Items(batch);
+  run_kernels("finding the pixels that need samples", [&] {
+    launch_list_active(job(), batch, film(), active_.span(), slots_.span(), counters_.span());
   });
   return {{0, read_counters().active_pixels, batch.first_sample, batch.sample_count},
           active_.view(),
@@ -115,7 +121,7 @@ kernel::Tally CudaDevice::render(const kernel::Batch& batch) {
   const GpuScope scope = gpu_.select();
   counters_.zero();
   const Items items = active_items(batch);
-  if (items.count() == 0) return {.skipped_samples = batch.item_count()};
+  if (items.count() == 0) return read_counters().tally;
   Job work = job();
   if (!batch.adds_color()) work.frame.end_paths_at_first_surface();
   const bool adds_hits = batch.adds_camera_hits(frame_.film);
@@ -124,7 +130,8 @@ kernel::Tally CudaDevice::render(const kernel::Batch& batch) {
     const auto hits =
         adds_hits ? kernel::named(hits_.span(), "camera hits") : DeviceSpan<kernel::CameraHit>();
     if (batch.adds_color() || adds_hits) {
-      launch_megakernel(frame_.variant, blocks_, work, items, results, hits, counters_.span());
+      launch_megakernel(frame_.variant, gpu_.multiprocessors, layout_, work, items, results, hits,
+                        counters_.span());
     }
     if (work.frame.catches_shadows) launch_catch_shadows(work, items, results);
     if (batch.adds_color()) launch_accumulate(items, results_.view(), film(), counters_.span());
@@ -133,9 +140,7 @@ kernel::Tally CudaDevice::render(const kernel::Batch& batch) {
       launch_trace_centre_rays(work, {batch.first_pixel, batch.pixel_count}, film());
     }
   });
-  kernel::Tally tally = read_counters().tally;
-  tally.skipped_samples += batch.item_count() - items.count();
-  return tally;
+  return read_counters().tally;
 }
 
 void CudaDevice::read_film(uint32_t plane, uint32_t first,
@@ -147,27 +152,62 @@ void CudaDevice::read_film(uint32_t plane, uint32_t first,
 void CudaDevice::write_film(uint32_t plane, uint32_t first,
                             std::span<const kernel::FilmPixel> pixels) {
   const GpuScope scope = gpu_.select();
-  film_.upload(pixels, uint64_t{plane} * frame_.pixel_count + first);
+  run_kernels("copying the film",
+              [&] { film_.upload(pixels, uint64_t{plane} * frame_.pixel_count + first); });
+}
+
+CudaDevice::Developer CudaDevice::film_developer(const kernel::Output& output) {
+  return [this, output](PixelRun run, DeviceSpan<uint8_t> bytes) {
+    if (output.source == kernel::Output::Source::denoiser) {
+      return launch_trace_guides(job(), run, film(), bytes);
+    }
+    launch_develop(film(), output, run, tone_tables_.view(), bytes);
+  };
+}
+
+CudaDevice::Developer CudaDevice::denoised_developer(const Snapshot& denoised,
+                                                     const kernel::Output& output) const {
+  const DeviceView<Vec4> pixels = dynamic_cast<const CudaSnapshot&>(denoised).pixels().view();
+  return [this, pixels, output](PixelRun run, DeviceSpan<uint8_t> bytes) {
+    launch_develop_denoised(pixels, output, run, tone_tables_.view(), bytes);
+  };
+}
+
+// No launch traces more samples than a few batches have.
+uint32_t CudaDevice::most_pixels_in_a_launch(const kernel::Output& output) const {
+  return batch_capacity() / (output.source == kernel::Output::Source::denoiser ? 64 : 1);
+}
+
+void CudaDevice::develop_with(const Developer& developer, const kernel::Output& output,
+                              PixelRun pixels, std::span<std::byte> bytes) {
+  const GpuScope scope = gpu_.select();
+  const size_t size = output.encoding.bytes_per_pixel();
+  const DeviceSpan<uint8_t> scratch = results_.as_bytes();
+  const auto step = min<uint32_t>(scratch.size / size, most_pixels_in_a_launch(output));
+  for (uint32_t done = 0; done < pixels.count; done += step) {
+    const PixelRun run{pixels.first + done, min(step, pixels.count - done)};
+    run_kernels("developing the film", [&] { developer(run, scratch); });
+    results_.download_bytes(bytes.subspan(done * size, run.count * size));
+  }
+}
+
+void CudaDevice::develop_with(const Developer& developer, const kernel::Output& output,
+                              PixelRun pixels, Snapshot& target, uint64_t first_byte) {
+  const GpuScope scope = gpu_.select();
+  Buffer<Vec4>& memory = dynamic_cast<CudaSnapshot&>(target).pixels();
+  const uint64_t size = output.encoding.bytes_per_pixel();
+  const uint32_t step = most_pixels_in_a_launch(output);
+  run_kernels("developing the film", [&] {
+    for (uint32_t done = 0; done < pixels.count; done += step) {
+      const PixelRun run{pixels.first + done, min(step, pixels.count - done)};
+      developer(run, memory.as_bytes(first_byte + done * size, run.count * size));
+    }
+  });
 }
 
 void CudaDevice::develop(const kernel::Output& output, PixelRun pixels,
                          std::span<std::byte> bytes) {
-  const GpuScope scope = gpu_.select();
-  const bool is_guides = output.source == kernel::Output::Source::guides;
-  const size_t size = output.encoding.bytes_per_pixel();
-  const DeviceSpan<uint8_t> scratch = results_.as_bytes();
-  // No launch traces more samples than a batch has.
-  const auto step =
-      min<uint32_t>(scratch.size / size,
-                    batch_capacity() / (is_guides ? kernel::FilmSetup::most_aov_samples : 1));
-  for (uint32_t done = 0; done < pixels.count; done += step) {
-    const PixelRun run{pixels.first + done, min(step, pixels.count - done)};
-    run_kernels("developing the film", [&] {
-      if (is_guides) return launch_trace_guides(job(), run, film(), scratch);
-      launch_develop(film(), output, run, tone_tables_.view(), scratch);
-    });
-    results_.download_bytes(bytes.subspan(done * size, run.count * size));
-  }
+  develop_with(film_developer(output), output, pixels, bytes);
 }
 
 void CudaDevice::develop_into(const kernel::Output& output, PixelRun pixels, Snapshot& target,
@@ -175,12 +215,25 @@ void CudaDevice::develop_into(const kernel::Output& output, PixelRun pixels, Sna
   if (target.address().gpu != gpu_.index) {
     return Device::develop_into(output, pixels, target, first_byte);
   }
-  const GpuScope scope = gpu_.select();
-  const DeviceSpan<uint8_t> place = dynamic_cast<CudaSnapshot&>(target).pixels().as_bytes(
-      first_byte, uint64_t{pixels.count} * output.encoding.bytes_per_pixel());
-  run_kernels("developing the film",
-              [&] { launch_develop(film(), output, pixels, tone_tables_.view(), place); });
+  develop_with(film_developer(output), output, pixels, target, first_byte);
 }
+
+void CudaDevice::develop_denoised(const Snapshot& denoised, const kernel::Output& output,
+                                  std::span<std::byte> bytes) {
+  if (!denoised.address().gpu) return Device::develop_denoised(denoised, output, bytes);
+  develop_with(denoised_developer(denoised, output), output, all_pixels_of(denoised), bytes);
+}
+
+void CudaDevice::develop_denoised_into(const Snapshot& denoised, const kernel::Output& output,
+                                       Snapshot& target, uint64_t first_byte) {
+  if (!denoised.address().gpu || target.address().gpu != gpu_.index) {
+    return Device::develop_denoised_into(denoised, output, target, first_byte);
+  }
+  develop_with(denoised_developer(denoised, output), output, all_pixels_of(denoised), target,
+               first_byte);
+}
+
+void* stream_of_each_thread() { return cudaStreamPerThread; }
 
 std::unique_ptr<Device> open_device(int index) { return std::make_unique<CudaDevice>(index); }
 

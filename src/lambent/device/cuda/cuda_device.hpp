@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "lambent/device/cuda/device_scene.hpp"
 #include "lambent/device/cuda/kernels.hpp"
 #include "lambent/device/device.hpp"
@@ -31,6 +33,10 @@ class CudaDevice final : public Device {
   void develop(const kernel::Output& output, PixelRun pixels, std::span<std::byte> bytes) override;
   void develop_into(const kernel::Output& output, PixelRun pixels, Snapshot& target,
                     uint64_t first_byte) override;
+  void develop_denoised(const Snapshot& denoised, const kernel::Output& output,
+                        std::span<std::byte> bytes) override;
+  void develop_denoised_into(const Snapshot& denoised, const kernel::Output& output,
+                             Snapshot& target, uint64_t first_byte) override;
   std::optional<int> gpu() const override { return gpu_.index; }
 
   /// What `render_init` built for the present frame.
@@ -46,6 +52,7 @@ class CudaDevice final : public Device {
     std::string name;
     std::array<char, 16> uuid{};
     uint32_t multiprocessors = 0;
+    uint32_t shared_bytes = 0;  ///< Of each multiprocessor.
   };
 
   /// The scope lasts while the members allocate.
@@ -55,6 +62,7 @@ class CudaDevice final : public Device {
   void set(const Part& part) {
     const GpuScope scope = gpu_.select();
     scene_.set(part);
+    check(cudaStreamSynchronize(cudaStreamPerThread), "uploading the scene");
   }
 
   uint64_t frame_bytes() const {
@@ -65,9 +73,20 @@ class CudaDevice final : public Device {
   Film film() { return {frame_, film_.span()}; }
   Items active_items(const kernel::Batch& batch);
   BatchCounters read_counters() const;
-  /// Calls `start`, and waits for the kernels that it starts.
+  /// Calls `start`, and waits for the work that it starts. Each thread has a stream of its own, so
+  /// several devices can share a GPU, and no call leaves work behind for another thread's.
   template <class Start>
   void run_kernels(std::string_view operation, const Start& start) const;
+
+  /// Starts the kernel that writes an output's pixels to the start of the bytes.
+  using Developer = std::function<void(PixelRun, DeviceSpan<uint8_t>)>;
+  Developer film_developer(const kernel::Output& output);
+  Developer denoised_developer(const Snapshot& denoised, const kernel::Output& output) const;
+  uint32_t most_pixels_in_a_launch(const kernel::Output& output) const;
+  void develop_with(const Developer& developer, const kernel::Output& output, PixelRun pixels,
+                    std::span<std::byte> bytes);
+  void develop_with(const Developer& developer, const kernel::Output& output, PixelRun pixels,
+                    Snapshot& target, uint64_t first_byte);
 
   Gpu gpu_;
   DeviceScene scene_;
@@ -77,11 +96,11 @@ class CudaDevice final : public Device {
   Buffer<kernel::ViewSetup> views_;
   Buffer<RandomState> states_;
   Buffer<kernel::FilmPixel> film_;
-  Buffer<uint32_t> active_, slots_;       ///< For adaptive sampling.
+  Buffer<uint32_t> active_, slots_;       ///< For the list of active pixels.
   Buffer<kernel::SampleResult> results_;  ///< Between batches, `develop` writes here.
   Buffer<kernel::CameraHit> hits_;
   FrameRequest frame_{};
-  uint32_t blocks_ = 0;
+  PoolLayout layout_;
 };
 
 }  // namespace lambent::cuda

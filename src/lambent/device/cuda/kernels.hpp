@@ -3,6 +3,7 @@
 
 #include "lambent/device/cuda/curand_streams.hpp"
 #include "lambent/device/cuda/device_scene.hpp"
+#include "lambent/device/cuda/pool_layout.hpp"
 #include "lambent/device/device.hpp"
 
 namespace lambent::cuda {
@@ -43,18 +44,19 @@ struct BatchCounters {
 void launch_render_init(const FrameRequest& frame, DeviceView<kernel::ViewSetup> views,
                         DeviceSpan<RandomState> states);
 
-/// Loads a variant of the megakernel, and returns how many of its blocks a multiprocessor holds.
-uint32_t prepare_megakernel(size_t variant);
+/// Loads a variant of the megakernel, for multiprocessors with that much shared memory.
+PoolLayout prepare_megakernel(size_t variant, uint32_t shared_bytes);
 
 // A batch's steps, in their order.
 
-/// Lists and counts the batch's pixels that have not converged.
-void launch_list_active(const kernel::Batch& batch, const Film& film, DeviceSpan<uint32_t> pixels,
-                        DeviceSpan<uint32_t> slots, DeviceSpan<BatchCounters> counters);
+/// Lists and counts the batch's pixels that need tracing, and settles the others.
+void launch_list_active(const Job& job, const kernel::Batch& batch, const Film& film,
+                        DeviceSpan<uint32_t> pixels, DeviceSpan<uint32_t> slots,
+                        DeviceSpan<BatchCounters> counters);
 /// Traces each item into its place in `results`, and in `hits` unless that is empty.
-void launch_megakernel(size_t variant, uint32_t blocks, const Job& job, const Items& items,
-                       DeviceSpan<kernel::SampleResult> results, DeviceSpan<kernel::CameraHit> hits,
-                       DeviceSpan<BatchCounters> counters);
+void launch_megakernel(size_t variant, uint32_t multiprocessors, const PoolLayout& layout,
+                       const Job& job, const Items& items, DeviceSpan<kernel::SampleResult> results,
+                       DeviceSpan<kernel::CameraHit> hits, DeviceSpan<BatchCounters> counters);
 /// Darkens the results that see the ground in shadow.
 void launch_catch_shadows(const Job& job, const Items& items,
                           DeviceSpan<kernel::SampleResult> results);
@@ -68,6 +70,9 @@ void launch_trace_centre_rays(const Job& job, PixelRun pixels, const Film& film)
 // Each writes an output's pixels to the start of `bytes`.
 void launch_develop(const Film& film, const kernel::Output& output, PixelRun pixels,
                     DeviceView<kernel::ToneTables> tables, DeviceSpan<uint8_t> bytes);
+/// `pixels` are DenoiserPixels.
+void launch_develop_denoised(DeviceView<Vec4> pixels, const kernel::Output& output, PixelRun run,
+                             DeviceView<kernel::ToneTables> tables, DeviceSpan<uint8_t> bytes);
 void launch_trace_guides(const Job& job, PixelRun pixels, const Film& film,
                          DeviceSpan<uint8_t> bytes);
 

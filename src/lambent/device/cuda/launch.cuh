@@ -26,6 +26,7 @@ __device__ inline uint32_t rank_among(uint32_t lanes) {
 struct Grid {
   uint32_t blocks;
   uint32_t threads_per_block;
+  uint32_t shared_bytes = 0;  ///< For each block, besides what its kernel declares.
 
   static Grid covering(uint32_t threads, uint32_t threads_per_block) {
     return {(threads - 1) / threads_per_block + 1, threads_per_block};
@@ -50,7 +51,7 @@ static void launch(std::string_view operation, void (*entry)(Parameters...), Gri
   const auto* record = &bounds_fault_record();
   check(cudaMemcpyToSymbol(kernel::bounds_fault_record, &record, sizeof record), operation);
 #endif
-  entry<<<grid.blocks, grid.threads_per_block>>>(arguments...);
+  entry<<<grid.blocks, grid.threads_per_block, grid.shared_bytes>>>(arguments...);
   check(cudaGetLastError(), operation);
 }
 

@@ -3,43 +3,49 @@
 namespace lambent::cuda {
 namespace {
 
-using Megakernel = decltype(&megakernel<kernel::feature::all>);
+struct Variant {
+  decltype(&megakernel<kernel::feature::all>) entry;
+  KernelNeeds needs;
+  uint32_t (*shared_bytes_for)(uint32_t rows);
+};
 
 struct Instantiate {
   template <kernel::Features F>
-  Megakernel operator()() const {
-    return megakernel<F>;
+  Variant operator()() const {
+    return {megakernel<F>, needs_of<F>, SharedMemory<F>::bytes_for};
   }
 };
 
-Megakernel megakernel_for(size_t variant) {
-  return kernel::for_each_variant(Instantiate{}).at(variant);
-}
+Variant variant_at(size_t index) { return kernel::for_each_variant(Instantiate{}).at(index); }
 
 }  // namespace
 
-uint32_t prepare_megakernel(size_t variant) {
+PoolLayout prepare_megakernel(size_t variant, uint32_t shared_bytes) {
+  constexpr std::string_view loading = "loading the megakernel";
+  const auto [entry, needs, shared_bytes_for] = variant_at(variant);
   // The driver would otherwise make room for a large stack within the first batch's time.
   cudaFuncAttributes attributes{};
   size_t stack_limit = 0;
-  check(cudaFuncGetAttributes(&attributes, megakernel_for(variant)), "loading the megakernel");
-  check(cudaDeviceGetLimit(&stack_limit, cudaLimitStackSize), "loading the megakernel");
+  check(cudaFuncGetAttributes(&attributes, entry), loading);
+  check(cudaDeviceGetLimit(&stack_limit, cudaLimitStackSize), loading);
   if (attributes.localSizeBytes > stack_limit) {
     check(cudaDeviceSetLimit(cudaLimitStackSize, attributes.localSizeBytes),
           "making room for the megakernel's stack");
   }
-  int blocks = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, megakernel_for(variant),
-                                                      megakernel_block_size, 0),
-        "loading the megakernel");
-  return blocks;
+  const PoolLayout layout = PoolLayout::of(needs, shared_bytes);
+  check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             shared_bytes_for(layout.rows)),
+        loading);
+  return layout;
 }
 
-void launch_megakernel(size_t variant, uint32_t blocks, const Job& job, const Items& items,
-                       DeviceSpan<kernel::SampleResult> results, DeviceSpan<kernel::CameraHit> hits,
-                       DeviceSpan<BatchCounters> counters) {
-  launch("starting the megakernel", megakernel_for(variant), {blocks, megakernel_block_size}, job,
-         items, results, hits, counters);
+void launch_megakernel(size_t variant, uint32_t multiprocessors, const PoolLayout& layout,
+                       const Job& job, const Items& items, DeviceSpan<kernel::SampleResult> results,
+                       DeviceSpan<kernel::CameraHit> hits, DeviceSpan<BatchCounters> counters) {
+  const Variant chosen = variant_at(variant);
+  launch("starting the megakernel", chosen.entry,
+         {multiprocessors * layout.blocks, layout.threads, chosen.shared_bytes_for(layout.rows)},
+         job, items, layout.rows, results, hits, counters);
 }
 
 }  // namespace lambent::cuda

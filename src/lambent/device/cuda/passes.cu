@@ -34,8 +34,8 @@ __global__ void trace_guides(const __grid_constant__ Job job, PixelRun pixels,
                              const __grid_constant__ Film film, DeviceSpan<uint8_t> bytes) {
   const uint32_t index = thread_index();
   if (index >= pixels.count) return;
-  const auto to = bytes.part(index * sizeof(kernel::Guides), sizeof(kernel::Guides));
-  *reinterpret_cast<kernel::Guides*>(to.data) =
+  const auto to = bytes.part(index * sizeof(kernel::DenoiserPixel), sizeof(kernel::DenoiserPixel));
+  *reinterpret_cast<kernel::DenoiserPixel*>(to.data) =
       kernel::GuideTracer<CurandStreams>(job).trace_pixel(pixels.first + index, film);
 }
 

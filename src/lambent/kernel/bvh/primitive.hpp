@@ -17,16 +17,30 @@ LAMBENT_PORTABLE bool is_sphere(PrimitiveKind kind) {
   return has(F, feature::spheres) && (!has(F, feature::triangles) || kind == PrimitiveKind::sphere);
 }
 
-/// A primitive's kind, and the index of its face or its instance.
+/// Materials that run mostly the same code, from the cheapest to the dearest.
+enum class ShadingGroup : uint32_t { matte, glossy, glass, layered };
+
+/// A scene with these features has only so many of the first groups.
+LAMBENT_PORTABLE constexpr uint32_t shading_group_count(Features features) {
+  if (has(features, feature::layers)) return 4;
+  return has(features, feature::conductor | feature::dielectric | feature::metallic_roughness) ? 3
+                                                                                               : 1;
+}
+
+/// A primitive's kind, its material's group, and the index of its face or its instance.
 struct PrimitiveTag {
   static constexpr uint32_t id_limit = 1U << 27;
 
   uint32_t bits;
 
-  static constexpr PrimitiveTag make(PrimitiveKind kind, uint32_t id) {
-    return {(static_cast<uint32_t>(kind) << 30) | id};
+  static constexpr PrimitiveTag make(PrimitiveKind kind, uint32_t id,
+                                     ShadingGroup group = ShadingGroup::matte) {
+    return {(static_cast<uint32_t>(kind) << 30) | (static_cast<uint32_t>(group) << 28) | id};
   }
   LAMBENT_PORTABLE PrimitiveKind kind() const { return static_cast<PrimitiveKind>(bits >> 30); }
+  LAMBENT_PORTABLE ShadingGroup shading_group() const {
+    return static_cast<ShadingGroup>(bits >> 28 & 3);
+  }
   LAMBENT_PORTABLE uint32_t id() const { return bits & (id_limit - 1); }
 };
 

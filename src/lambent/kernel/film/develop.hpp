@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "lambent/kernel/film/denoiser_pixel.hpp"
 #include "lambent/kernel/film/film.hpp"
 #include "lambent/kernel/intrinsics.hpp"
 
@@ -149,14 +150,19 @@ struct Output {
     color,  ///< With the coverage as its fourth number.
     alpha,
     aov,
-    guides  ///< A denoiser's albedo and normal, as six floats. Rays are traced for it.
+    denoiser  ///< A DenoiserPixel, which counts as so many floats. Rays are traced for it.
   };
 
   Source source = Source::color;
   Encoding encoding{};
   Aov aov{};
 
-  /// Not for `guides`.
+  /// Of a DenoiserPixel that has been through the denoiser. Only for the colour and the alpha.
+  LAMBENT_PORTABLE Vec4 value_of(const DenoiserPixel& pixel) const {
+    return source == Source::alpha ? Vec4{pixel.result().w} : pixel.result();
+  }
+
+  /// Not for `denoiser`.
   LAMBENT_PORTABLE Vec4 value_at(const Film& film, uint32_t pixel) const {
     const FilmPixel color = film.at(color_plane, pixel);
     if (source == Source::alpha) return {color.coverage()};

@@ -85,7 +85,7 @@ struct FilmSetup {
   float clamp = 0;            ///< 0 is none.
   float noise_threshold = 0;  ///< Likewise.
   bool has_squares = false;
-  bool coverage_matters = false;  ///< For convergence.
+  bool coverage_matters = false;  ///< The background is transparent.
   AovPlanes averaged{}, centred{};
 
   void set_aovs(AovSet aovs) {
@@ -104,6 +104,8 @@ struct FilmSetup {
   }
 
   LAMBENT_PORTABLE bool is_adaptive() const { return noise_threshold > 0; }
+  /// Whether a batch may leave out pixels that have converged, or that see nothing.
+  bool may_skip_pixels() const { return is_adaptive() || coverage_matters; }
 
   /// Adds a pixel's sample number `index`. One that is not finite is counted and dropped. It looks
   /// at no other pixel, so the picture does not depend on how pixels are shared out.
@@ -156,6 +158,32 @@ struct Film {
   }
   LAMBENT_PORTABLE FilmPixel squares_at(uint32_t pixel) const {
     return setup.has_squares ? at(squares_plane, pixel) : FilmPixel{};
+  }
+
+  /// Adds `result_of(i)` to a pixel's colour as its sample `first + i`, for each i below `count`.
+  template <class ResultOf>
+  LAMBENT_PORTABLE Tally add_samples(uint32_t pixel, uint32_t first, uint32_t count,
+                                     const ResultOf& result_of) const {
+    FilmPixel color = at(color_plane, pixel);
+    FilmPixel squares = squares_at(pixel);
+    Tally tally;
+    for (uint32_t i = 0; i < count; ++i) setup.add(result_of(i), first + i, color, squares, tally);
+    at(color_plane, pixel) = color;
+    if (setup.has_squares) at(squares_plane, pixel) = squares;
+    return tally;
+  }
+
+  /// Sets and returns the number of samples that a pixel's averaged AOVs are the means of, once its
+  /// colour has been offered `samples`.
+  LAMBENT_PORTABLE uint32_t count_aov_samples(uint32_t pixel, uint32_t samples) const {
+    samples = min(samples, FilmSetup::most_aov_samples);
+    if (const FilmPixel squares = squares_at(pixel); has_converged(squares)) {
+      samples = min(samples, max(squares.covered, at(color_plane, pixel).count));
+    }
+    for (uint32_t plane = setup.averaged.first; plane < setup.averaged.end(); ++plane) {
+      at(plane, pixel).count = samples;
+    }
+    return samples;
   }
 };
 

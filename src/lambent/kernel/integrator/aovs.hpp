@@ -98,11 +98,8 @@ LAMBENT_PORTABLE void accumulate_aovs(const Job<Streams>& job, const Items& item
   const Batch& batch = items.batch;
   const uint32_t pixel = items.pixel_at(slot);
   set_current_sample({pixel, batch.first_sample});
-  uint32_t end = min(batch.first_sample + batch.sample_count, FilmSetup::most_aov_samples);
+  const uint32_t end = film.count_aov_samples(pixel, batch.first_sample + batch.sample_count);
   const FilmPixel color = film.at(color_plane, pixel);
-  if (const FilmPixel squares = film.squares_at(pixel); has_converged(squares)) {
-    end = min(end, max(squares.covered, color.count));
-  }
   const bool is_background = color.covered == 0 && color.count >= end;
   const AovPlanes& planes = film.setup.averaged;
   for (uint32_t sample = batch.first_sample; sample < end && !is_background; ++sample) {
@@ -111,9 +108,6 @@ LAMBENT_PORTABLE void accumulate_aovs(const Job<Streams>& job, const Items& item
     const CameraHit recorded = hits[item];
     const Ray ray{recorded.origin, job.camera_ray(job.sampler.identify(pixel, sample)).direction};
     add_aovs(planes, {job, ray, recorded.hit}, job, film, pixel);
-  }
-  for (uint32_t plane = planes.first; plane < planes.end(); ++plane) {
-    film.at(plane, pixel).count = end;
   }
 }
 

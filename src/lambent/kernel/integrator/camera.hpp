@@ -25,6 +25,12 @@ LAMBENT_PORTABLE Vec2 sample_filter(PixelFilter filter, Vec2 u) {
   return on_circle(gaussian_sigma * safe_sqrt(-2 * std::log(1 - u.x * within_radius)), u.y);
 }
 
+/// No offset that `sample_filter` gives is longer.
+LAMBENT_PORTABLE float filter_reach(PixelFilter filter) {
+  if (filter == PixelFilter::gaussian) return 1.01f * gaussian_radius;
+  return filter == PixelFilter::box ? 0.72f : 1.43f;
+}
+
 struct alignas(16) Camera {
   Vec3 position;
   Frame frame;           ///< Looks down -z.
@@ -56,10 +62,13 @@ struct alignas(16) Camera {
     return clip_far < infinity && depth_of(ray.at(hit.distance)) > clip_far;
   }
 
+  /// In pixels from the principal point.
+  LAMBENT_PORTABLE Vec2 centre_of(uint32_t x, uint32_t y) const {
+    return Vec2{static_cast<float>(x) + 0.5f, static_cast<float>(y) + 0.5f} - principal_point;
+  }
+
   LAMBENT_PORTABLE Ray ray(uint32_t x, uint32_t y, Vec2 u_filter, Vec2 u_lens) const {
-    const Vec2 centre =
-        Vec2{static_cast<float>(x) + 0.5f, static_cast<float>(y) + 0.5f} - principal_point;
-    const Vec2 film = (centre + sample_filter(filter, u_filter)) * pixel_size;
+    const Vec2 film = (centre_of(x, y) + sample_filter(filter, u_filter)) * pixel_size;
     if (orthographic) return {position + frame.to_world({film.x, -film.y, -clip_near}), -frame.z};
     Vec3 direction{film.x, -film.y, -1};
     Vec3 origin = position;

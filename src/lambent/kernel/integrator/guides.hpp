@@ -2,25 +2,47 @@
 // glass. They take a path of their own, so they are traced after the picture.
 #pragma once
 
+#include "lambent/kernel/film/denoiser_pixel.hpp"
 #include "lambent/kernel/integrator/aovs.hpp"
 #include "lambent/kernel/integrator/integrator.hpp"
 
 namespace lambent::kernel {
-
-struct Guides {
-  Rgb albedo{};
-  Vec3 normal{};
-};
 
 template <RandomStreams Streams>
 class GuideTracer {
  public:
   LAMBENT_PORTABLE explicit GuideTracer(const Job<Streams>& job) : job_(job), integrator_(job) {}
 
-  /// The means over the pixel's first samples.
-  LAMBENT_PORTABLE Guides trace_pixel(uint32_t pixel, const Film& film) const {
+  LAMBENT_PORTABLE DenoiserPixel trace_pixel(uint32_t pixel, const Film& film) const {
     set_current_sample({pixel, 0});
-    const uint32_t samples = min(film.at(color_plane, pixel).count, FilmSetup::most_aov_samples);
+    const FilmPixel sums = film.at(color_plane, pixel);
+    const bool is_empty = job_.frame.transparent && sums.covered == 0;
+    const Guides guides =
+        mean_guides(pixel, is_empty ? 0 : min(sums.count, FilmSetup::most_aov_samples));
+    // Guides do not show fog, but its light tells it from the ground.
+    const bool is_ground = job_.frame.transparent && guides.albedo == Rgb{} &&
+                           guides.normal == Vec3{} && sums.mean() == Rgb{};
+    return {sums.mean(),
+            sums.coverage(),
+            guides.albedo,
+            guides.normal,
+            Rgb::all(sums.coverage()),
+            is_empty || is_ground,
+            is_ground && job_.frame.catches_shadows};
+  }
+
+ private:
+  struct Guides {
+    Rgb albedo{};
+    Vec3 normal{};
+  };
+
+  static constexpr Features features = any_surface;
+  static constexpr uint32_t most_mirrors = 8;
+  /// A lobe whose pdf times its cosine is higher shows a picture of what lies beyond it.
+  static constexpr float sharp_pdf = 50;
+
+  LAMBENT_PORTABLE Guides mean_guides(uint32_t pixel, uint32_t samples) const {
     Vec3d albedo{};
     Vec3d normal{};
     for (uint32_t sample = 0; sample < samples; ++sample) {
@@ -32,12 +54,6 @@ class GuideTracer {
     const double divisor = max(samples, 1U);
     return {to_float(albedo / divisor), to_float(normal / divisor)};
   }
-
- private:
-  static constexpr Features features = any_surface;
-  static constexpr uint32_t most_mirrors = 8;
-  /// A lobe whose pdf times its cosine is higher shows a picture of what lies beyond it.
-  static constexpr float sharp_pdf = 50;
 
   // To follow the few rays that a varnish reflects would put the picture's own noise into its
   // guides, where a denoiser takes it for detail.

@@ -106,17 +106,23 @@ class Integrator {
             path.has_camera_hit};
   }
 
-  /// Gathers the light at the path's hit, and leaves its next rays, if any. Returns whether that
-  /// took a BSDF other than the diffuse one, which is far more code. If this is the first
+  /// For a path that has a hit to shade. A GPU shades those of one group together.
+  LAMBENT_PORTABLE ShadingGroup shading_group(const Path& path) const {
+    if constexpr (shading_group_count(F) == 1) return ShadingGroup::matte;
+    return job_.geometry.primitives[path.arrival.hit.primitive].tag().shading_group();
+  }
+
+  /// Gathers the light at the path's hit, and leaves its next rays, if any. If this is the first
   /// surface on the camera ray, `record` gets its CameraHit, and returns whether it has kept it.
-  template <class Record>
-  LAMBENT_PORTABLE bool shade(Path& path, const Record& record) const {
+  /// A caller that knows the hit's group may leave other materials out of `Surfaces`.
+  template <Features Surfaces = F, class Record>
+  LAMBENT_PORTABLE void shade(Path& path, const Record& record) const {
     set_current_sample({path.sample.pixel, path.sample.index});
     const Arrival<F>& arrival = path.arrival;
     if (job_.frame.has_far_plane && path.depth == 0 &&
         camera_of(path).clips(path.ray, arrival.hit)) {
       path.has_escaped = true;
-      return false;
+      return;
     }
 
     gather_view_lights(path, arrival.hit.distance);
@@ -129,17 +135,15 @@ class Integrator {
     }
     if (is_absent || (has_volumes && material.bounds_volume)) {
       if constexpr (may_pass) go_straight_on(path, point, material, from_front);
-      return false;
+      return;
     }
     if (path.depth == 0 && record(CameraHit{path.ray.origin, arrival.hit}))
       path.has_camera_hit = true;
     if (has(F, feature::surface_detail) && material.unlit && path.is_line_of_sight) {
       gather(path, material.color_at(reader(point.attributes)), 0);
     } else if (path.depth < job_.frame.max_depth || (has(F, feature::panes) && material.is_pane)) {
-      scatter(path, point, material, from_front);
-      return !material.surface.is_diffuse<F>();
+      scatter<Surfaces>(path, point, material, from_front);
     }
-    return false;
   }
 
   /// What `shade` does for an arrival that `passes_by`, less the medium on the way there.
@@ -324,6 +328,7 @@ class Integrator {
                            material.interior, from_front, nanometres);
   }
 
+  template <Features Surfaces>
   LAMBENT_PORTABLE void scatter(Path& path, const SurfacePoint& point, const Material& material,
                                 bool from_front) const {
     const TextureReader<F> read = reader(point.attributes);
@@ -344,7 +349,7 @@ class Integrator {
     const ShadingContext<F> context =
         vertex.context(job_.appearance, material, read, -path.ray.direction);
     const Draw draw = job_.sampler.draw(path.sample, draw_for::scattering(path.depth));
-    const BsdfSample onwards = material.surface.visit<F>(
+    const BsdfSample onwards = material.surface.visit<Surfaces>(
         [&](const auto& surface) { return scatter_by(surface.at(context), path, light, draw); });
     ++path.depth;
     if (is_spent && !(onwards.goes_straight() && path.depth < most_depth)) return;

@@ -107,7 +107,7 @@ struct Batch {
 
   bool has_empty_pixels() const { return first_sample == 0 && planes != Planes::aovs; }
   bool adds_color() const { return planes != Planes::aovs; }
-  bool adds_camera_hits(const FilmSetup& film) const {
+  LAMBENT_PORTABLE bool adds_camera_hits(const FilmSetup& film) const {
     return planes != Planes::color && film.averaged.count > 0 &&
            first_sample < FilmSetup::most_aov_samples;
   }
@@ -116,7 +116,7 @@ struct Batch {
   }
 };
 
-/// A batch without the pixels that have converged. Each of the others has a slot, in any order.
+/// A batch's active pixels: see active_pixels.hpp. Each has a slot, in any order.
 struct Items {
   Batch batch;  ///< Its `first_pixel` and `pixel_count` count slots.
   /// By slot and by pixel. While no pixel is left out, both are empty and a pixel is its own slot.
@@ -143,16 +143,9 @@ struct Items {
                                     const Film& film) const {
     const uint32_t pixel = pixel_at(slot);
     set_current_sample({pixel, batch.first_sample});
-    FilmPixel color = film.at(color_plane, pixel);
-    FilmPixel squares = film.squares_at(pixel);
-    Tally tally;
     const uint32_t first = batch.item_of(slot, batch.first_sample);
-    for (uint32_t i = 0; i < batch.sample_count; ++i) {
-      film.setup.add(results[first + i], batch.first_sample + i, color, squares, tally);
-    }
-    film.at(color_plane, pixel) = color;
-    if (film.setup.has_squares) film.at(squares_plane, pixel) = squares;
-    return tally;
+    return film.add_samples(pixel, batch.first_sample, batch.sample_count,
+                            [&](uint32_t i) { return results[first + i]; });
   }
 };
 

@@ -37,6 +37,8 @@ struct EnvironmentMapArrays {
   Array<Rgb> texels;
   Array<float> row_cumulative;
   Array<float> cell_cumulative;  ///< For each row of cells, width + 1 numbers.
+  Array<uint32_t> row_guide;
+  Array<uint32_t> cell_guide;  ///< For each row of cells, `guide_size(width)` numbers.
   /// For each row of cells, the pdf in the picture's unit square per unit of luminance.
   Array<float> row_density;
   uint32_t width = 0;
@@ -48,6 +50,8 @@ struct EnvironmentMapArrays {
     return {named(convert(texels), "texels"),
             named(convert(row_cumulative), "row_cumulative"),
             named(convert(cell_cumulative), "cell_cumulative"),
+            named(convert(row_guide), "row_guide"),
+            named(convert(cell_guide), "cell_guide"),
             named(convert(row_density), "row_density"),
             width,
             height,
@@ -69,9 +73,10 @@ class EnvironmentMap : public EnvironmentMapArrays<ConstSpan> {
   }
 
   LAMBENT_PORTABLE LightSample sample(Vec2 u) const {
-    const Interval row = sample_cumulative(row_cumulative, u.y);
+    const Interval row = sample_cumulative(row_cumulative, row_guide, u.y);
     const Interval column =
-        sample_cumulative(cell_cumulative.part(row.index * (width + 1), width + 1), u.x);
+        sample_cumulative(cell_cumulative.part(row.index * (width + 1), width + 1),
+                          cell_guide.part(row.index * guide_size(width), guide_size(width)), u.x);
     const Cell corners = cell(column.index, row.index);
     Vec2 within{};
     within.y = sample_linear(row.position, luminance(corners.at({0.5f, 0})),

@@ -1,7 +1,7 @@
 // Sampling discrete distributions.
 #pragma once
 
-#include "lambent/base/scalar.hpp"
+#include "lambent/kernel/intrinsics.hpp"
 #include "lambent/kernel/span.hpp"
 
 namespace lambent::kernel {
@@ -25,10 +25,20 @@ struct Interval {
   float position;  ///< Where in the interval the number fell: uniform in [0, 1) again.
 };
 
-/// Inverts a CDF by binary search. Slower than an alias table, but it preserves stratification.
-LAMBENT_PORTABLE Interval sample_cumulative(ConstSpan<float> cumulative, float u) {
-  uint32_t first = 0;
-  for (uint32_t count = cumulative.size - 1; count > 1;) {
+/// For a CDF of that many intervals.
+LAMBENT_PORTABLE uint32_t guide_size(uint32_t intervals) {
+  return (1U << highest_bit(intervals)) + 1;
+}
+
+/// Inverts a CDF, which unlike an alias table preserves stratification. `guide` has the answers for
+/// evenly spaced numbers from 0 to 1, a power of two apart, so that a binary search has only a step
+/// or two left (Chen and Asau 1974).
+LAMBENT_PORTABLE Interval sample_cumulative(ConstSpan<float> cumulative, ConstSpan<uint32_t> guide,
+                                            float u) {
+  const auto bucket = static_cast<uint32_t>(u * static_cast<float>(guide.size - 1));
+  uint32_t first = guide[bucket];
+  LAMBENT_KEEP_LOOP
+  for (uint32_t count = guide[bucket + 1] + 1 - first; count > 1;) {
     const uint32_t half = count / 2;
     if (cumulative[first + half] <= u) first += half;
     count -= half;

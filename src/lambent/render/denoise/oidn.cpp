@@ -62,12 +62,8 @@ Functions load() {
   bind(found.commit_device, "oidnCommitDevice");
   bind(found.get_device_error, "oidnGetDeviceError");
   bind(found.release_device, "oidnReleaseDevice");
-  bind(found.new_buffer, "oidnNewBuffer");
-  bind(found.write_buffer, "oidnWriteBuffer");
-  bind(found.read_buffer, "oidnReadBuffer");
-  bind(found.release_buffer, "oidnReleaseBuffer");
   bind(found.new_filter, "oidnNewFilter");
-  bind(found.set_filter_image, "oidnSetFilterImage");
+  bind(found.set_filter_image, "oidnSetSharedFilterImage");
   bind(found.set_filter_bool, "oidnSetFilterBool");
   bind(found.set_filter_monitor, "oidnSetFilterProgressMonitorFunction");
   bind(found.commit_filter, "oidnCommitFilter");

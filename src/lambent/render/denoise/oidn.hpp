@@ -8,7 +8,6 @@ namespace lambent::oidn {
 
 using Device = struct DeviceImpl*;
 using Filter = struct FilterImpl*;
-using Buffer = struct BufferImpl*;
 
 inline constexpr int device_type_cpu = 1;
 inline constexpr int format_float3 = 3;
@@ -24,12 +23,8 @@ struct Functions {
   void (*commit_device)(Device);
   int (*get_device_error)(Device, const char** message);
   void (*release_device)(Device);
-  Buffer (*new_buffer)(Device, size_t bytes);
-  void (*write_buffer)(Buffer, size_t offset, size_t bytes, const void* from);
-  void (*read_buffer)(Buffer, size_t offset, size_t bytes, void* to);
-  void (*release_buffer)(Buffer);
   Filter (*new_filter)(Device, const char* type);
-  void (*set_filter_image)(Filter, const char* name, Buffer, int format, size_t width,
+  void (*set_filter_image)(Filter, const char* name, const void* memory, int format, size_t width,
                            size_t height, size_t offset, size_t pixel_stride, size_t row_stride);
   void (*set_filter_bool)(Filter, const char* name, bool value);
   void (*set_filter_monitor)(Filter, bool (*go_on)(void* context, double share), void* context);
