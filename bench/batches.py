@@ -96,7 +96,13 @@ def report_batches(program: Path, models: Path, runs: int, options: list[str]) -
 
 
 def report_denoised_batches(program: Path, models: Path, runs: int, options: list[str]) -> None:
-    trial = [str(program), "render", str(next(models.rglob("Box.glb"))), "--size=16x16", "--denoise"]
+    trial = [
+        str(program),
+        "render",
+        str(next(models.rglob("Box.glb"))),
+        "--size=16x16",
+        "--denoise",
+    ]
     with tempfile.TemporaryDirectory() as folder:
         outcome = subprocess.run(
             [*trial, "-o", f"{folder}/a.png"], capture_output=True, text=True, check=False

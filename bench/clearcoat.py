@@ -27,7 +27,9 @@ def report_clearcoat(program: Path, data: Path, runs: int, options: list[str]) -
                 scene.write_text(json.dumps({"version": 1, "base": base, "edits": edits}))
                 command = [str(program), "render", str(scene), *work.split(), *options]
                 results = [timed(command, folder) for _ in range(runs)]
-                speeds.append(statistics.median(r["samples"] / r["render_seconds"] for r in results))
+                speeds.append(
+                    statistics.median(r["samples"] / r["render_seconds"] for r in results)
+                )
             figures = (f"{speed / 1e6:.0f}" for speed in speeds)
             rows.append([Path(file).stem, *figures, f"{speeds[1] / speeds[0]:.0%}"])
     print_table(rows)

@@ -6,25 +6,27 @@ import sys
 import time
 from pathlib import Path
 
-import lambent
 from tables import print_table
+
+import lambent
 
 VIEWS, SIDE, SAMPLES = 64, 256, 16
 ROUNDS = 9
 
 
 def seconds_of(file: Path) -> tuple[float, float]:
-    """For the call, and for tracing as many samples of the same view in one large picture."""
-    renderer = lambent.Renderer(lambent.load(file), transparent=True, spp=SAMPLES)
-    large = (8 * SIDE, 8 * SIDE)
-    camera = renderer.render(size=large).camera
-    tracing = [renderer.render(size=large).statistics["render_seconds"] for _ in range(ROUNDS)]
+    """For a call, and for the tracing within it."""
+    renderer = lambent.Renderer(
+        lambent.load(file), transparent=True, size=(SIDE, SIDE), spp=SAMPLES
+    )
+    camera = renderer.render().camera
     views = [lambent.View(camera, seed=seed) for seed in range(VIEWS)]
-    calls = []
+    calls, tracing = [], []
     for _ in range(ROUNDS):
-        start = time.perf_counter()
-        renderer.render_views(views, size=(SIDE, SIDE), on_device=True)
+        traced, start = renderer.times["tracing"], time.perf_counter()
+        renderer.render_views(views, on_device=True)
         calls.append(time.perf_counter() - start)
+        tracing.append(renderer.times["tracing"] - traced)
     return statistics.median(calls), statistics.median(tracing)
 
 

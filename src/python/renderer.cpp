@@ -94,6 +94,17 @@ class SceneRenderer {
     return std::exchange(note_, {});
   }
 
+  nb::dict times() {
+    const RendererTimes so_far =
+        in_turn([&](SharedScene& /*shared*/, const auto& /*go_on*/) { return renderer_->times(); });
+    nb::dict seconds;
+    seconds["uploading"] = so_far.uploading;
+    seconds["tracing"] = so_far.tracing;
+    seconds["denoising"] = so_far.denoising;
+    seconds["developing"] = so_far.developing;
+    return seconds;
+  }
+
   /// For the pictures that start from now on.
   void set_scene(std::shared_ptr<SharedScene> scene) { shared_ = std::move(scene); }
 
@@ -239,6 +250,7 @@ void bind_renderer(nb::module_& module) {
       .def(nb::init<std::shared_ptr<SharedScene>, std::string, Maybe, Maybe, GivenSettings>(),
            nb::arg(), nb::arg(), maybe, maybe, nb::arg())
       .def("take_note", &SceneRenderer::take_note)
+      .def("times", &SceneRenderer::times)
       .def("set_scene", &SceneRenderer::set_scene)
       .def("render_views", &SceneRenderer::render_views)
       .def("render", &SceneRenderer::render, nb::arg(), maybe)

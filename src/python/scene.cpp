@@ -5,6 +5,7 @@
 #include "lambent/base/names.hpp"
 #include "lambent/geometry/tangents.hpp"
 #include "lambent/io/environment_map.hpp"
+#include "lambent/io/load_cache.hpp"
 #include "options/values.hpp"
 #include "python/properties.hpp"
 
@@ -109,7 +110,7 @@ nb::tuple load(const std::variant<ModelBytes, std::filesystem::path>& source,
                std::optional<double> at, const std::optional<std::string>& animation,
                const std::optional<std::string>& scene, const std::optional<std::string>& variant,
                bool allow_missing_textures, const std::optional<std::filesystem::path>& asset_root,
-               const std::optional<std::string>& model_up) {
+               const std::optional<std::string>& model_up, std::shared_ptr<LoadCache> cache) {
   if (at && !(*at >= 0 && *at <= 1e9)) throw InputError("at: expected a number from 0 to 1e9");
   std::vector<std::string> warnings;
   LoadOptions options{.warn = [&](const std::string& text) { warnings.push_back(text); },
@@ -118,7 +119,8 @@ nb::tuple load(const std::variant<ModelBytes, std::filesystem::path>& source,
                       .time = animation ? at.value_or(0) : at,
                       .animation = animation,
                       .scene = scene,
-                      .variant = variant};
+                      .variant = variant,
+                      .cache = std::move(cache)};
   if (model_up) {
     options.model_up = static_cast<UpAxis>(find_name("model_up", *model_up, up_axis_names));
   }
@@ -168,8 +170,9 @@ void bind_camera(nb::module_& module) {
 void bind_scene(nb::module_& module, nb::class_<SharedScene>& scene_class) {
   using Self = SharedScene&;
   bind_camera(module);
+  nb::class_<LoadCache>(module, "LoadCache").def(nb::init());
   module.def("load", load, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(),
-             nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg().none());
+             nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none());
   scene_class.def(nb::init())
       .def("copy",
            [](Self self) {

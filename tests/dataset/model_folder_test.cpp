@@ -61,6 +61,29 @@ TEST_F(Subfolders, AreMadeCheckedAndRemoved) {
   EXPECT_FALSE(fs::exists(path));
 }
 
+// A machine that crashes may keep a file's size and time, and lose its bytes.
+TEST_F(Subfolders, HaveAnUnfinishedModelsPicturesReadAgain) {
+  const fs::path picture = path / "train/r_0.png";
+  const auto missing_views = [&] {
+    ModelFolder later(plan, model);
+    later.inspect();
+    return later.missing_views().size();
+  };
+  {
+    ModelFolder begun(plan, model);
+    begun.inspect();
+    LoadOptions options;
+    begun.begin(dataset::SourceRecorder(model.file, options).finish(), {model});
+    begun.add_view(0, ViewFault::none, [&] { write_file(picture, "picture"); });
+  }
+  EXPECT_EQ(missing_views(), 0);
+  const fs::file_time_type written = fs::last_write_time(picture);
+  fs::resize_file(picture, 0);
+  fs::resize_file(picture, 7);
+  fs::last_write_time(picture, written);
+  EXPECT_EQ(missing_views(), 1);
+}
+
 TEST_F(Subfolders, AreNotFollowedIfTheyAreLinks) {
   make();
   const fs::path mine = folder.write("mine/r_0.png", "my own");

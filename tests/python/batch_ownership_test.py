@@ -39,6 +39,14 @@ class Ownership(BatchCase):
         (self.out / "manifest.jsonl").symlink_to(notes)
         self.assert_refused_untouched("manifest.jsonl")
 
+    def test_statistics_take_no_file_that_the_batch_needs(self):
+        self.batch("a.obj", *TINY)
+        model = self.model.read_bytes()
+        for name in "a.obj", "out/manifest.jsonl", "out/batch.json":
+            with self.subTest(name):
+                self.assert_refused_untouched("--stats", "--stats", name)
+        self.assertEqual(self.model.read_bytes(), model)
+
     def test_a_batch_json_of_the_users(self):
         for text in '{"size": 32}', '{"version": 1, "options": {"size": "32"}}', "", "no JSON":
             with self.subTest(text):

@@ -31,6 +31,21 @@ class Batch(BatchCase):
         self.assertEqual(frame["file_path"], "001.png")
         self.assertEqual(frame["object_id_file_path"], "001.object_id.png")
 
+    def test_statistics_say_where_the_time_went(self):
+        write_model(self.folder / "a.obj")
+
+        def statistics():
+            self.batch("a.obj", *TINY, "--stats", "stats.json")
+            return json.loads((self.folder / "stats.json").read_text())
+
+        made = statistics()
+        self.assertEqual((made["models"], made["pictures"]), (1, 2))
+        for stage in "start", "loading", "building", "tracing", "developing", "waiting", "encoding":
+            self.assertTrue(0 < made[f"{stage}_seconds"] < made["seconds"], stage)
+        self.assertEqual(made["denoising_seconds"], 0)
+        again = statistics()
+        self.assertEqual((again["models"], again["pictures"], again["tracing_seconds"]), (0, 0, 0))
+
     def test_a_folder_gives_each_of_its_models_once(self):
         write_model(self.folder / "set/deep/er/a.obj")
         for name in ("._a.obj", "notes.txt", "meta.json", "folder.obj/a.mtl"):

@@ -18,7 +18,9 @@ from data_sets import (
     read_pfm,
     write_model,
 )
-from support import main
+from support import DEVICE, main
+
+import lambent
 
 CAMERA = ("--look-from", "2,2,8", "--look-at", "2,0.5,0")
 SLIDE = (0, "translation", [[0, 0, 0], [3, -1, 0]])
@@ -120,6 +122,21 @@ class Frames(ProgramCase):
             with self.subTest(motion[1]):
                 write_animation(self.folder, motion)
                 self.assert_frames_equal_poses(*CAMERA)
+
+    def test_python_poses_a_model_that_it_has_read_once(self):
+        def bits(scene):
+            camera = lambent.Camera((2, 2, 8), (2, 0.5, 0))
+            picture = lambent.render(scene, camera=camera, size=(24, 16), spp=2, device=DEVICE)
+            return picture.color.tobytes()
+
+        times = 0, 0.5, 1
+        wanted = [bits(lambent.load(self.folder / "a.gltf", at=at)) for at in times]
+        self.assertEqual(len(set(wanted)), 3)
+        poses = lambent.load_poses(self.folder / "a.gltf", times)
+        first = next(poses)
+        for name in "a.gltf", "a.bin", "paint.ppm":
+            (self.folder / name).write_text("no longer readable")
+        self.assertEqual([bits(scene) for scene in (first, *poses)], wanted)
 
     def test_frames_equal_poses_when_only_the_camera_moves(self):
         write_animation(self.folder, (1, "translation", [[1, 0.5, 6], [0, 1, 4]]), has_camera=True)

@@ -212,6 +212,16 @@ class KeptRenderer(unittest.TestCase):
                 self.assertTrue(last == bits(lambent.render(scene, **settings)))
                 self.assertTrue(last != before)
 
+    def test_its_times_add_up(self):
+        renderer = lambent.Renderer(small_scene(), **SMALL)
+        first = renderer.render().statistics["render_seconds"]
+        second = renderer.render().statistics["render_seconds"]
+        times = renderer.times
+        self.assertEqual(set(times), {"uploading", "tracing", "denoising", "developing"})
+        self.assertGreaterEqual(times["tracing"], 0.999 * (first + second))
+        self.assertGreater(times["developing"], 0)
+        self.assertEqual(times["denoising"], 0)
+
     def test_settings_and_a_camera_last_only_while_they_are_given(self):
         scene = small_scene()
         kept = lambent.Renderer(scene, **SMALL)

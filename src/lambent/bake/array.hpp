@@ -1,6 +1,7 @@
 // The arrays that baking fills, and that devices copy or view.
 #pragma once
 
+#include <span>
 #include <type_traits>
 #include <vector>
 
@@ -27,6 +28,10 @@ inline constexpr auto host_view =
 
 /// Asks for huge pages for a large block, because page faults dominate the time to fill it.
 void advise_huge_pages(void* memory, size_t bytes);
+
+/// Has all threads take the page faults of fresh memory, which a copy from a GPU would take in
+/// turn.
+void touch_pages(std::span<std::byte> fresh);
 
 /// Leaves new elements undefined, so that the first to touch a page is the thread that fills it.
 template <class T>

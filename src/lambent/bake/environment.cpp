@@ -139,7 +139,8 @@ Environment bake_source(const EnvironmentMap& map, const lambent::Environment& s
 }
 
 Environment bake_source(const Studio& /*studio*/, const lambent::Environment& settings) {
-  return bake_map(paint_studio(), settings);
+  static const Image studio = paint_studio();
+  return bake_map(studio, settings);
 }
 
 Environment bake_source(const Sky& sky, const lambent::Environment& settings) {

@@ -116,6 +116,7 @@ class MaterialBaker {
 
     baked_.features |= feature::layers;
     const Anisotropy& anisotropy = surface.anisotropy;
+    if (anisotropy.strength > 0) baked_.features |= feature::surface_detail;  // For the tangents.
     const auto turn = static_cast<float>(radians(anisotropy.rotation));
     return kernel::Layered{
         .base = base,

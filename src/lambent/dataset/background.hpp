@@ -62,9 +62,7 @@ class WorkQueue {
  public:
   /// Tasks that mostly wait for a disk may be several to a core.
   explicit WorkQueue(size_t tasks_per_thread = 1)
-      : most_tasks_(getenv("XTASKS") ? atoi(getenv("XTASKS"))
-                                     : tasks_per_thread * std::min<size_t>(allowed_threads(), 16)) {
-  }
+      : most_tasks_(tasks_per_thread * std::min<size_t>(allowed_threads(), 16)) {}
 
   void start(std::function<void()> task) {
     collect(most_tasks_ - 1);

@@ -181,8 +181,10 @@ void ModelFolder::inspect() {
   record_.key = model_.key;
   std::optional<Sources> sources = verify(record_.sources, model_, plan_->job.load);
   if (!sources || !has_same_options()) start_over();
+  // Pictures are sure to be on the disk only once their model is finished.
+  const bool was_finished = is_complete();
   for (auto& [name, written] : record_.progress.files) {
-    if (written && !is_untouched(name, *written) &&
+    if (written && !(was_finished && is_untouched(name, *written)) &&
         digest_of_file(path_ / name) != written->digest) {
       written.reset();
     }
@@ -323,7 +325,10 @@ ModelProgress ModelFolder::progress_of(const FileNames& names) const {
 void ModelFolder::add_view(uint32_t view, ViewFault fault, const std::function<void()>& write) {
   claim();
   for (const std::string& name : plan_->files_of_view[view]) remove_if_link(name);
-  write();
+  {
+    const DeferredSync until_finished;
+    write();
+  }
   ModelProgress progress = progress_of(plan_->files_of_view[view]);
   if (fault != ViewFault::none) progress.faults[view] = fault;
   const std::lock_guard lock(mutex_);
@@ -332,6 +337,9 @@ void ModelFolder::add_view(uint32_t view, ViewFault fault, const std::function<v
 }
 
 void ModelFolder::finish(const std::vector<std::pair<std::string, std::string>>& files) {
+  for (const auto& [name, written] : record_.progress.files) {
+    if (written && !files.empty()) sync_file(path_ / name);
+  }
   for (const auto& [name, bytes] : files) {
     claim();
     write_own_file(name, bytes);

@@ -26,13 +26,12 @@ bool has_small_pictures(const BatchPlan& plan) { return has_pictures_within(plan
 
 /// While one pipeline uploads a model, develops or waits, another's kernels keep the GPU busy.
 size_t pipelines_for(const Device& device, const BatchPlan& plan) {
-  constexpr uint64_t least_free_bytes = uint64_t{16} << 30;
+  constexpr uint64_t bytes_for_each = uint64_t{8} << 30;
   constexpr uint64_t most_pixels = 1 << 23;
-  const bool has_room = !plan.job.memory_limit && device.memory().for_frames >= least_free_bytes &&
-                        has_pictures_within(plan, most_pixels);
-  if (getenv("XLANES")) return atoi(getenv("XLANES"));
-  // With a time limit, a picture that shared its GPU would get half the samples.
-  return device.gpu() && has_room && !plan.overrides.settings.time ? 2 : 1;
+  // With a time limit, a picture that shared its GPU would get fewer samples.
+  const bool can_share = device.gpu() && !plan.job.memory_limit && !plan.overrides.settings.time &&
+                         has_pictures_within(plan, most_pixels);
+  return can_share ? clamp<size_t>(device.memory().for_frames.value() / bytes_for_each, 1, 3) : 1;
 }
 
 /// Keeps one renderer busy.
@@ -43,7 +42,9 @@ class Pipeline {
       : plan_(plan),
         models_ahead_(models_ahead),
         renderer_(std::move(device)),
-        writing_(has_small_pictures(plan) ? 4 : 1) {
+        writing_(getenv("XTASKS")           ? atoi(getenv("XTASKS"))
+                 : has_small_pictures(plan) ? 4
+                                            : 1) {
     renderer_.set_memory_limit(plan.job.memory_limit);
     Settings settings = plan.overrides.settings;
     settings.size = plan.shots[0].size;
@@ -184,9 +185,7 @@ class LocalBatchWorker final : public BatchWorker {
       }
     }
     // The CPU has no cores to spare from rendering.
-    const size_t models_ahead = getenv("XAHEAD")    ? atoi(getenv("XAHEAD"))
-                                : devices[0]->gpu() ? allowed_threads() / 2 / devices.size()
-                                                    : 0;
+    const size_t models_ahead = devices[0]->gpu() ? allowed_threads() * 3 / 4 / devices.size() : 0;
     for (std::unique_ptr<Device>& device : devices) {
       pipelines_.emplace_back(plan_, std::move(device), models_ahead);
     }

@@ -1,5 +1,5 @@
-// Rendering a batch's models in this process. Each device has a pipeline, or a large GPU two: while
-// it renders one model, the next ones load and the last pictures are encoded.
+// Rendering a batch's models in this process. Each device has a pipeline, or a large GPU several:
+// while it renders one model, the next ones load and the last pictures are encoded.
 #pragma once
 
 #include "lambent/dataset/batch_plan.hpp"

@@ -105,6 +105,8 @@ void remove_temporaries(const fs::path& folder, std::string_view prefix) {
   }
 }
 
+thread_local bool defers_sync = false;
+
 }  // namespace
 
 OutputFile::OutputFile(fs::path path)
@@ -147,8 +149,12 @@ void OutputFile::commit() {
 
   // Without fsync, a crash could leave the new name on a file whose bytes never reached the disk.
   // It also reports all that `close` could, which comes later so that the lock lasts.
-  if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), destination_.c_str()) != 0)
+  if (defers_sync) {
+    sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);  // Only a hint to begin.
+  } else if (fsync(descriptor_) != 0) {
     fail_to_write(path_, errno);
+  }
+  if (rename(temporary_.c_str(), destination_.c_str()) != 0) fail_to_write(path_, errno);
   temporary_.clear();
 }
 
@@ -159,6 +165,18 @@ bool OutputFile::commit_if_absent() {
   if (errno == EEXIST) return false;
   commit();
   return true;
+}
+
+DeferredSync::DeferredSync() : was_deferred_(std::exchange(defers_sync, true)) {}
+
+DeferredSync::~DeferredSync() { defers_sync = was_deferred_; }
+
+void sync_file(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0) return;
+  const int error = fsync(descriptor) == 0 ? 0 : errno;
+  close(descriptor);
+  if (error != 0) fail_to_write(path, error);
 }
 
 void check_writable(const fs::path& path) {

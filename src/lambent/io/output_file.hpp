@@ -35,6 +35,22 @@ class OutputFile {
   int descriptor_ = -1;
 };
 
+/// While one lives, this thread's commits do not wait for the disk. That halves the cost of a small
+/// file, but a crash of the machine may leave it damaged until `sync_file` has returned for it.
+class DeferredSync {
+ public:
+  DeferredSync();
+  ~DeferredSync();
+  DeferredSync(const DeferredSync&) = delete;
+  DeferredSync& operator=(const DeferredSync&) = delete;
+
+ private:
+  bool was_deferred_;
+};
+
+/// Waits until the file is on the disk, if there is such a file. Throws SystemError.
+void sync_file(const std::filesystem::path& path);
+
 /// Throws as OutputFile's constructor would: for a missing folder, a folder in the file's place, or
 /// no permission. Call it before long work. Leaves nothing behind.
 void check_writable(const std::filesystem::path& path);

@@ -22,7 +22,7 @@ inline constexpr Features metallic_roughness = 1 << 7;
 inline constexpr Features solids = 1 << 8;  ///< Paths can be inside something.
 inline constexpr Features area_lights = 1 << 9;
 inline constexpr Features environment_light = 1 << 10;  ///< A map, or shadow rays to the sky.
-/// Normal maps, vertex colours, second texture coordinates, and unlit surfaces.
+/// Normal maps, vertex colours, second texture coordinates, anisotropy and unlit surfaces.
 inline constexpr Features surface_detail = 1 << 11;
 inline constexpr Features layers = 1 << 12;
 /// Media that scatter, disperse or have no surface.
@@ -59,14 +59,15 @@ LAMBENT_PORTABLE constexpr Features shapes_of(Features set) {
 }
 
 /// The compiled sets, cheapest first. Diffuse surfaces and a gradient sky are in all of them.
-inline constexpr std::array<Features, 11> variants{
+inline constexpr std::array<Features, 12> variants{
     feature::triangles | feature::area_lights,
     feature::triangles | feature::area_lights | feature::light_tree,
     feature::spheres | feature::conductor | feature::dielectric | feature::solids,
     feature::plain_gltf,
     feature::lit_model,
     feature::lit_model | feature::view_lighting,
-    feature::plain_gltf | feature::surface_detail | feature::layers,
+    feature::plain_gltf | feature::layers,
+    feature::lit_model | feature::layers,
     feature::lit_model | feature::view_lighting | feature::layers,
     feature::all &
         ~(feature::layers | feature::volumes | feature::many_media | feature::view_lighting),

@@ -39,6 +39,8 @@ class BakedScene {
                  std::shared_ptr<bake::Geometry> shapes = nullptr,
                  const bake::BuildContext& build = {});
 
+  bool was_baked_with(const Settings& settings) const { return settings == source_.settings; }
+
   /// They must be valid.
   void set_views(std::span<const View> views);
 

@@ -5,7 +5,6 @@
 #include "lambent/base/stopwatch.hpp"
 #include "lambent/device/gpu_builder.hpp"
 #include "lambent/render/denoise/denoiser.hpp"
-#include "lambent/render/memory_plan.hpp"
 #include "lambent/scene/defaults.hpp"
 #include "lambent/scene/extent.hpp"
 #include "lambent/scene/validate.hpp"
@@ -40,6 +39,7 @@ void Renderer::set_scene(const Scene& scene, Changes changes,
   film_.reset();
   const double seconds_before = shapes && changes.shapes ? shapes->bake_seconds : 0;
   const Stopwatch baking;
+  const bool has_new_settings = !baked_.was_baked_with(scene.settings);
   changes = baked_.update(scene, changes, std::move(shapes), build_context());
   times_.building += baking.seconds();
   if (statistics_.size != baked_.frame().size()) room_for_views_ = 1;
@@ -60,7 +60,10 @@ void Renderer::set_scene(const Scene& scene, Changes changes,
   if (changes.shapes) bounds_.reset();
   if (settings_.aov.has(Aov::position) && !bounds_) bounds_ = tight_bounds(scene);
   goal_ = goal_of(settings_);
+  plan_frames();
+  const Schedule earlier = schedule_;
   begin_frame();
+  if (!changes.lights && !has_new_settings) schedule_.take_pace_of(earlier);
   statistics_.init_seconds = uploading.seconds();
   times_.uploading += statistics_.init_seconds;
   unbaked_ = {};
@@ -75,8 +78,11 @@ void Renderer::set_views(std::span<const View> views) {
   const Timing timing(times_.uploading);
   film_.reset();
   views_.assign(views.begin(), views.end());
-  room_for_views_ = max(room_for_views_, views.size());
   baked_.set_views(views);
+  if (views.size() > room_for_views_) {
+    room_for_views_ = views.size();
+    plan_frames();
+  }
   const Schedule earlier = schedule_;
   begin_frame();
   schedule_.take_pace_of(earlier);
@@ -86,7 +92,8 @@ size_t Renderer::views_per_launch() const {
   // A time limit is for one picture. Otherwise a full batch is to give each pixel about a warp's
   // worth of samples, whose camera rays are then nearly the same.
   if (goal_.seconds) return 1;
-  uint64_t pixels = uint64_t{device_->batch_capacity()} * device_->device_count() / 32;
+  uint64_t pixels = uint64_t{device_->batch_capacity()} * device_->device_count() /
+                    clamp(goal_.samples_per_pixel, 16U, 32U);
   // Under a limit, views that each fit should not turn into bands. A pixel takes far less than
   // this.
   if (memory_limit_) pixels = min(pixels, *memory_limit_ / 2048);
@@ -110,22 +117,30 @@ void Renderer::prepare_denoiser(const Settings& settings) {
   if (settings.denoise && !denoiser_) denoiser_ = std::make_shared<Denoiser>(device_->gpu());
 }
 
-// Memory is planned for the most views so far, so that fewer allocate nothing.
+// It is planned for the most views so far, so that fewer allocate nothing.
+void Renderer::plan_frames() {
+  const DeviceMemory memory = with_planes(device_->memory(), baked_.frame().film);
+  const MemoryPlan plan =
+      plan_memory(frame_room(), memory, device_->batch_capacity(), memory_limit_);
+  check_host_memory(frame_room(), memory, plan, settings_);
+  plan_ = plan;
+}
+
+Size Renderer::frame_room() const {
+  return {statistics_.size.width, static_cast<uint32_t>(statistics_.size.height * room_for_views_)};
+}
+
 void Renderer::begin_frame() {
   const FrameRequest& frame = baked_.frame();
-  const Size room{frame.setup.width,
-                  static_cast<uint32_t>(statistics_.size.height * room_for_views_)};
-  const DeviceMemory memory = with_planes(device_->memory(), frame.film);
-  const MemoryPlan plan = plan_memory(room, memory, device_->batch_capacity(), memory_limit_);
-  check_host_memory(room, memory, plan, settings_);
+  const Size room = frame_room();
   const auto schedule_for = [&](uint64_t pixels) {
-    return Schedule(static_cast<uint32_t>(pixels), plan.batch_capacity, batch_seconds_,
-                    plan.band_rows * room.width, device_->device_count());
+    return Schedule(static_cast<uint32_t>(pixels), plan_.batch_capacity, batch_seconds_,
+                    plan_.band_rows * room.width, device_->device_count());
   };
   schedule_ = schedule_for(frame.pixel_count);
   const uint32_t batch_items =
       max(schedule_.largest_batch(goal_), schedule_for(room.area()).largest_batch(goal_));
-  film_ = std::make_unique<Film>(*device_, frame, plan.band_rows, batch_items);
+  film_ = std::make_unique<Film>(*device_, frame, plan_.band_rows, batch_items);
 
   skipped_samples_ = 0;
   samples_before_pass_ = UINT64_MAX;
@@ -133,7 +148,7 @@ void Renderer::begin_frame() {
   statistics_.render_seconds = 0;
   statistics_.rays = statistics_.nonfinite_samples = 0;
   count({}, 0);
-  statistics_.parts = (frame.size().height - 1) / plan.band_rows + 1;
+  statistics_.parts = (frame.size().height - 1) / plan_.band_rows + 1;
   statistics_.device_bytes = device_->bytes_in_use();
 }
 

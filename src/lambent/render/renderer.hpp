@@ -9,6 +9,7 @@
 #include "lambent/device/devices.hpp"
 #include "lambent/render/baked_scene.hpp"
 #include "lambent/render/film.hpp"
+#include "lambent/render/memory_plan.hpp"
 #include "lambent/render/schedule.hpp"
 #include "lambent/render/view_arrays.hpp"
 #include "lambent/scene/picture.hpp"
@@ -159,6 +160,8 @@ class Renderer {
 
   /// Throws InputError if there is no scene.
   Film& film() const;
+  Size frame_room() const;
+  void plan_frames();
   void begin_frame();
   void set_display(Display display);
   void reserve_batches();
@@ -190,6 +193,7 @@ class Renderer {
   Settings settings_;                              ///< Its tone map is never automatic.
   ToneMap automatic_tone_map_ = ToneMap::agx;
   std::optional<WorldBounds> bounds_;  ///< Measured when an AOV of positions first needs them.
+  MemoryPlan plan_{};
   Goal goal_{};
   Schedule schedule_;
   uint64_t skipped_samples_ = 0;

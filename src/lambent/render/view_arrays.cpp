@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "lambent/base/stopwatch.hpp"
 #include "lambent/render/renderer.hpp"
 
 namespace lambent {
@@ -87,6 +88,7 @@ bool Renderer::develop_views(ViewArrays& arrays, size_t first,
 
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (is_denoised(outputs[i])) continue;
+    const Timing timing(times_.developing);
     source.develop_into(outputs[i], {0, baked_.frame().pixel_count}, *arrays.arrays[i].values,
                         first_byte(outputs[i], 0));
   }
@@ -97,6 +99,7 @@ bool Renderer::develop_views(ViewArrays& arrays, size_t first,
     if (pixels == nullptr) return false;
     for (size_t i = 0; i < outputs.size(); ++i) {
       if (!is_denoised(outputs[i])) continue;
+      const Timing timing(times_.developing);
       device_->develop_denoised_into(*pixels, outputs[i], *arrays.arrays[i].values,
                                      first_byte(outputs[i], view));
     }

@@ -105,7 +105,7 @@ void for_each_setting(SettingsType& settings, Visitor&& visit) {
         settings.ground_height, Range<double>{-1e30, 1e30});
   visit("aov", "AOVs to write besides the colour", settings.aov, aov_names);
   visit("build_effort",
-        "A quick BVH starts sooner and traces slower; auto is quick for huge scenes",
+        "A quick BVH starts sooner and traces slower; auto takes what ends the job sooner",
         settings.build_effort, build_effort_names);
   visit("cutaway",
         "Let light in through the single-sided walls that the camera looks through (default: for "

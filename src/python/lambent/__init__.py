@@ -14,7 +14,7 @@ from ._native import version as __version__
 from ._parts import Instance, Light, Material, Mesh, Model, Sphere
 from ._picture import Picture
 from ._renderer import Renderer, render
-from ._scene import Normalization, Scene, load
+from ._scene import Normalization, Scene, load, load_poses
 from ._settings import Settings
 from ._views import PointLight, RectLight, Sun, View
 
@@ -46,6 +46,7 @@ __all__ = [
     "__version__",
     "batch",
     "load",
+    "load_poses",
     "render",
     "to_numpy",
 ]

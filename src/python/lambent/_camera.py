@@ -1,5 +1,5 @@
 import math
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -173,4 +173,5 @@ def _rigid_motion(given: ArrayLike | tuple[ArrayLike, ArrayLike]) -> NDArray[np.
 def native_camera(camera: Camera) -> _native.Camera:
     if not isinstance(camera, Camera):
         raise TypeError(f"expected a lambent.Camera, found {type(camera).__name__}")
-    return _native.Camera(*astuple(camera))
+    # `astuple` makes deep copies, which is too slow for a long list of small views.
+    return _native.Camera(*(getattr(camera, name) for name in camera.__dataclass_fields__))

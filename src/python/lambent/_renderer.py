@@ -75,6 +75,11 @@ class Renderer:
         self._native.set_scene(native_scene(scene))
         self._scene = scene
 
+    @property
+    def times(self) -> dict[str, float]:
+        """The seconds so far of "uploading", "tracing", "denoising" and "developing"."""
+        return self._native.times()
+
     def render(self, **settings: "Unpack[Settings]") -> Picture:
         """The settings are for this picture alone, and come before the renderer's."""
         picture = Picture(*self._native.render(*self._request(settings)))

@@ -1,5 +1,5 @@
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -233,6 +233,18 @@ def native_scene(scene: Scene) -> _native.Scene:
     return scene._native
 
 
+def _choice(value: str | int | None) -> str | None:
+    return None if value is None else str(value)
+
+
+def _loaded(native: _native.Scene, messages: list[str]) -> Scene:
+    scene = Scene()
+    scene._native = native
+    for message in messages:
+        warn(message)
+    return scene
+
+
 def load(
     path: FilePath | Bytes,
     *,
@@ -255,21 +267,34 @@ def load(
         raise TypeError(f"expected a path or a model's bytes, found {type(path).__name__}")
     if format is not None and not isinstance(path, Bytes):
         raise InputError("format: it is for bytes; a file's extension tells its format")
-
-    def choice(value: str | int | None) -> str | None:
-        return None if value is None else str(value)
-
-    loaded = Scene()
-    loaded._native, messages = _native.load(
-        (bytes(path), format) if isinstance(path, Bytes) else path,
-        at,
-        choice(animation),
-        choice(scene),
-        choice(variant),
-        bool(allow_missing_textures),
-        asset_root,
-        model_up,
+    source = (bytes(path), format) if isinstance(path, Bytes) else path
+    choices = _choice(animation), _choice(scene), _choice(variant)
+    return _loaded(
+        *_native.load(
+            source, at, *choices, bool(allow_missing_textures), asset_root, model_up, None
+        )
     )
-    for message in messages:
-        warn(message)
-    return loaded
+
+
+def load_poses(
+    path: FilePath,
+    times: Iterable[float],
+    *,
+    animation: str | int | None = None,
+    scene: str | int | None = None,
+    variant: str | int | None = None,
+    allow_missing_textures: bool = False,
+    asset_root: FilePath | None = None,
+    model_up: Literal["y", "z"] | None = None,
+) -> Iterator[Scene]:
+    """What `load` gives at each of the times, in seconds. The files are read and parsed once.
+
+    The scenes share their textures, so a renderer that gets one after another uploads them once.
+    """
+    cache = _native.LoadCache()
+    choices = _choice(animation), _choice(scene), _choice(variant)
+    for index, at in enumerate(times):
+        native, messages = _native.load(
+            path, float(at), *choices, bool(allow_missing_textures), asset_root, model_up, cache
+        )
+        yield _loaded(native, messages if index == 0 else [])

@@ -1,5 +1,6 @@
 // The GPU's BVH builder: Meister and Bittner 2018, "Parallel Locally-Ordered Clustering for
-// Bounding Volume Hierarchy Construction" (PLOC), and then the same collapse as on the host.
+// Bounding Volume Hierarchy Construction" (PLOC), with the top levels from the host, and then the
+// same collapse as there.
 //
 // It is a sequence of steps, in each of which many threads do the same to different indices. A
 // `Machine` runs them, so that tests can do so without a GPU. It has:
@@ -17,7 +18,7 @@
 
 #include "lambent/bake/bvh/bvh8.hpp"
 #include "lambent/bake/bvh/presplit.hpp"
-#include "lambent/bake/bvh/wide_nodes.hpp"
+#include "lambent/bake/bvh/top_levels.hpp"
 
 namespace lambent::bake {
 
@@ -87,18 +88,10 @@ struct Clustering {
     if (partner < i) return;
     const auto [place, merges_before] = CountPair::from(counts[i]);
     BinaryNode cluster = clusters[i];
-    if (partner > i) {
-      const BinaryNode other = clusters[partner];
-      const uint32_t first_child = node_count + 2 * merges_before;
-      put(first_child, cluster);
-      put(first_child + 1, other);
-      cluster = {merge(cluster.bounds, other.bounds), cluster.leaf_count + other.leaf_count,
-                 first_child};
-    }
+    if (partner > i)
+      cluster = parent_of(cluster, clusters[partner], node_count + 2 * merges_before);
     next_clusters[place] = cluster;
   }
-
-  LAMBENT_PORTABLE void put_root(uint32_t /*only_thread*/) { put(0, clusters[0]); }
 
   LAMBENT_PORTABLE CollapseView collapse() const {
     return {{nodes.data, nodes.size}, {costs.data, costs.size}};
@@ -109,9 +102,41 @@ struct Clustering {
   LAMBENT_PORTABLE uint32_t partner_of(uint32_t i) const {
     return neighbours[neighbours[i]] == i ? neighbours[i] : i;
   }
+  LAMBENT_PORTABLE BinaryNode parent_of(const BinaryNode& a, const BinaryNode& b,
+                                        uint32_t first_child) const {
+    const Bounds bounds = merge(a.bounds, b.bounds);
+    // Two pieces of a triangle become one again if splitting them has saved little.
+    if (a.is_leaf() && b.is_leaf() && a.index == b.index &&
+        bounds.half_area() < 1.25f * (a.bounds.half_area() + b.bounds.half_area())) {
+      return {bounds, 1, a.index};
+    }
+    put(first_child, a);
+    put(first_child + 1, b);
+    return {bounds, a.leaf_count + b.leaf_count, first_child};
+  }
   LAMBENT_PORTABLE void put(uint32_t index, const BinaryNode& node) const {
     nodes[index] = node;
     costs[index] = collapse().costs_of(node);
+  }
+};
+
+/// Hands the last clusters to `join_clusters`, and takes back what that has made.
+struct Joining {
+  static constexpr uint32_t most_clusters = 2048;
+
+  Clustering last_round;
+  kernel::Span<SlotCosts> cluster_costs;
+  kernel::ConstSpan<BinaryNode> top_nodes{};
+  kernel::ConstSpan<SlotCosts> top_costs{};
+
+  LAMBENT_PORTABLE void find_costs(uint32_t i) {
+    cluster_costs[i] = last_round.collapse().costs_of(last_round.clusters[i]);
+  }
+
+  LAMBENT_PORTABLE void put_top_node(uint32_t i) {
+    const uint32_t index = i == 0 ? 0 : last_round.node_count + i - 1;
+    last_round.nodes[index] = top_nodes[i];
+    last_round.costs[index] = top_costs[i];
   }
 };
 
@@ -195,6 +220,14 @@ class PlocBuilder {
     return machine_.template array<T>(count);
   }
 
+  template <class T>
+  BulkArray<T> downloaded(kernel::Span<T> from) {
+    BulkArray<T> values(from.size);
+    touch_pages(std::as_writable_bytes(std::span(values)));
+    machine_.download(from, std::span(values));
+    return values;
+  }
+
   Presplit make_leaves(const PrimitiveList& primitives) {
     const PrimitiveView host = primitives.view();
     const uint32_t size = host.size() + 1;
@@ -229,7 +262,7 @@ class PlocBuilder {
                      array<BinaryNode>(2 * leaf_count - 1),
                      array<SlotCosts>(2 * leaf_count - 1),
                      leaf_count};
-    while (round.cluster_count > 1) {
+    while (round.cluster_count > Joining::most_clusters) {
       const uint32_t count = round.cluster_count;
       machine_.template for_each<&Clustering::find_neighbour>(count, round);
       machine_.template for_each<&Clustering::count>(count + 1, round);
@@ -242,8 +275,19 @@ class PlocBuilder {
       // Clusters that grow steadily along a line would otherwise merge one at a time.
       round.pairs_all = merges < count / 64;
     }
-    machine_.template for_each<&Clustering::put_root>(1, round);
+    join(round);
     return round.collapse();
+  }
+
+  void join(const Clustering& round) {
+    const uint32_t count = round.cluster_count;
+    Joining joining{round, array<SlotCosts>(count)};
+    machine_.template for_each<&Joining::find_costs>(count, joining);
+    const TopLevels top = join_clusters(downloaded(round.clusters.part(0, count)),
+                                        downloaded(joining.cluster_costs), round.node_count);
+    joining.top_nodes = machine_.upload(host_view(top.nodes));
+    joining.top_costs = machine_.upload(host_view(top.costs));
+    machine_.template for_each<&Joining::put_top_node>(2 * count - 1, joining);
   }
 
   /// Both arrays are free, and have room for all leaves.
@@ -262,12 +306,8 @@ class PlocBuilder {
     }
     wide.nodes = array<kernel::Bvh8Node>(wide.level_end);
     machine_.template for_each<&Widening::write_node>(wide.level_end, wide);
-
-    IndexedBvh8 bvh{BulkArray<kernel::Bvh8Node>(wide.nodes.size),
-                    BulkArray<uint32_t>(primitives.size)};
-    machine_.download(wide.nodes, std::span(bvh.nodes));
-    machine_.download(primitives, std::span(bvh.primitives));
-    return bvh;
+    return IndexedBvh8{downloaded(wide.nodes),
+                       downloaded(primitives.part(0, wide.primitive_count))};
   }
 
   Machine& machine_;

@@ -59,7 +59,7 @@ struct MortonGrid {
 
 struct Presplit {
   /// Splitting adds at most this many leaves for each primitive, on average. Without it, rays take
-  /// up to 70% more steps than in an SBVH, and with it 10% to 20%.
+  /// up to 70% more steps than in an SBVH, and with it about 10%.
   static constexpr float budget = 0.6f;
 
   PrimitiveView primitives;

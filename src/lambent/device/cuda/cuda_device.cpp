@@ -60,8 +60,10 @@ DeviceMemory CudaDevice::memory() const {
 
 void CudaDevice::begin_frame(const FrameRequest& frame, uint32_t batch_items) {
   const GpuScope scope = gpu_.select();
+  if (layout_.blocks == 0 || frame.variant != frame_.variant) {
+    layout_ = prepare_megakernel(frame.variant, gpu_.shared_bytes);
+  }
   frame_ = frame;
-  layout_ = prepare_megakernel(frame.variant, gpu_.shared_bytes);
   const size_t room = frame.pixel_count + frame.spare_pixels;
   const auto for_each_buffer = [&](const auto& fit) {
     fit(states_, room);

@@ -45,7 +45,7 @@ void launch_megakernel(size_t variant, uint32_t multiprocessors, const PoolLayou
   const Variant chosen = variant_at(variant);
   launch("starting the megakernel", chosen.entry,
          {multiprocessors * layout.blocks, layout.threads, chosen.shared_bytes_for(layout.rows)},
-         job, items, layout.rows, results, hits, counters);
+         job, items, {results, hits, counters}, layout.rows);
 }
 
 }  // namespace lambent::cuda

@@ -1,6 +1,6 @@
-// The megakernel. One block stays on each multiprocessor for a whole batch, and its warps share a
-// pool of paths. They trace rays until none are waiting, then shade and finish paths until too few
-// are, and so on. docs/architecture.md says why.
+// The megakernel. One or two blocks stay on each multiprocessor for a whole batch, and a block's
+// warps share a pool of paths. They trace rays until none are waiting, then shade and finish paths
+// until too few are, and so on. docs/architecture.md says why.
 #pragma once
 
 #include "lambent/device/cuda/kernels.hpp"
@@ -25,19 +25,22 @@ struct Tuning {
   static constexpr uint32_t least_to_shade = is_heavy ? 26 : 28;
 };
 
-/// What a path that is with no lane waits for. Paths that have hit something have a queue for each
-/// ShadingGroup, from `first_shading` on.
-template <kernel::Features F>
-struct Queues {
-  static constexpr uint32_t tracing = 0;
-  static constexpr uint32_t finishing = 1;  ///< It has no ray left, or its last has hit nothing.
-  static constexpr uint32_t first_shading = 2;
-  static constexpr uint32_t count = first_shading + kernel::shading_group_count(F);
-};
+/// What a path that is with no lane waits for.
+namespace queue {
+inline constexpr uint32_t tracing = 0;
+inline constexpr uint32_t finishing = 1;  ///< It has no ray left, or its last has hit nothing.
+inline constexpr uint32_t first_shading = 2;
+inline constexpr uint32_t none = kernel::no_index;
+
+__device__ constexpr uint32_t shading(kernel::ShadingGroup group) {
+  return first_shading + static_cast<uint32_t>(group);
+}
+}  // namespace queue
 
 template <kernel::Features F>
 struct SharedMemory {
-  using Pool = PathPool<kernel::Path<F>, Queues<F>::count>;
+  static constexpr uint32_t queue_count = queue::first_shading + kernel::shading_group_count(F);
+  using Pool = PathPool<kernel::Path<F>, queue_count>;
 
   Phases phases;
   Pool pool;  ///< Last, because it is cut short.
@@ -57,134 +60,192 @@ struct SharedMemory {
   }
 };
 
-/// Keeps `value` in local memory while `work` runs. If the compiler had to free those registers by
-/// itself, it would keep the value there all the time.
-template <class T, class Work>
-__device__ __forceinline__ void with_in_memory(T& value, const Work& work) {
-  uint32_t words[sizeof(T) / 4];
-  memcpy(words, &value, sizeof value);
-  volatile uint32_t memory[sizeof(T) / 4];
-  LAMBENT_UNROLL
-  for (size_t i = 0; i < std::size(words); ++i) memory[i] = words[i];
-  work();
-  LAMBENT_UNROLL
-  for (size_t i = 0; i < std::size(words); ++i) words[i] = memory[i];
-  memcpy(&value, words, sizeof value);
-}
-
-template <kernel::Features F, class Tune = Tuning<F>>
-__global__ void __launch_bounds__(Tune::most_threads, Tune::blocks_per_multiprocessor)
-    megakernel(const __grid_constant__ Job job, const __grid_constant__ Items items, uint32_t rows,
-               DeviceSpan<kernel::SampleResult> results, DeviceSpan<kernel::CameraHit> hits,
-               DeviceSpan<BatchCounters> counters) {
-  using kernel::no_index;
-  using Queue = Queues<F>;
-  SharedMemory<F>& shared = SharedMemory<F>::of_this_block();
-  auto& pool = shared.pool;
-  Phases& phases = shared.phases;
-  pool.fill(rows, Queue::finishing);
-  phases.set_shading(false);
-  __syncthreads();
-  const kernel::Integrator<F, CurandStreams> integrator(job);
-  kernel::Traversal<F> traversal;
-  kernel::TraversalStack<F> stack;
-  kernel::CandidateStorage candidates;
-  uint32_t traced = no_index;  // The slot of the path whose ray this lane traces.
-
-  // Each of these returns the queue that the lane's slot goes to next.
-  const auto shade = [&](uint32_t queue, uint32_t slot) __attribute__((always_inline)) {
-    if (slot == no_index) return no_index;
-    const auto record = [&items, hits, sample = &pool[slot].sample](const kernel::CameraHit& hit) {
-      if (!hits.empty()) hits[items.item_of(*sample)] = hit;
-      return !hits.empty();
-    };
-    // Layers need far more registers. In code of their own, their spills cost the others nothing.
-    if (kernel::has(F, kernel::feature::layers) && LAMBENT_SELDOM(queue == Queue::count - 1)) {
-      with_in_memory(
-          traversal, [&]()
-                         __attribute__((always_inline)) { integrator.shade(pool[slot], record); });
-      traversal.pause();
-    } else {
-      integrator.template shade<F & ~kernel::feature::layers>(pool[slot], record);
-    }
-    return pool[slot].has_ray() ? +Queue::tracing : +Queue::finishing;
-  };
-  const auto finish_and_start_anew = [&](uint32_t slot) __attribute__((always_inline)) {
-    // The counter is slow to answer, so it is asked first.
-    const uint32_t takers = lanes_where(slot != no_index);
-    const uint32_t first =
-        lane_index() == 0 ? atomicAdd(&counters[0].next_item, __popc(takers)) : 0;
-    if (slot != no_index && pool[slot].rays > 0) {
-      const kernel::SampleId sample = pool[slot].sample;
-      results[items.item_of(sample)] = integrator.finish(pool[slot]);
-    }
-    const uint32_t item = __shfl_sync(all_lanes, first, 0) + rank_among(takers);
-    pool.retire(slot != no_index && item >= items.count());
-    if (slot == no_index || item >= items.count()) return no_index;
-    integrator.start(pool[slot], items.pixel_of(item), items.sample_of(item));
-    return +Queue::tracing;
-  };
-  const auto end_ray = [&](uint32_t slot, const kernel::ClosestHit<F>& nearest,
-                           kernel::CandidateStorage& candidates) __attribute__((always_inline)) {
-    if (integrator.end_ray(pool[slot], nearest, candidates)) {
-      return Queue::first_shading + static_cast<uint32_t>(integrator.shading_group(pool[slot]));
-    }
-    return pool[slot].has_ray() ? no_index : +Queue::finishing;
-  };
-
-  // The dearest work goes first, so that the warps end the phase close together.
-  const auto choose_queue = [&](uint32_t least_paths) __attribute__((always_inline)) {
-    uint32_t chosen = no_index;
+/// A copy in local memory, which frees a value's registers for a while. If the compiler had to free
+/// them by itself, it would keep the value in memory all the time.
+template <class T>
+class Parked {
+ public:
+  __device__ __forceinline__ explicit Parked(const T& value) {
+    Words words;
+    memcpy(words, &value, sizeof value);
     LAMBENT_UNROLL
-    for (uint32_t queue = Queue::finishing; queue < Queue::count; ++queue) {
-      if (count_lanes(pool.offers(queue)) >= least_paths) chosen = queue;
-    }
-    return chosen;
-  };
+    for (size_t i = 0; i < std::size(words); ++i) memory_[i] = words[i];
+  }
 
-  for (;;) {
-    traversal.pause();
-    const bool idle = traversal.finished();
-    const uint32_t next =
-        idle && traced != no_index ? end_ray(traced, traversal.nearest(), candidates) : no_index;
-    pool.put(next, traced);
-    if (next != no_index) traced = no_index;
+  __device__ __forceinline__ T value() const {
+    Words words;
+    LAMBENT_UNROLL
+    for (size_t i = 0; i < std::size(words); ++i) words[i] = memory_[i];
+    T copy;
+    memcpy(&copy, words, sizeof copy);
+    return copy;
+  }
 
-    const uint32_t starving = count_lanes(traced == no_index && !pool.offers(Queue::tracing));
-    if (starving > Tune::most_starving_lanes) phases.set_shading(true);
-    // With the test at its end, the compiler does not take this for a loop that waits for a lock.
-    if (phases.is_shading()) {
-      uint32_t least_paths = starving == warp_size ? 1 : Tune::least_to_shade;
-      do {
-        const uint32_t queue = choose_queue(least_paths);
-        if (queue == no_index) {
-          phases.set_shading(false);
-          break;
-        }
-        const uint32_t taken = pool.take(queue);
-        pool.put(queue == Queue::finishing ? finish_and_start_anew(taken) : shade(queue, taken),
-                 taken);
-        least_paths = Tune::least_to_shade;
-      } while (phases.is_shading());
-    }
+ private:
+  using Words = uint32_t[sizeof(T) / 4];
+  volatile Words memory_;
+};
 
-    const uint32_t taken = pool.take(Queue::tracing, traced == no_index);
-    if (traced == no_index) traced = taken;
-    if (idle && traced != no_index) integrator.begin_ray(pool[traced], traversal, stack);
-    if (traced != no_index) integrator.resume_ray(pool[traced], traversal);
+/// Where a batch's results go. `hits` is empty unless an AOV needs them.
+struct BatchOutputs {
+  DeviceSpan<kernel::SampleResult> results;
+  DeviceSpan<kernel::CameraHit> hits;
+  DeviceSpan<BatchCounters> counters;
+};
 
-    const uint32_t busy = count_lanes(traced != no_index);
-    if (busy == 0 && pool.have_all_retired()) return;
+/// One lane's part of a warp's work. All lanes call the public methods together.
+template <kernel::Features F>
+class Lane {
+ public:
+  /// The last two are in local memory, and so apart from this, which is to be in registers.
+  __device__ Lane(const Job& job, const Items& items, const BatchOutputs& outputs,
+                  SharedMemory<F>& shared, kernel::TraversalStack<F>& stack,
+                  kernel::CandidateStorage& candidates)
+      : integrator_(job),
+        items_(items),
+        outputs_(outputs),
+        pool_(shared.pool),
+        phases_(shared.phases),
+        stack_(stack),
+        candidates_(candidates) {}
+
+  /// After a shadow ray the lane keeps its path, if that has another ray.
+  __device__ __forceinline__ void hand_in_ended_rays() {
+    traversal_.pause();
+    const uint32_t next = traversal_.finished() && is_busy() ? end_ray() : queue::none;
+    pool_.put(next, traced_);
+    if (next != queue::none) traced_ = no_slot;
+  }
+
+  __device__ __forceinline__ void shade_if_it_is_time() {
+    const uint32_t starving = count_lanes(!is_busy() && !pool_.offers(queue::tracing));
+    if (starving > Tune::most_starving_lanes) phases_.set_shading(true);
+    if (!phases_.is_shading()) return;
+    uint32_t least_paths = starving == warp_size ? 1 : Tune::least_to_shade;
+    // With the test at its end, the compiler does not take this for a loop that waits for a lock,
+    // and so still knows that the lanes run together.
+    do {
+      const uint32_t from = choose_queue(least_paths);
+      if (from == queue::none) return phases_.set_shading(false);
+      const uint32_t slot = pool_.take(from);
+      pool_.put(from == queue::finishing ? finish_and_start_anew(slot) : shade(from, slot), slot);
+      least_paths = Tune::least_to_shade;
+    } while (phases_.is_shading());
+  }
+
+  __device__ __forceinline__ void begin_rays() {
+    const uint32_t taken = pool_.take(queue::tracing, !is_busy());
+    if (!is_busy()) traced_ = taken;
+    if (traversal_.finished() && is_busy()) integrator_.begin_ray(path(), traversal_, stack_);
+    if (is_busy()) integrator_.resume_ray(path(), traversal_);
+  }
+
+  /// Until enough rays have ended. Returns false if the batch is over.
+  __device__ __forceinline__ bool traverse() {
+    const uint32_t busy = count_lanes(is_busy());
+    if (busy == 0 && pool_.have_all_retired()) return false;
     // As the batch runs out and lanes stay empty, each ray that ends is handed in at once.
     const uint32_t too_few = lambent::min(+Tune::least_busy_lanes, lambent::max(busy, 1U) - 1);
     do {
-      if (!traversal.finished()) integrator.advance(pool[traced], traversal, stack, candidates);
-    } while (count_lanes(!traversal.finished()) > too_few);
+      if (!traversal_.finished()) integrator_.advance(path(), traversal_, stack_, candidates_);
+    } while (count_lanes(!traversal_.finished()) > too_few);
+    return true;
   }
+
+ private:
+  using Tune = Tuning<F>;
+  static constexpr uint32_t no_slot = kernel::no_index;
+
+  __device__ bool is_busy() const { return traced_ != no_slot; }
+  __device__ kernel::Path<F>& path() const { return pool_[traced_]; }
+
+  /// The dearest work goes first, so that the warps end the phase close together.
+  __device__ __forceinline__ uint32_t choose_queue(uint32_t least_paths) const {
+    uint32_t chosen = queue::none;
+    LAMBENT_UNROLL
+    for (uint32_t each = queue::finishing; each < SharedMemory<F>::queue_count; ++each) {
+      if (count_lanes(pool_.offers(each)) >= least_paths) chosen = each;
+    }
+    return chosen;
+  }
+
+  // Each of these three returns the queue that the path goes to next.
+
+  __device__ __forceinline__ uint32_t end_ray() {
+    if (integrator_.end_ray(path(), traversal_.nearest(), candidates_)) {
+      return queue::shading(integrator_.shading_group(path()));
+    }
+    return path().has_ray() ? +queue::none : +queue::finishing;
+  }
+
+  __device__ __forceinline__ uint32_t shade(uint32_t from, uint32_t slot) {
+    if (slot == no_slot) return queue::none;
+    kernel::Path<F>& shaded = pool_[slot];
+    const auto record = [&](const kernel::CameraHit& hit) {
+      if (!outputs_.hits.empty()) outputs_.hits[items_.item_of(shaded.sample)] = hit;
+      return !outputs_.hits.empty();
+    };
+    // Layers need far more registers. In code of their own, their spills cost the others nothing.
+    if (kernel::has(F, kernel::feature::layers) &&
+        LAMBENT_SELDOM(from == queue::shading(kernel::ShadingGroup::layered))) {
+      const Parked<kernel::Traversal<F>> parked(traversal_);
+      integrator_.shade(shaded, record);
+      traversal_ = parked.value();
+      traversal_.pause();
+    } else {
+      integrator_.template shade<F & ~kernel::feature::layers>(shaded, record);
+    }
+    return shaded.has_ray() ? +queue::tracing : +queue::finishing;
+  }
+
+  __device__ __forceinline__ uint32_t finish_and_start_anew(uint32_t slot) {
+    // The counter is slow to answer, so it is asked first.
+    const uint32_t takers = lanes_where(slot != no_slot);
+    const uint32_t first =
+        lane_index() == 0 ? atomicAdd(&outputs_.counters[0].next_item, __popc(takers)) : 0;
+    if (slot != no_slot && pool_[slot].rays > 0) {
+      const kernel::SampleId sample = pool_[slot].sample;
+      outputs_.results[items_.item_of(sample)] = integrator_.finish(pool_[slot]);
+    }
+    const uint32_t item = __shfl_sync(all_lanes, first, 0) + rank_among(takers);
+    pool_.retire(slot != no_slot && item >= items_.count());
+    if (slot == no_slot || item >= items_.count()) return queue::none;
+    integrator_.start(pool_[slot], items_.pixel_of(item), items_.sample_of(item));
+    return queue::tracing;
+  }
+
+  const kernel::Integrator<F, CurandStreams> integrator_;
+  const Items& items_;
+  const BatchOutputs& outputs_;
+  typename SharedMemory<F>::Pool& pool_;
+  Phases& phases_;
+  kernel::TraversalStack<F>& stack_;
+  kernel::CandidateStorage& candidates_;
+  kernel::Traversal<F> traversal_;
+  uint32_t traced_ = no_slot;  ///< The slot of the path whose ray it traces.
+};
+
+template <kernel::Features F>
+__global__ void __launch_bounds__(Tuning<F>::most_threads, Tuning<F>::blocks_per_multiprocessor)
+    megakernel(const __grid_constant__ Job job, const __grid_constant__ Items items,
+               const __grid_constant__ BatchOutputs outputs, uint32_t rows) {
+  SharedMemory<F>& shared = SharedMemory<F>::of_this_block();
+  shared.pool.fill(rows, queue::finishing);
+  shared.phases.set_shading(false);
+  __syncthreads();
+
+  kernel::TraversalStack<F> stack;
+  kernel::CandidateStorage candidates;
+  Lane<F> lane(job, items, outputs, shared, stack, candidates);
+  do {
+    lane.hand_in_ended_rays();
+    lane.shade_if_it_is_time();
+    lane.begin_rays();
+  } while (lane.traverse());
 }
 
-template <kernel::Features F, class Tune = Tuning<F>>
-inline constexpr KernelNeeds needs_of{Tune::blocks_per_multiprocessor, Tune::most_threads,
+template <kernel::Features F>
+inline constexpr KernelNeeds needs_of{Tuning<F>::blocks_per_multiprocessor, Tuning<F>::most_threads,
                                       sizeof(typename SharedMemory<F>::Pool::Slot)};
 
 }  // namespace lambent::cuda

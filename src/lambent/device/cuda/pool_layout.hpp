@@ -29,8 +29,8 @@ struct PoolLayout {
     constexpr uint32_t most_bytes = 164 << 10;
     const uint32_t bytes = min(shared_bytes, most_bytes) / needs.blocks - bytes_besides_paths;
     const uint32_t rows = min(bytes / (row_size * needs.path_bytes), most_rows);
-    // Few spare paths cost less than few threads do, but a lane needs a path to be of any use.
-    return {needs.blocks, min(needs.most_threads, rows * 7 / 8 * row_size), rows};
+    // With fewer spare paths, lanes would often have nothing to do.
+    return {needs.blocks, min(needs.most_threads, rows * 3 / 4 * row_size), rows};
   }
 };
 

@@ -186,8 +186,10 @@ std::string_view Buffers::load(const JsonValue& uri, FileRole role) {
   const std::string& text = uri.string();
   try {
     if (!is_data_uri(text)) return load_file(file_name_in_uri(text), role);
-    stored_bytes_ += decoded_.emplace_back(decode_data_uri(text)).size();
-    return decoded_.back();
+    const std::string& bytes =
+        *decoded_.emplace_back(document_.read_once(uri, [&] { return decode_data_uri(text); }));
+    stored_bytes_ += bytes.size();
+    return bytes;
   } catch (const InputError& error) {
     uri.fail(error.what());
   }
@@ -241,7 +243,8 @@ std::string_view Buffers::decompress(const JsonValue& extension) {
   decompressed_bytes_ += meshopt_size(extension, compressed);
   extension.blame(
       [&] { limits::meshopt_bytes.for_bytes(stored_bytes_).check(decompressed_bytes_); });
-  return decoded_.emplace_back(decode_meshopt(extension, compressed));
+  return *decoded_.emplace_back(
+      document_.read_once(extension, [&] { return decode_meshopt(extension, compressed); }));
 }
 
 // A compressed view's own buffer is never touched, since it may be a placeholder without data.

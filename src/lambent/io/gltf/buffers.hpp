@@ -1,7 +1,6 @@
 // The bytes behind URIs, buffers and buffer views.
 #pragma once
 
-#include <deque>
 #include <map>
 
 #include "lambent/io/gltf/document.hpp"
@@ -25,6 +24,8 @@ class Buffers {
   /// A file is read once, however many URIs name it.
   std::string_view load(const JsonValue& uri, FileRole role);
 
+  const Document& document() const { return document_; }
+
  private:
   std::string_view load_file(const std::string& name, FileRole role);
   std::string_view read_buffer(const JsonValue& buffer, bool is_first);
@@ -35,7 +36,7 @@ class Buffers {
 
   Document& document_;
   std::map<std::filesystem::path, std::shared_ptr<const FileBytes>> files_;
-  std::deque<std::string> decoded_;
+  std::vector<std::shared_ptr<const std::string>> decoded_;
   Collection<std::string_view> buffers_;
   Collection<BufferView> views_;
   bool needs_khr_meshopt_;

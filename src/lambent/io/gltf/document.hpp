@@ -10,7 +10,7 @@
 
 #include "lambent/base/error.hpp"
 #include "lambent/io/gltf/properties.hpp"
-#include "lambent/io/load_options.hpp"
+#include "lambent/io/load_cache.hpp"
 #include "lambent/io/repairs.hpp"
 
 namespace lambent::gltf {
@@ -52,6 +52,12 @@ class Document {
   /// The file that this one means by `name`. An image is also sought elsewhere. A buffer is not,
   /// since another of that name would give a wrong shape.
   std::filesystem::path find_file(std::string_view name, FileRole role);
+
+  /// What `make` gives for that value of the file, or gave for an earlier pose.
+  template <class Make>
+  auto read_once(const JsonValue& value, const Make& make) const {
+    return load_once(options_, options_.cache ? path_.string() + '#' + value.path() : "", make);
+  }
 
   /// Reports each distinct message only once.
   void warn(const std::string& message);

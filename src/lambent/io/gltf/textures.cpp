@@ -97,8 +97,7 @@ std::shared_ptr<const Bitmap> Images::enqueue(const JsonValue& image, const Json
   if (!bytes) return nullptr;
   std::shared_ptr<Bitmap>& bitmap = bitmaps_[{bytes->data(), bytes->size()}];
   if (bitmap) return bitmap;
-  bitmap = *load_once(document_.options(), document_.path().string() + '#' + image.path(),
-                      [&] { return pool_->bitmap_for(*bytes); });
+  bitmap = *document_.read_once(image, [&] { return pool_->bitmap_for(*bytes); });
   if (counted_.insert(bitmap.get()).second) {
     image.blame([&] { limits::texels.check(texels_ += count_texels(*bytes)); });
     if (bitmap->pixels().empty()) requests_.push_back({image, material, *bytes, bitmap});

@@ -80,7 +80,10 @@ std::vector<Triangle> assemble(Mode mode, std::span<const uint32_t> corners) {
 PrimitiveArrays::PrimitiveArrays(JsonValue primitive, Accessors& accessors)
     : primitive_(std::move(primitive)), accessors_(accessors) {
   if (const auto extension = find_extension(primitive_, draco_extension)) {
-    draco_ = decode_draco(*extension, accessors.buffers().view(extension->at("bufferView")).bytes);
+    Buffers& buffers = accessors.buffers();
+    const std::string_view bytes = buffers.view(extension->at("bufferView")).bytes;
+    draco_ =
+        buffers.document().read_once(*extension, [&] { return decode_draco(*extension, bytes); });
   }
 }
 

@@ -13,7 +13,7 @@ class PrimitiveArrays {
   PrimitiveArrays(JsonValue primitive, Accessors& accessors);
 
   const JsonValue& json() const { return primitive_; }
-  bool is_compressed() const { return draco_.has_value(); }
+  bool is_compressed() const { return draco_ != nullptr; }
 
   std::optional<Accessor> indices() const;
   /// The attribute must exist. Its number of components is for the caller to check.
@@ -22,7 +22,7 @@ class PrimitiveArrays {
  private:
   JsonValue primitive_;
   Accessors& accessors_;
-  std::optional<DracoMesh> draco_;
+  std::shared_ptr<const DracoMesh> draco_;
 };
 
 struct Topology {

@@ -30,6 +30,8 @@ struct Vertex {
       vertex.tangents = {tangent * side, bitangent * side, shading_normal};
       const Vec3 mapped = unit_or(vertex.tangents.to_world(read(material.normal)), shading_normal);
       if (dot(mapped, vertex.normal) > 0) shading_normal = mapped;
+    } else if constexpr (has(F, feature::layers)) {
+      vertex.tangents.z = shading_normal;
     }
     if (has(F, feature::triangles) && !material.surface.is_diffuse<F>()) {
       shading_normal = keep_reflection_above(shading_normal, vertex.normal, view);
