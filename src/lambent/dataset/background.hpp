@@ -60,10 +60,6 @@ inline Opening start_opening(const DeviceChoice& choice, std::optional<uint64_t>
 /// the memory that they hold does not grow. Each method throws what an earlier task threw.
 class WorkQueue {
  public:
-  /// Tasks that mostly wait for a disk may be several to a core.
-  explicit WorkQueue(size_t tasks_per_thread = 1)
-      : most_tasks_(tasks_per_thread * std::min<size_t>(allowed_threads(), 16)) {}
-
   void start(std::function<void()> task) {
     collect(most_tasks_ - 1);
     tasks_.push_back(start_task(std::move(task)).share());
@@ -89,7 +85,7 @@ class WorkQueue {
     }
   }
 
-  size_t most_tasks_;
+  size_t most_tasks_ = std::min<size_t>(allowed_threads(), 16);
   std::deque<std::shared_future<void>> tasks_;
 };
 

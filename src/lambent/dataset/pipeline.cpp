@@ -17,20 +17,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool has_pictures_within(const BatchPlan& plan, uint64_t pixels) {
-  return std::ranges::all_of(plan.shots, [&](const Shot& x) { return x.size.area() <= pixels; });
-}
-
-/// Their files take longer to reach the disk than to encode.
-bool has_small_pictures(const BatchPlan& plan) { return has_pictures_within(plan, 1 << 16); }
-
 /// While one pipeline uploads a model, develops or waits, another's kernels keep the GPU busy.
 size_t pipelines_for(const Device& device, const BatchPlan& plan) {
   constexpr uint64_t bytes_for_each = uint64_t{8} << 30;
-  constexpr uint64_t most_pixels = 1 << 23;
+  const auto is_small = [](const Shot& shot) { return shot.size.area() <= 1 << 23; };
   // With a time limit, a picture that shared its GPU would get fewer samples.
   const bool can_share = device.gpu() && !plan.job.memory_limit && !plan.overrides.settings.time &&
-                         has_pictures_within(plan, most_pixels);
+                         std::ranges::all_of(plan.shots, is_small);
   return can_share ? clamp<size_t>(device.memory().for_frames.value() / bytes_for_each, 1, 3) : 1;
 }
 
@@ -39,12 +32,7 @@ class Pipeline {
  public:
   /// Throws if every model would lack something, such as the denoiser.
   Pipeline(const BatchPlan& plan, std::unique_ptr<Device> device, size_t models_ahead)
-      : plan_(plan),
-        models_ahead_(models_ahead),
-        renderer_(std::move(device)),
-        writing_(getenv("XTASKS")           ? atoi(getenv("XTASKS"))
-                 : has_small_pictures(plan) ? 4
-                                            : 1) {
+      : plan_(plan), models_ahead_(models_ahead), renderer_(std::move(device)) {
     renderer_.set_memory_limit(plan.job.memory_limit);
     Settings settings = plan.overrides.settings;
     settings.size = plan.shots[0].size;
