@@ -42,10 +42,12 @@ class Ownership(BatchCase):
     def test_statistics_take_no_file_that_the_batch_needs(self):
         self.batch("a.obj", *TINY)
         model = self.model.read_bytes()
-        for name in "a.obj", "out/manifest.jsonl", "out/batch.json":
+        side_file = write_text(self.folder / "a.mtl", "newmtl a")
+        cameras = self.folder_of("a.obj") / "transforms.json"
+        for name in "a.obj", side_file, cameras, "out/manifest.jsonl", "out/batch.json":
             with self.subTest(name):
                 self.assert_refused_untouched("--stats", "--stats", name)
-        self.assertEqual(self.model.read_bytes(), model)
+        self.assertEqual((self.model.read_bytes(), side_file.read_text()), (model, "newmtl a"))
 
     def test_a_batch_json_of_the_users(self):
         for text in '{"size": 32}', '{"version": 1, "options": {"size": "32"}}', "", "no JSON":

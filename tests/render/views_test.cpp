@@ -15,7 +15,8 @@ class CountingDevice final : public WrappedDevice {
  public:
   using WrappedDevice::WrappedDevice;
 
-  uint32_t batch_capacity() const override { return 5 * 32 * 24 * 16; }
+  /// Five views of 24x16, for which a launch keeps room for 16 samples.
+  uint32_t batch_capacity() const override { return 5 * 24 * 16 * 16; }
   void upload(const bake::Geometry& part) override { count_upload(part, changes.shapes); }
   void upload(const bake::Materials& part) override { count_upload(part, changes.materials); }
   void upload(const bake::Environment& part) override { count_upload(part, changes.environment); }

@@ -10,8 +10,9 @@ struct MemoryNeeds {
     const Device& watched = *device;
     Renderer renderer(std::move(device));
     renderer.set_scene(scene);
-    scene_bytes = watched.memory().scene;
-    row_bytes = uint64_t{watched.memory().bytes_per_pixel} * renderer.statistics().size.width;
+    const DeviceMemory memory = with_planes(watched.memory(), renderer.baked_scene().frame().film);
+    scene_bytes = memory.scene;
+    row_bytes = uint64_t{memory.bytes_per_pixel} * renderer.statistics().size.width;
   }
 
   /// Has room for the smallest batches and no more rows than these.

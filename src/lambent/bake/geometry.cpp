@@ -281,10 +281,12 @@ class GeometryBaker {
 
   void build_bvhs() {
     std::vector<Bvh8> bvhs(primitive_lists_.size());
-    std::vector<double> seconds(bvhs.size());
+    const auto largest =
+        static_cast<size_t>(std::ranges::max_element(primitive_lists_, {}, &PrimitiveList::size) -
+                            primitive_lists_.begin());
     uint64_t primitive_count = 0;
     for (const PrimitiveList& list : primitive_lists_) primitive_count += list.size();
-    baked_.builder = choose_builder(scene_.settings, context_, primitive_count);
+    const Builder builder = choose_builder(scene_.settings, context_, primitive_count);
     baked_.repeats.resize(arrays().faces.size());
     append_each(arrays().patches, arrays().faces.size(), [&](size_t face) {
       const uint32_t shape = arrays().faces[face].shape;
@@ -298,12 +300,14 @@ class GeometryBaker {
       tbb::parallel_invoke(
           [&] {
             const Stopwatch stopwatch;
-            bvhs[i] = build_with(baked_.builder, context_, primitives);
-            seconds[i] = stopwatch.seconds();
+            BuiltBvh built = build_with(builder, context_, primitives);
+            bvhs[i] = std::move(built.bvh);
+            if (i != largest) return;
+            baked_.builder = built.builder;
+            baked_.bvh_seconds = stopwatch.seconds();
           },
           [&] { find_patches(primitives, baked_); });
     });
-    baked_.bvh_seconds = std::ranges::max(seconds);
     arrays().nodes = std::move(bvhs[0].nodes);
     arrays().primitives = std::move(bvhs[0].primitives);
 

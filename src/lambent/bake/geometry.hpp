@@ -56,9 +56,9 @@ struct Geometry {
   std::vector<uint32_t> flags;
   std::vector<kernel::ShadingGroup> shading_groups;  ///< Likewise.
 
-  Builder builder{};
+  Builder builder{};  ///< Of the largest BVH.
   double bake_seconds = 0;
-  double bvh_seconds = 0;  ///< The part of that which the slowest BVH took.
+  double bvh_seconds = 0;  ///< The part of that which the largest BVH took.
   uint64_t revision = 0;   ///< Counts the edits to the arrays since they were baked.
 
   struct Counts {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <malloc.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
@@ -21,6 +22,14 @@ uint64_t available_host_memory() {
     if (word == "MemAvailable:" && system >> available) available *= 1024;
   }
   return std::min(available, container_memory_limit().value_or(UINT64_MAX));
+}
+
+uint64_t resident_memory(int process) {
+  uint64_t size = 0;
+  uint64_t resident = 0;
+  uint64_t shared = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", process)) >> size >> resident >> shared;
+  return (resident - shared) * sysconf(_SC_PAGESIZE);
 }
 
 void share_heaps_among_threads() { mallopt(M_ARENA_MAX, 2); }

@@ -31,7 +31,7 @@ struct OpenedDevices {
 
 struct Opening {
   std::future<OpenedDevices> devices;
-  bake::BuildContext build;  ///< With the first of them, if that is a GPU.
+  bake::BuildContext build;  ///< Builds on the first device, if that is a GPU.
 };
 
 /// Starting CUDA takes about as long as loading a scene, so the two should overlap. With a memory

@@ -10,6 +10,7 @@
 #include "lambent/dataset/text.hpp"
 #include "lambent/dataset/worker_process.hpp"
 #include "lambent/device/multi/multi_device.hpp"
+#include "lambent/io/file.hpp"
 #include "lambent/io/output_file.hpp"
 
 namespace lambent::dataset {
@@ -54,7 +55,8 @@ class Dispatcher final : public ModelFeed {
   std::optional<BatchModel> take(Need need) override {
     const std::lock_guard lock(queue_mutex_);
     // The last models must not wait behind a busy device while another has nothing to do.
-    const size_t kept_back = need == Need::later ? 2 * (device_count_ - 1) : 0;
+    const size_t for_each_other = need == Need::now ? 0 : need == Need::later ? 2 : 16;
+    const size_t kept_back = for_each_other * (device_count_ - 1);
     return queue_.pending().size() > kept_back ? queue_.take(need) : std::nullopt;
   }
 
@@ -147,16 +149,17 @@ void agree_with_ranks(const BatchPlan& plan, const WorkerInfo& worker, Cluster& 
   cluster.check_shared(plan.job.out);
 }
 
-void check_stats_file(const std::filesystem::path& stats,
-                      std::span<const std::filesystem::path> named, const BatchInputs& inputs,
-                      const BatchFolder& folder) {
+/// Which files a batch reads is known only when it is over, so the statistics replace none but
+/// those of an earlier batch.
+void check_stats_file(const std::filesystem::path& stats, const BatchFolder& folder) {
   check_writable(stats);
   refuse_overwriting("--stats", stats, folder.manifest_path());
-  if (std::error_code error; !exists(stats, error)) return;
   refuse_overwriting("--stats", stats, folder.manifest_path().parent_path() / batch_file_name);
-  for (const std::filesystem::path& input : named) refuse_overwriting("--stats", stats, input);
-  for (const BatchModel& model : inputs.models) {
-    if (model.file.filename() == stats.filename()) refuse_overwriting("--stats", stats, model.file);
+  if (std::error_code error; !is_regular_file(stats, error) || is_empty(stats, error)) return;
+  const auto earlier = nlohmann::json::parse(read_file(stats, 1 << 16), nullptr, false);
+  if (!earlier.contains("start_seconds")) {
+    throw InputError(
+        fmt::format("--stats would replace {}, which is not a batch's statistics", stats.string()));
   }
 }
 
@@ -200,7 +203,7 @@ BatchSummary render_batch(BatchJob job, const JobCallbacks& callbacks, Cluster& 
                       .environment_digest = info.environment_digest,
                       .is_begun_by_0_2 = plan.is_begun_by_0_2},
                      inputs);
-  if (job.stats) check_stats_file(*job.stats, input_paths, inputs, folder);
+  if (job.stats) check_stats_file(*job.stats, folder);
   folder.name(inputs);
   agree_with_ranks(plan, info, cluster);
   if (!info.device_note.empty()) callbacks.on_message(Severity::note, info.device_note);

@@ -97,11 +97,12 @@ inline constexpr const char* changed_while_loading = "it was changed while it wa
 /// Where a device gets its models, and reports on them.
 class ModelFeed {
  public:
-  enum class Need : uint8_t { now, later };  ///< `later` is for loading ahead.
+  /// `later` is for a device's next two models, and `much_later` for loading further ahead.
+  enum class Need : uint8_t { now, later, much_later };
 
   virtual ~ModelFeed() = default;
 
-  /// For `now`, none means that all models are taken. For `later`, some may be held back.
+  /// For `now`, none means that all models are taken. Otherwise some may be held back.
   virtual std::optional<BatchModel> take(Need need) = 0;
   /// Throws InputError unless the feed's own process sees these files as the caller does.
   virtual void confirm(const std::set<std::filesystem::path>& /*files*/) {}

@@ -23,7 +23,7 @@ class ModelJob {
   /// Returns a task for another thread, which may outlive this object.
   std::function<void()> writing_of(uint32_t shot, Picture picture,
                                    const PictureSeries& series) const;
-  /// Such a task that completes the folder. Run it when all views are written.
+  /// Returns a task that completes the folder. Run it when all views are written.
   std::function<ModelOutcome()> finishing(const IdNames* names, const BatchTimes& of_rendering);
 
  private:

@@ -117,7 +117,7 @@ std::future<ModelQueue::Examination> ModelQueue::examine(BatchModel model) const
 
 bool ModelQueue::wait_for(const std::future<Examination>& examination, ModelFeed::Need need) const {
   while (examination.wait_for(std::chrono::milliseconds(50)) == std::future_status::timeout) {
-    if (need == ModelFeed::Need::later || should_stop_()) return false;
+    if (need != ModelFeed::Need::now || should_stop_()) return false;
   }
   return true;
 }

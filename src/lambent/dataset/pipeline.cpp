@@ -1,6 +1,7 @@
 #include "lambent/dataset/pipeline.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <list>
@@ -16,6 +17,9 @@ namespace lambent::dataset {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// About what a byte of a model's file becomes when it is decoded and baked.
+constexpr uint64_t growth_in_memory = 20;
 
 /// While one pipeline uploads a model, develops or waits, another's kernels keep the GPU busy.
 size_t pipelines_for(const Device& device, const BatchPlan& plan) {
@@ -51,26 +55,40 @@ class Pipeline {
   }
 
  private:
+  struct Loading {
+    std::future<ModelJob> job;
+    uint64_t expected_bytes;
+  };
+
   bool start_loading(ModelFeed& feed, ModelFeed::Need need) {
     const std::optional<BatchModel> model = feed.take(need);
     if (!model) return false;
-    loading_.push_back(start_task([this, &feed, model = *model, build = renderer_.build_context()] {
+    auto load = [this, &feed, model = *model, build = renderer_.build_context()] {
       feed.set_stage(model, ModelStage::loading);
       ModelJob job(plan_, model, build);
       feed.set_stage(model, ModelStage::waiting);
       return job;
-    }));
+    };
+    std::error_code error;
+    const uint64_t file_bytes = fs::file_size(model->file, error);
+    loading_.push_back({start_task(std::move(load)), error ? 0 : file_bytes * growth_in_memory});
     return true;
   }
 
+  /// A load takes its memory only gradually, so those under way count with what they may come to.
+  bool has_memory_to_spare() const {
+    uint64_t expected = 0;
+    for (const Loading& each : loading_) expected += each.expected_bytes;
+    return expected < memory_at_start_ / 16 && resident_memory(getpid()) < memory_at_start_ / 4;
+  }
+
   /// With two models loading, one slow model does not leave the device waiting. More are for heavy
-  /// models, whose textures take a core each, and only while the host has memory to spare.
+  /// models, whose textures take a core each.
   void load_ahead(ModelFeed& feed) {
-    const auto has_room = [&] {
-      return loading_.size() < 2 || (loading_.size() < models_ahead_ &&
-                                     available_host_memory() > memory_at_start_ / 4 * 3);
-    };
-    while (has_room() && start_loading(feed, ModelFeed::Need::later)) {
+    while (loading_.size() < 2 && start_loading(feed, ModelFeed::Need::later)) {
+    }
+    while (loading_.size() < models_ahead_ && has_memory_to_spare() &&
+           start_loading(feed, ModelFeed::Need::much_later)) {
     }
   }
 
@@ -78,13 +96,13 @@ class Pipeline {
   std::optional<ModelJob> next_loaded(ModelFeed& feed, const std::function<bool()>& should_stop) {
     if (loading_.empty() && !start_loading(feed, ModelFeed::Need::now)) return std::nullopt;
     while (!should_stop()) {
-      const auto ready = std::ranges::find_if(loading_, has_arrived<ModelJob>);
+      const auto ready = std::ranges::find_if(loading_, has_arrived<ModelJob>, &Loading::job);
       if (ready != loading_.end()) {
-        ModelJob job = ready->get();
+        ModelJob job = ready->job.get();
         loading_.erase(ready);
         return job;
       }
-      loading_.front().wait_for(std::chrono::milliseconds(2));
+      loading_.front().job.wait_for(std::chrono::milliseconds(2));
     }
     return std::nullopt;
   }
@@ -150,7 +168,7 @@ class Pipeline {
   Renderer renderer_;
   Stopwatch since_last_model_;
   RendererTimes times_at_last_model_;
-  std::list<std::future<ModelJob>> loading_;
+  std::list<Loading> loading_;
   WorkQueue writing_;
 };
 

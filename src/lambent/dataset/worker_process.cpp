@@ -173,13 +173,7 @@ void WorkerProcess::signal(int number) const {
   if (id_) kill(*id_, number);
 }
 
-uint64_t WorkerProcess::memory() const {
-  uint64_t size = 0;
-  uint64_t resident = 0;
-  uint64_t shared = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", id_.value_or(0))) >> size >> resident >> shared;
-  return (resident - shared) * sysconf(_SC_PAGESIZE);
-}
+uint64_t WorkerProcess::memory() const { return resident_memory(id_.value_or(0)); }
 
 int WorkerProcess::wait() {
   int status = 0;
@@ -210,7 +204,8 @@ void lambent::run_worker_if_asked(int argc, char** argv, const JobCallbacks& cal
     callbacks.on_start();
     worker->run(supervisor, callbacks.should_stop);
     if (callbacks.should_stop()) std::_Exit(EXIT_FAILURE);
-    // Closing a GPU takes longer than a small batch, and whoever reads these need not wait for it.
+    // Closing a GPU takes longer than a small batch, so a caller that reads our output is let go
+    // first.
     close(STDOUT_FILENO);
     close(STDERR_FILENO);
     supervisor.send({Message::Kind::done});

@@ -1,5 +1,7 @@
 #include "lambent/device/gpu_builder.hpp"
 
+#include <mutex>
+
 #include "lambent/base/stopwatch.hpp"
 #include "lambent/device/cuda/cuda.hpp"
 
@@ -21,6 +23,10 @@ class CudaBuilder final : public bake::GpuBuilder {
 
   std::optional<bake::IndexedBvh8> build(const bake::PrimitiveList& primitives) const override {
     const std::optional<int> gpu = gpu_.get();
+    // A build takes about 300 bytes a primitive. Several large ones could leave none for rendering.
+    static std::mutex large_builds;
+    std::unique_lock turn(large_builds, std::defer_lock);
+    if (primitives.size() > 1 << 20) turn.lock();
     try {
       return gpu ? cuda::build_bvh(*gpu, primitives) : std::nullopt;
     } catch (const SystemError&) {

@@ -148,12 +148,11 @@ void OutputFile::commit() {
   if (!error) fs::permissions(temporary_, earlier.permissions() & fs::perms::all, error);
 
   // Without fsync, a crash could leave the new name on a file whose bytes never reached the disk.
-  // It also reports all that `close` could, which comes later so that the lock lasts.
-  if (defers_sync) {
-    sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);  // Only a hint to begin.
-  } else if (fsync(descriptor_) != 0) {
+  // Either call reports late errors, such as a full quota on NFS. The descriptor itself is closed
+  // afterwards, so that the lock lasts.
+  if ((defers_sync ? close(dup(descriptor_)) : fsync(descriptor_)) != 0)
     fail_to_write(path_, errno);
-  }
+  if (defers_sync) sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);  // Only a hint.
   if (rename(temporary_.c_str(), destination_.c_str()) != 0) fail_to_write(path_, errno);
   temporary_.clear();
 }
@@ -173,7 +172,8 @@ DeferredSync::~DeferredSync() { defers_sync = was_deferred_; }
 
 void sync_file(const fs::path& path) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-  if (descriptor < 0) return;
+  if (descriptor < 0 && errno == ENOENT) return;
+  if (descriptor < 0) fail_to_write(path, errno);
   const int error = fsync(descriptor) == 0 ? 0 : errno;
   close(descriptor);
   if (error != 0) fail_to_write(path, error);

@@ -19,6 +19,7 @@ constexpr double idle_share_of_host = 0.25;
 
 /// Below this the host is done before a GPU has started.
 constexpr uint32_t least_primitives_for_gpu = 2048;
+constexpr uint32_t most_primitives_for_free_sbvh = 128;
 
 double seconds_to_render(const Settings& settings, size_t view_count) {
   const double samples = static_cast<double>(settings.size.value_or(Size{1024, 1024}).area()) *
@@ -47,14 +48,18 @@ Builder choose_builder(const Settings& settings, const BuildContext& context, ui
   return host_seconds < wait + gpu_build_seconds + gain ? on_host : Builder::gpu;
 }
 
-Bvh8 build_with(Builder builder, const BuildContext& context, const PrimitiveList& primitives) {
-  const bool is_large = primitives.size() >= least_primitives_for_gpu;
-  if (builder == Builder::gpu && is_large) {
-    if (auto bvh = context.gpu->build(primitives))
-      return with_primitives(std::move(*bvh), primitives);
+BuiltBvh build_with(Builder builder, const BuildContext& context, const PrimitiveList& primitives) {
+  if (builder == Builder::sbvh) return {build_bvh(primitives, BuildEffort::thorough), builder};
+  if (builder == Builder::gpu && primitives.size() >= least_primitives_for_gpu) {
+    if (auto bvh = context.gpu->build(primitives)) {
+      return {with_primitives(std::move(*bvh), primitives), builder};
+    }
   }
-  const bool is_quick = builder == Builder::hlbvh || (builder == Builder::gpu && is_large);
-  return build_bvh(primitives, is_quick ? BuildEffort::quick : BuildEffort::thorough);
+  // A TLAS of a few instances is worth the little that an SBVH costs.
+  if (builder == Builder::gpu && primitives.size() < most_primitives_for_free_sbvh) {
+    return {build_bvh(primitives, BuildEffort::thorough), Builder::sbvh};
+  }
+  return {build_bvh(primitives, BuildEffort::quick), Builder::hlbvh};
 }
 
 }  // namespace lambent::bake

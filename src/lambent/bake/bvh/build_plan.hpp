@@ -35,6 +35,11 @@ inline constexpr uint64_t most_primitives_for_sbvh = 1 << 21;
 /// For `BuildEffort::automatic`, the one with which the whole job is likely to end soonest.
 Builder choose_builder(const Settings& settings, const BuildContext& context, uint64_t primitives);
 
-Bvh8 build_with(Builder builder, const BuildContext& context, const PrimitiveList& primitives);
+struct BuiltBvh {
+  Bvh8 bvh;
+  Builder builder;  ///< The host takes over from the GPU for a small BVH, or one that it fails on.
+};
+
+BuiltBvh build_with(Builder builder, const BuildContext& context, const PrimitiveList& primitives);
 
 }  // namespace lambent::bake

@@ -61,7 +61,7 @@ struct Clustering {
   kernel::Span<SlotCosts> costs;
   uint32_t cluster_count;
   uint32_t node_count = 1;  ///< The first is kept for the root.
-  bool pairs_all = false;   ///< Whatever it costs.
+  bool pairs_all = false;   ///< Pair clusters by index and not by distance, to be sure of progress.
 
   LAMBENT_PORTABLE void find_neighbour(uint32_t i) {
     const Bounds own = clusters[i].bounds;

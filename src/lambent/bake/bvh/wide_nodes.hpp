@@ -81,9 +81,9 @@ struct CollapseView {
     return assign_slots(children, nodes[node].bounds.centre());
   }
 
-  /// That node, but for where its children and primitives begin. Calls `on_inner` with each child
-  /// that is not a leaf, and `on_primitive` with each primitive, in their order. A child for which
-  /// `stays_inner` is never a leaf.
+  /// The wide node, without the offsets of its children and primitives. Calls `on_inner` with each
+  /// child that is not a leaf, and `on_primitive` with each primitive, in their order. A child for
+  /// which `stays_inner` is never a leaf.
   template <class StaysInner, class OnInner, class OnPrimitive>
   LAMBENT_PORTABLE kernel::Bvh8Node wide_node(uint32_t node, const ChildSlots& slots,
                                               const StaysInner& stays_inner,

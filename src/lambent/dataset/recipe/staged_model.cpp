@@ -117,7 +117,7 @@ StagedModel::StagedModel(const RecipePlan& plan, Scene scene, const std::filesys
   light();
 }
 
-// The renderer would tag the primitives otherwise, while its device waits.
+// Tagging here, on a loading thread, spares the device from waiting for it.
 std::shared_ptr<bake::Geometry> StagedModel::baked(const Scene& pose) const {
   auto shapes = std::make_shared<bake::Geometry>(bake::bake_geometry(pose, build_));
   bake::tag_primitives(*shapes, bake::materials_in_effect(pose));

@@ -37,7 +37,9 @@ CudaDevice::CudaDevice(int index) : CudaDevice(index, GpuScope(index)) {}
 CudaDevice::CudaDevice(int index, const GpuScope& /*scope*/)
     : gpu_(index),
       sobol_(std::span(&bake::sobol_table(), 1)),
-      tone_tables_(std::span(&tone_tables(), 1)) {}
+      tone_tables_(std::span(&tone_tables(), 1)) {
+  check(cudaStreamSynchronize(cudaStreamPerThread), "uploading the tables");
+}
 
 uint32_t CudaDevice::batch_capacity() const {
   return gpu_.multiprocessors * items_per_multiprocessor;

@@ -13,7 +13,7 @@ namespace lambent::cuda {
 /// Chosen by measurement on Hopper. None of it can change a picture.
 template <kernel::Features F>
 struct Tuning {
-  /// Its shading needs 128 registers: with 96 it is a fifth slower. The others have 80.
+  /// A heavy variant gets 128 registers, since with 96 it is a fifth slower. A light one gets 80.
   static constexpr bool is_heavy = kernel::has(F, kernel::feature::metallic_roughness);
   static constexpr uint32_t blocks_per_multiprocessor = is_heavy ? 1 : 2;
   static constexpr uint32_t most_threads = is_heavy ? 512 : 384;
@@ -97,7 +97,7 @@ struct BatchOutputs {
 template <kernel::Features F>
 class Lane {
  public:
-  /// The last two are in local memory, and so apart from this, which is to be in registers.
+  /// The stack and the candidates live in local memory. As members they would drag the rest there.
   __device__ Lane(const Job& job, const Items& items, const BatchOutputs& outputs,
                   SharedMemory<F>& shared, kernel::TraversalStack<F>& stack,
                   kernel::CandidateStorage& candidates)

@@ -25,7 +25,7 @@ struct PoolLayout {
 
   /// For a multiprocessor with that much shared memory.
   static constexpr PoolLayout of(const KernelNeeds& needs, uint32_t shared_bytes) {
-    // Shared memory comes out of the L1 cache, in steps, and this is one of them.
+    // Shared memory comes out of the L1 cache. The next larger split leaves too little of that.
     constexpr uint32_t most_bytes = 164 << 10;
     const uint32_t bytes = min(shared_bytes, most_bytes) / needs.blocks - bytes_besides_paths;
     const uint32_t rows = min(bytes / (row_size * needs.path_bytes), most_rows);

@@ -27,7 +27,7 @@ LAMBENT_PORTABLE bool culls_pixels(const FrameSetup& frame, const Batch& batch) 
   return frame.transparent && !frame.catches_shadows && batch.sample_count >= 4;
 }
 
-/// If not, all pixels are active.
+/// Whether a batch needs a list of its active pixels. Without one, all are traced.
 inline bool lists_active_pixels(const FrameSetup& frame, const FilmSetup& film,
                                 const Batch& batch) {
   return batch.adds_color() && (film.is_adaptive() || culls_pixels(frame, batch));
