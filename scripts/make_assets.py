@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
-"""Makes the mesh, the texture and the sky that the example scenes use."""
+"""Makes the meshes, the texture and the sky that the example scenes use."""
 
 import argparse
 from pathlib import Path
 
-from asset_makers import formats, knot, planks, sky
+from asset_makers import formats, glass, knot, planks, sky
 
 
 def main() -> None:
@@ -18,6 +18,8 @@ def main() -> None:
     folder: Path = parser.parse_args().out
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "knot.glb").write_bytes(formats.encode_glb("knot", knot.make_mesh()))
+    (folder / "glass.glb").write_bytes(formats.encode_glb("glass", glass.make_glass()))
+    (folder / "water.glb").write_bytes(formats.encode_glb("water", glass.make_water()))
     (folder / "planks.png").write_bytes(formats.encode_png(planks.make_picture()))
     (folder / "sky.hdr").write_bytes(formats.encode_hdr(sky.make_picture()))
 

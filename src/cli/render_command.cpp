@@ -303,6 +303,10 @@ class RenderCommand {
     }
 
     const bool is_finished = render(renderer, checkpoint);
+    if (stats.samples == 0) {
+      tell("note", "stopped before the first sample; nothing is written");
+      return stop_status_or(failure_status_);
+    }
     if (!is_finished) tell("note", "stopped early; writing the picture so far");
     report(stats);
     write_outputs(renderer, scene.settings, is_finished);

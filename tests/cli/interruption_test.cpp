@@ -188,5 +188,24 @@ TEST_P(CliInterrupted, RemovesWhatKilledRunsLeftButNotWhatIsBeingWritten) {
   EXPECT_THAT(temporary_files(), testing::IsEmpty());
 }
 
+using CliInterruptedOnCpu = CliRender;
+LAMBENT_TEST_ON(CliInterruptedOnCpu, "cpu");
+
+TEST_P(CliInterruptedOnCpu, WhileTrainingItLeavesAnEarlierPictureAlone) {
+  write_file(folder / "out.pfm", "earlier");
+  const auto stop_soon = [](int process) {
+    pause_for(1.5);
+    kill(process, SIGTERM);
+  };
+  const Outcome outcome =
+      run_lambent(folder.path(),
+                  {"render", std::filesystem::absolute(source_dir() / "scenes/door-ajar.json"),
+                   "--device=cpu", "--threads=1", "--size=1024x1024", "-o", "out.pfm"},
+                  {.meanwhile = stop_soon});
+  EXPECT_EQ(outcome.status, 128 + SIGTERM);
+  EXPECT_THAT(outcome.errors, HasSubstr("nothing is written"));
+  EXPECT_EQ(read_file(folder / "out.pfm"), "earlier");
+}
+
 }  // namespace
 }  // namespace lambent::test

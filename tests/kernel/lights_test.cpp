@@ -240,11 +240,11 @@ TEST(LightTree, IsTakenForARoundLampUnlessASimpleOneOutshinesIt) {
     cone.triangles.push_back({0, 1 + side, 1 + (side + 1) % sides});
   }
   Scene scene = glowing(test::scene_of(cone));
-  EXPECT_FALSE(BakedScene(scene).view().lights.tree.empty());
+  EXPECT_TRUE(BakedScene(scene).view().lights.picks_by_tree);
 
   scene.materials.push_back({.emission = {Rgb::all(100)}});
   scene.spheres.push_back({.centre = {0, 5, 0}, .material = 1});
-  EXPECT_TRUE(BakedScene(scene).view().lights.tree.empty());
+  EXPECT_FALSE(BakedScene(scene).view().lights.picks_by_tree);
 }
 
 TEST(Lights, ManyPointsAndSunsAddUpHoweverTheyArePicked) {
@@ -262,7 +262,7 @@ TEST(Lights, ManyPointsAndSunsAddUpHoweverTheyArePicked) {
   for (const LightPicking picking : {LightPicking::automatic, LightPicking::power}) {
     scene.settings.light_picking = picking;
     const BakedScene baked(scene);
-    EXPECT_EQ(baked.view().lights.tree.empty(), picking == LightPicking::power);
+    EXPECT_EQ(baked.view().lights.picks_by_tree, picking != LightPicking::power);
     EXPECT_NEAR(irradiance(baked, {}, {0, 1, 0}), expected, 0.01 * expected);
   }
 }

@@ -132,7 +132,6 @@ class Light(RenderCase):
             return Model().mesh(box()).mesh(box((9, 9, 0.1), (0, 0, 7)), material).camera()
 
         blockers = {
-            "solid glass": solid_glass(),
             "metal": pane(metallicFactor=1),
             "black glass": pane(baseColorFactor=[0, 0, 0, 1]),
         }
@@ -142,8 +141,10 @@ class Light(RenderCase):
                     model = behind(material).light(light, translation=[0, 0, 8])
                     self.assertEqual(self.render(model, "--env", "none").max(), 0)
                     self.assert_lit_by("studio", model)
-            self.assert_lit_by("none", behind(pane()).light(light, translation=[0, 0, 8]))
-        self.assert_lit_by("none", behind(solid_glass()).light(SUN).mesh(card(5, 8), lamp(3)))
+            for glass in pane(), solid_glass():
+                model = behind(glass).light(light, translation=[0, 0, 8])
+                self.assert_lit_by("none", model)
+                self.assertGreater(self.render(model, "--env", "none").mean(), 0.01)
 
     def test_it_is_the_rendering_camera_that_counts(self) -> None:
         room = Model().mesh(box(2)).point_light((0, 1, 0), 5).camera(1)

@@ -106,6 +106,26 @@ class Live : public OnDevice {
 };
 LAMBENT_TEST_ON_EVERY_DEVICE(Live);
 
+TEST_P(Live, AnswersAChangeBeforeItTrainsAndEndsWithTheGuidedPicture) {
+  scene.settings.guiding = Guiding::on;
+  EXPECT_TRUE(follows());
+
+  LiveScene staged({base, overrides()});
+  staged.stage(overrides());
+  Refinement refinement(open());
+  refinement.restart(staged, scene.settings, true);
+  while (!refinement.is_done()) refinement.step(staged);
+  SceneOverrides brighter = overrides();
+  brighter.environment.strength = 2;
+  staged.stage(brighter);
+  refinement.restart(staged, scene.settings, true);
+  const std::optional<LiveFrame> first = refinement.step(staged);
+  ASSERT_TRUE(first);
+  EXPECT_EQ(first->statistics.training_seconds, 0);
+  EXPECT_FALSE(first->is_exact);
+  EXPECT_TRUE(refinement.renderer().needs_training());
+}
+
 TEST_P(Live, HasTheLayersAndTheAdaptivePictureOfAHeadlessRender) {
   scene.settings.aov = {Aov::depth, Aov::normal, Aov::object_id, Aov::samples};
   scene.settings.spp = 64;

@@ -144,6 +144,7 @@ Runs render_runs(Renderer& renderer, Scene scene, uint32_t count) {
 Reference Reference::render(Renderer& renderer, Scene scene) {
   // Independent samples have the variance that every better sampler stays under.
   scene.settings.sampler = SamplerKind::random;
+  scene.settings.guiding = Guiding::off;
   scene.settings.seed = uint64_t{1} << 40;
   const uint32_t count = min(scene.settings.spp.value(), 256U);
   const Runs runs = render_runs(renderer, std::move(scene), count);

@@ -8,7 +8,13 @@
 namespace lambent::test {
 namespace {
 
-std::vector<std::string> examples() { return scene_names(source_dir() / "scenes"); }
+/// Without those that need guiding to converge, which guiding_test.cpp has.
+std::vector<std::string> examples() {
+  std::vector<std::string> names = scene_names(source_dir() / "scenes");
+  std::erase(names, "door-ajar");
+  std::erase(names, "glass-of-water");
+  return names;
+}
 
 Reference reference_of(const std::string& name) {
   return Reference::read(source_dir() / "tests/images" / name);
@@ -44,7 +50,7 @@ LAMBENT_TEST_ON_EVERY_DEVICE(Regression);
 
 TEST(References, ExistForEveryExample) {
   ASSERT_THAT(examples(), testing::Not(testing::IsEmpty()));
-  for (const std::string& name : examples()) {
+  for (const std::string& name : scene_names(source_dir() / "scenes")) {
     EXPECT_NO_THROW(reference_of(name)) << "see tests/images/README.md";
   }
 }

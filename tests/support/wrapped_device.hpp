@@ -19,6 +19,7 @@ class WrappedDevice : public Device {
   void upload(const bake::Environment& part) override { device_->upload(part); }
   void upload(const bake::Lights& part) override { device_->upload(part); }
   void upload(const bake::Identities& part) override { device_->upload(part); }
+  bool train(const TrainingStep& step) override { return device_->train(step); }
   void begin_frame(const FrameRequest& frame, uint32_t batch_items) override {
     device_->begin_frame(frame, batch_items);
   }

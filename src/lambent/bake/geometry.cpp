@@ -173,7 +173,8 @@ class GeometryBaker {
   GeometryBaker(const Scene& scene, const BuildContext& context)
       : scene_(scene), context_(context) {
     baked_.blas.resize(scene.meshes.size());
-    baked_.origin = choose_origin(scene.bounds());
+    baked_.bounds = scene.bounds();
+    baked_.origin = choose_origin(baked_.bounds);
   }
 
   Geometry bake(uint64_t copy_budget) && {

@@ -47,6 +47,7 @@ struct Repeat {
 struct Geometry {
   kernel::GeometryArrays<BulkArray> arrays;
   WorldOrigin origin;
+  WorldBounds bounds;  ///< Of the scene as it was first baked.
   std::vector<Placement> placements;
   uint32_t first_sphere_shape = 0;
   kernel::Features features = 0;

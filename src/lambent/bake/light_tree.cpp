@@ -100,6 +100,19 @@ LightBounds build(LightTree& tree, uint32_t node, std::span<LightBounds> lights,
 
 }  // namespace
 
+Array<kernel::LightLink> LightTree::groups() const {
+  Array<kernel::LightLink> roots;
+  for (uint32_t group = 0; group < kernel::light_group::local_count; ++group) {
+    kernel::LightLink link = nodes[0].below;
+    uint32_t level = 0;
+    for (; level < kernel::light_group::depth && link.is_leaf == 0; ++level) {
+      link = nodes[link.index + (group >> level & 1)].below;
+    }
+    roots.push_back(group >> level == 0 ? link : kernel::LightLink{kernel::no_index, 1});
+  }
+  return roots;
+}
+
 LightTree build_light_tree(std::vector<LightBounds> lights, size_t light_count) {
   LightTree tree{Array<kernel::LightNode>(1), Array<uint64_t>(light_count)};
   tree.nodes.reserve(2 * lights.size());

@@ -3,6 +3,7 @@
 
 #include "lambent/bake/array.hpp"
 #include "lambent/base/bounds.hpp"
+#include "lambent/kernel/lights/light_groups.hpp"
 #include "lambent/kernel/lights/light_tree.hpp"
 
 namespace lambent::bake {
@@ -24,6 +25,9 @@ struct LightBounds {
 struct LightTree {
   Array<kernel::LightNode> nodes;
   Array<uint64_t> trails;
+
+  /// See kernel/lights/light_groups.hpp.
+  Array<kernel::LightLink> groups() const;
 };
 
 /// Needs at least one light, each with an index below `light_count`. Every leaf has one light:

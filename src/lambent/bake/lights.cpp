@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "lambent/bake/balls.hpp"
 #include "lambent/bake/distributions.hpp"
 #include "lambent/bake/light_tree.hpp"
 #include "lambent/bake/rounding_error.hpp"
@@ -164,17 +165,22 @@ class LightBaker {
             static_cast<float>(powers_[i] / total);
       }
       arrays_.by_power = make_alias_table(powers_);
-      if (picking == LightPicking::tree ||
-          (picking == LightPicking::automatic && has_many_lights(total))) {
+      arrays_.picks_by_tree = picking == LightPicking::tree ||
+                              (picking == LightPicking::automatic && has_many_lights(total));
+      if (arrays_.picks_by_tree) features_ |= kernel::feature::light_tree;
+      if (picking != LightPicking::power) {
         LightTree tree = build_light_tree(std::move(light_bounds_), powers_.size());
+        arrays_.groups = tree.groups();
         arrays_.tree = std::move(tree.nodes);
         arrays_.trails = std::move(tree.trails);
-        features_ |= kernel::feature::light_tree;
       }
     }
     // Infinite lights get half of the samples, since how much of them is occluded is unknown.
     set_infinite_light_probabilities(environment, total > 0 ? 0.5f : 1);
-    return {std::move(arrays_), features_};
+    arrays_.photon_sources = {{total > 0 ? 1.0f : 0, environment.mean_luminance > 0 ? 1.0f : 0,
+                               arrays_.distant_lights.empty() ? 0 : 1.0f}};
+    const bool has_light = arrays_.photon_sources.normalize() > 0;
+    return {std::move(arrays_), features_, has_light};
   }
 
  private:
@@ -262,7 +268,16 @@ Lights bake_lights(const Scene& scene, std::span<const Material> materials,
   }
   for (const PointLight& light : scene.point_lights) baker.add(light);
   for (const DistantLight& light : scene.distant_lights) baker.add(light);
-  return std::move(baker).finish(environment, scene.settings.light_picking);
+  Lights lights = std::move(baker).finish(environment, scene.settings.light_picking);
+  kernel::LightArrays<Array>& arrays = lights.arrays;
+  arrays.casters = balls_around_casters(scene, materials, geometry.origin);
+  const WorldBounds detail = bounds_of_detail(scene);
+  lights.detail = {geometry.origin(detail.low), geometry.origin(detail.high)};
+  const WorldBounds around{detail.low - detail.size() / 2.0, detail.high + detail.size() / 2.0};
+  arrays.photon_targets = {ball_around(geometry.bounds, geometry.origin),
+                           ball_around(around, geometry.origin)};
+  std::ranges::copy(arrays.casters, std::back_inserter(arrays.photon_targets));
+  return lights;
 }
 
 }  // namespace lambent::bake

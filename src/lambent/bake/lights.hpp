@@ -11,6 +11,8 @@ namespace lambent::bake {
 struct Lights {
   kernel::LightArrays<Array> arrays;
   kernel::Features features = 0;
+  bool has_light = false;  ///< Whether photons have anywhere to start.
+  Bounds detail{};         ///< See `bounds_of_detail`.
 };
 
 /// Emitters beyond this many lights are found only by BSDF sampling, and not by NEE.

@@ -40,6 +40,11 @@ bool is_lambertian(const MetallicRoughness& surface) {
          surface.transmission.peak() == 0;
 }
 
+bool is_smooth_somewhere(const Textured<float>& roughness) {
+  const float least = roughness.texture ? min(roughness.value, roughness.low) : roughness.value;
+  return kernel::Ggx::from_roughness(least).is_smooth();
+}
+
 class MaterialBaker {
  public:
   MaterialBaker() { baked_.arrays.media.emplace_back(); }
@@ -61,6 +66,7 @@ class MaterialBaker {
     result.unlit = std::holds_alternative<Unlit>(material.surface);
     result.bounds_volume = std::holds_alternative<Volume>(material.surface);
     result.is_pane = is_pane(material);
+    result.casts_caustics = casts_caustics(material);
     if (result.is_pane) baked_.features |= feature::panes;
     result.surface =
         std::visit([&](const auto& surface) { return bake(surface); }, material.surface);
@@ -193,16 +199,29 @@ class MaterialBaker {
 }  // namespace
 
 bool is_pane(const Material& material) {
-  const auto is_smooth_somewhere = [](const Textured<float>& roughness) {
-    const float least = roughness.texture ? min(roughness.value, roughness.low) : roughness.value;
-    return kernel::Ggx::from_roughness(least).is_smooth();
-  };
   if (const auto* glass = std::get_if<Dielectric>(&material.surface)) {
     return glass->thin_walled && is_smooth_somewhere(glass->roughness);
   }
   const auto* pbr = std::get_if<MetallicRoughness>(&material.surface);
   return pbr != nullptr && pbr->thin_walled && pbr->transmission.peak() > 0 &&
          is_smooth_somewhere(pbr->roughness);
+}
+
+bool casts_caustics(const Material& material) {
+  const auto is_smooth = [](const Textured<float>& roughness) {
+    return kernel::Ggx::from_roughness(roughness.peak()).is_smooth();
+  };
+  if (const auto* metal = std::get_if<Conductor>(&material.surface)) {
+    return is_smooth(metal->roughness);
+  }
+  if (const auto* glass = std::get_if<Dielectric>(&material.surface)) {
+    return !glass->thin_walled && is_smooth_somewhere(glass->roughness);
+  }
+  const auto* pbr = std::get_if<MetallicRoughness>(&material.surface);
+  if (pbr == nullptr) return false;
+  const bool is_solid_glass = !pbr->thin_walled && pbr->transmission.peak() > 0;
+  return is_solid_glass ? is_smooth_somewhere(pbr->roughness)
+                        : pbr->metallic.peak() > 0 && is_smooth(pbr->roughness);
 }
 
 kernel::ShadingGroup shading_group_of(const Material& material) {

@@ -27,6 +27,10 @@ struct Materials {
 /// Whether any part of it is a pane: smooth, thin-walled glass, which light passes undeflected.
 bool is_pane(const Material& material);
 
+/// Whether it is solid glass that is smooth somewhere, or metal that is smooth all over. Nearly any
+/// roughness map could reach zero, and so would make nearly any model a mirror.
+bool casts_caustics(const Material& material);
+
 /// The materials that `bake_materials` makes of a scene have the features for all their groups.
 kernel::ShadingGroup shading_group_of(const Material& material);
 

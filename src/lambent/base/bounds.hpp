@@ -18,6 +18,9 @@ struct Box {
   }
 
   LAMBENT_PORTABLE bool empty() const { return low.x > high.x || low.y > high.y || low.z > high.z; }
+  LAMBENT_PORTABLE bool contains(Vector3<T> point) const {
+    return !intersection(*this, Box{point, point}).empty();
+  }
   LAMBENT_PORTABLE Vector3<T> centre() const { return (low + high) * T{0.5}; }
   LAMBENT_PORTABLE Vector3<T> size() const { return high - low; }
   /// Bits 0, 1 and 2 of `index` choose the high side in x, y and z.

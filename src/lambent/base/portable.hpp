@@ -8,12 +8,15 @@
 #define LAMBENT_PORTABLE __host__ __device__ __forceinline__
 // Inlined on the GPU, where a call would cost the megakernel's loop its uniform registers.
 #define LAMBENT_COLD LAMBENT_PORTABLE
+#define LAMBENT_APART __host__ __device__ __noinline__
 #define LAMBENT_UNROLL _Pragma("unroll")
 #define LAMBENT_KEEP_LOOP _Pragma("unroll 1")
 #else
 #define LAMBENT_PORTABLE inline
 /// For code that few rays run: keeps it out of the loop that calls it.
 #define LAMBENT_COLD [[gnu::noinline]] inline
+/// For long code that is called from many places, in a kernel other than the megakernel.
+#define LAMBENT_APART [[gnu::noinline]]
 #define LAMBENT_UNROLL
 #define LAMBENT_KEEP_LOOP
 #endif

@@ -105,6 +105,8 @@ std::string stats_json(const Statistics& stats, double load_seconds) {
                                  {"nonfinite_samples", stats.nonfinite_samples},
                                  {"load_seconds", load_seconds},
                                  {"build_seconds", stats.build_seconds},
+                                 {"photons", stats.photons},
+                                 {"training_seconds", stats.training_seconds},
                                  {"bvh_seconds", stats.bvh_seconds},
                                  {"builder", stats.builder},
                                  {"init_seconds", stats.init_seconds},

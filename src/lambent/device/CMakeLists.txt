@@ -1,8 +1,9 @@
 lambent_layer(device
-  SOURCES device.cpp devices.cpp gpu_builder.cpp gpu_choice.cpp snapshot.cpp cpu/host_scene.cpp
-          multi/balance.cpp multi/multi_device.cpp multi/worker.cpp
+  SOURCES device.cpp devices.cpp gpu_builder.cpp gpu_choice.cpp snapshot.cpp training.cpp
+          cpu/host_scene.cpp multi/balance.cpp multi/multi_device.cpp multi/worker.cpp
   APART
     cpu/cpu_device.cpp cpu/passes.cpp cpu/probe.cpp  # Random123 and cuRAND cannot be included together.
+    cpu/host_trainer.cpp
     cpu/trace.cpp  # The hot loop: what is inlined into it must not depend on its neighbours.
   PUBLIC lambent_bake
   PRIVATE TBB::tbb)
@@ -20,20 +21,21 @@ if(NOT LAMBENT_HAS_CUDA)
 endif()
 
 target_sources(lambent_device PRIVATE
-  cuda/accumulate.cu cuda/build_bvh.cu cuda/cub_calls.cu cuda/develop.cu cuda/megakernel.cu
-  cuda/passes.cu cuda/render_init.cu
+  cuda/accumulate.cu cuda/build_bvh.cu cuda/cub_calls.cu cuda/delta_caustics.cu cuda/develop.cu
+  cuda/gpu_trainer.cu cuda/megakernel.cu cuda/passes.cu cuda/render_init.cu
   cuda/advice.cpp cuda/check.cpp cuda/cuda_device.cpp cuda/device_scene.cpp cuda/owned.cpp
   cuda/gpu_list.cpp cuda/texture.cpp)
 target_link_libraries(lambent_device PUBLIC CUDA::cudart_static PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(lambent_device PUBLIC CUDA_API_PER_THREAD_DEFAULT_STREAM)
 # The operations that watertightness rests on are explicitly rounded, and fast math leaves them be.
 target_compile_options(lambent_device PRIVATE
-  "$<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math;-lineinfo;--threads=0>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math;--threads=0>")
 if(LAMBENT_TESTS)
-  # tests/device/device_code_test.py reads it.
+  # tests/device/device_code_test.py reads the PTX. Line numbers, which a profiler needs too, are
+  # slow to compile.
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/ptx)
   target_compile_options(lambent_device PRIVATE
-    "$<$<COMPILE_LANGUAGE:CUDA>:--keep;--keep-dir=${PROJECT_BINARY_DIR}/ptx>")
+    "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;--keep;--keep-dir=${PROJECT_BINARY_DIR}/ptx>")
 endif()
 set_source_files_properties(cuda/build_bvh.cu cuda/develop.cu PROPERTIES
   COMPILE_OPTIONS "--ftz=false;--prec-div=true;--prec-sqrt=true;--fmad=false")

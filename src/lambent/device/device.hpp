@@ -10,38 +10,12 @@
 #include "lambent/bake/identities.hpp"
 #include "lambent/bake/lights.hpp"
 #include "lambent/bake/materials.hpp"
+#include "lambent/device/frame.hpp"
 #include "lambent/device/snapshot.hpp"
+#include "lambent/device/training.hpp"
 #include "lambent/kernel/film/develop.hpp"
-#include "lambent/kernel/integrator/job.hpp"
 
 namespace lambent {
-
-/// All of a FrameRequest that is plain bytes.
-struct FrameParameters {
-  kernel::FrameSetup setup;
-  uint32_t pixel_count = 0;
-  /// The device keeps room for this many more, so that frames of nearly one size allocate nothing.
-  uint32_t spare_pixels = 0;
-  SamplerKind sampler{};
-  size_t variant = 0;  ///< An index into `kernel::variants`.
-  kernel::FilmSetup film{};
-  bool has_fog = false;
-
-  Size size() const { return {setup.width, pixel_count / setup.width}; }
-};
-
-/// A frame, or a band of its rows. The views are those of the whole frame.
-struct FrameRequest : FrameParameters {
-  std::vector<kernel::ViewSetup> views;
-};
-
-/// Pixels that follow each other along the rows of a frame.
-struct PixelRun {
-  uint32_t first;
-  uint32_t count;
-
-  uint32_t end() const { return first + count; }
-};
 
 /// In bytes.
 struct DeviceMemory {
@@ -52,6 +26,7 @@ struct DeviceMemory {
   /// The GPU's UUID. Devices that have the same one share this memory.
   std::array<char, 16> owner{};
   uint32_t bytes_per_item = sizeof(kernel::SampleResult);  ///< Of a batch, likewise.
+  uint64_t guiding = 0;  ///< The part of `scene` that is set aside for training.
 };
 
 /// Throws SystemError with all that a checked build found out.
@@ -84,6 +59,10 @@ class Device {
   virtual void upload(const bake::Environment& environment) = 0;
   virtual void upload(const bake::Lights& lights) = 0;
   virtual void upload(const bake::Identities& identities) = 0;
+
+  /// Trains the guiding field a little more, and returns whether it is finished. A guided frame
+  /// needs that before its first batch. New lights drop the field.
+  virtual bool train(const TrainingStep& step) = 0;
 
   /// Sets up each pixel's random numbers and an empty film, for batches of at most `batch_items`.
   virtual void begin_frame(const FrameRequest& frame, uint32_t batch_items) = 0;

@@ -39,6 +39,9 @@ inline constexpr Features all = (1 << 20) - 1;
 /// Not for rendering: traversal asks about every primitive, and not only those with alpha.
 inline constexpr Features filter_all = 1 << 20;
 
+/// Paths follow the guiding field. Unlike the others, it is not left to the scene at run time.
+inline constexpr Features guiding = 1 << 21;
+
 /// Without any of these there are no shadow rays.
 inline constexpr Features any_light =
     area_lights | environment_light | punctual_lights | view_lighting;
@@ -49,6 +52,8 @@ inline constexpr Features plain_gltf =
 /// What most models need in Lambent's own light.
 inline constexpr Features lit_model =
     plain_gltf | environment_light | surface_detail | punctual_lights | cutaway;
+inline constexpr Features any_plain_surface =
+    all & ~(layers | volumes | many_media | view_lighting);
 }  // namespace feature
 
 LAMBENT_PORTABLE constexpr bool has(Features set, Features any_of) { return (set & any_of) != 0; }
@@ -59,7 +64,7 @@ LAMBENT_PORTABLE constexpr Features shapes_of(Features set) {
 }
 
 /// The compiled sets, cheapest first. Diffuse surfaces and a gradient sky are in all of them.
-inline constexpr std::array<Features, 12> variants{
+inline constexpr std::array<Features, 14> variants{
     feature::triangles | feature::area_lights,
     feature::triangles | feature::area_lights | feature::light_tree,
     feature::spheres | feature::conductor | feature::dielectric | feature::solids,
@@ -69,10 +74,11 @@ inline constexpr std::array<Features, 12> variants{
     feature::plain_gltf | feature::layers,
     feature::lit_model | feature::layers,
     feature::lit_model | feature::view_lighting | feature::layers,
-    feature::all &
-        ~(feature::layers | feature::volumes | feature::many_media | feature::view_lighting),
-    feature::all & ~feature::view_lighting,
+    feature::any_plain_surface,
     feature::all,
+    feature::plain_gltf | feature::guiding,
+    feature::any_plain_surface | feature::guiding,
+    feature::all | feature::guiding,
 };
 
 /// The index of the first variant that has all of `needed`.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <bit>
 
 #include "lambent/base/scalar.hpp"
@@ -55,6 +56,11 @@ LAMBENT_PORTABLE float difference_of_products(float a, float b, float c, float d
   return __fadd_rn(__fmaf_rn(a, b, -product), __fmaf_rn(-c, d, product));
 }
 
+LAMBENT_PORTABLE void add_atomically(uint32_t& sum, uint32_t term) { atomicAdd(&sum, term); }
+LAMBENT_PORTABLE void add_atomically(uint64_t& sum, uint64_t term) {
+  atomicAdd(reinterpret_cast<unsigned long long*>(&sum), term);
+}
+
 #else
 
 LAMBENT_PORTABLE uint32_t float_to_bits(float value) { return std::bit_cast<uint32_t>(value); }
@@ -98,6 +104,11 @@ LAMBENT_PORTABLE float product(float a, float b) { return a * b; }
 /// a * b - c * d to within two roundings of the result, and so with the exact sign.
 LAMBENT_PORTABLE float difference_of_products(float a, float b, float c, float d) {
   return static_cast<float>(double{a} * b - double{c} * d);
+}
+
+template <class Whole>
+LAMBENT_PORTABLE void add_atomically(Whole& sum, Whole term) {
+  std::atomic_ref(sum).fetch_add(term, std::memory_order_relaxed);
 }
 
 #endif

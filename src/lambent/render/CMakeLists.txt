@@ -1,5 +1,5 @@
 lambent_layer(render
-  SOURCES baked_scene.cpp checkpoint.cpp complete.cpp film.cpp inspection.cpp
+  SOURCES baked_scene.cpp checkpoint.cpp complete.cpp film.cpp guiding_choice.cpp inspection.cpp
           light_probe.cpp memory_plan.cpp pictures.cpp renderer.cpp schedule.cpp view_arrays.cpp
           denoise/denoiser.cpp denoise/oidn.cpp
   PUBLIC lambent_device lambent_io_checkpoint

@@ -21,6 +21,15 @@ bool has_fog(const bake::Materials& baked) {
          !std::ranges::all_of(baked.arrays.media, is_black, &kernel::Medium::scattering);
 }
 
+bool has_delta_caustics(const kernel::LightArrays<bake::Array>& lights,
+                        const kernel::ViewLighting& view) {
+  return !lights.casters.empty() &&
+         (!lights.point_lights.empty() ||
+          std::ranges::any_of(lights.distant_lights, &kernel::DistantLight::is_delta) ||
+          std::ranges::any_of(std::span(view.lights).first(view.count),
+                              &kernel::ViewLight::is_delta));
+}
+
 }  // namespace
 
 Changes BakedScene::changes_in(const Scene& scene, const bake::Geometry* shapes) const {
@@ -90,10 +99,8 @@ void BakedScene::set_views(std::span<const View> views) {
   const bool cutaway =
       settings.cutaway && std::ranges::any_of(geometry_->flags, kernel::can_be_cut_away);
   const bool has_lighting = std::ranges::any_of(views, &View::has_own_lighting);
-  const kernel::Features features = geometry_->features | materials_.features |
-                                    environment_.features | lights_.features |
-                                    (cutaway ? kernel::feature::cutaway : 0) |
-                                    (has_lighting ? kernel::feature::view_lighting : 0);
+  const kernel::Features needed = features() | (cutaway ? kernel::feature::cutaway : 0) |
+                                  (has_lighting ? kernel::feature::view_lighting : 0);
   const auto area = static_cast<uint32_t>(size_.area());
   frame_ = {{
       .setup = {.width = size_.width,
@@ -105,7 +112,7 @@ void BakedScene::set_views(std::span<const View> views) {
                 .origin = geometry_->origin.position},
       .pixel_count = area * static_cast<uint32_t>(views.size()),
       .sampler = settings.sampler,
-      .variant = kernel::choose_variant(features),
+      .variant = kernel::choose_variant(needed),
       .film = {static_cast<float>(settings.clamp), static_cast<float>(settings.noise_threshold),
                settings.measures_noise(), settings.transparent},
       .has_fog = has_fog(materials_),
@@ -118,6 +125,8 @@ void BakedScene::set_views(std::span<const View> views) {
     frame_.views.push_back({camera, view.seed,
                             bake::media_around(ray_start, *geometry_, materials_),
                             bake::bake_view_lighting(view, lights_, geometry_->origin)});
+    frame_.setup.has_delta_caustics |=
+        has_delta_caustics(lights_.arrays, frame_.views.back().lighting);
     frame_.setup.has_far_plane |= view.camera.clip_far.has_value();
     frame_.setup.starts_in_media |= frame_.views.back().media != kernel::WideMediumStack{};
   }

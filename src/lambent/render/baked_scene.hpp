@@ -54,6 +54,13 @@ class BakedScene {
     if (which.lights) take(identities_);
   }
   const bake::Geometry& geometry() const { return *geometry_; }
+  const bake::Materials& materials() const { return materials_; }
+  const bake::Lights& lights() const { return lights_; }
+  bool has_sky() const { return environment_.mean_luminance > 0; }
+  /// Those that the parts need, whatever the settings and the views.
+  kernel::Features features() const {
+    return geometry_->features | materials_.features | environment_.features | lights_.features;
+  }
   /// Empty unless the settings have an AOV of ids.
   const bake::Identities& identities() const { return identities_; }
   /// The frame of the last views that were set. After `update`, that is the scene's first camera.

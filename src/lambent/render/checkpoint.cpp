@@ -69,6 +69,7 @@ bool Checkpoint::resume(Renderer& renderer, const WarningSink& warn) {
   renderer.schedule_.go_to(saved_ = header.position);
   renderer.count(header.tally, header.render_seconds);
   renderer.reserve_batches();
+  if (!renderer.settings_.aov.empty()) renderer.train();
   renderer.film().catch_up_aovs(header.position);
   found_.reset();
   return true;

@@ -60,6 +60,17 @@ PixelEstimate estimate(const cpu::Probe& probe, kernel::FilmSetup film, uint32_t
   return result;
 }
 
+/// The frame as the renderer has it. If that is guided, the host trains a field of its own.
+cpu::Probe probe_of(cpu::HostScene& host, const BakedScene& baked, TrainingPlan plan) {
+  baked.for_each_part(Changes::all(), [&](const auto& part) { host.set(part); });
+  FrameRequest frame = baked.frame();
+  if (plan.photons > 0) {
+    host.train({plan, true, UINT32_MAX});
+    frame.variant = guided_variant(frame.variant);
+  }
+  return {host, std::move(frame)};
+}
+
 }  // namespace
 
 void replay(const Scene& scene, uint32_t x, uint32_t y, uint32_t sample,
@@ -71,10 +82,12 @@ void replay(const Scene& scene, uint32_t x, uint32_t y, uint32_t sample,
     throw InputError(fmt::format("there is no pixel {},{} in a picture of {}x{}", x, y, size.width,
                                  size.height));
   }
+  GuidingChoice guiding;
+  guiding.update(scene, Changes::all());
+  const bool is_guided = guiding.guides(baked, {scene.cameras[0]});
   cpu::HostScene host;
-  baked.for_each_part(Changes::all(), [&](const auto& part) { host.set(part); });
   const kernel::SampleResult result =
-      cpu::Probe(host, baked.frame())
+      probe_of(host, baked, is_guided ? TrainingPlan::for_picture(size) : TrainingPlan{})
           .trace(y * size.width + x, sample, [&](const cpu::TracedRay& traced) {
             say(ray_text(traced, baked.geometry(), scene));
           });
@@ -88,8 +101,7 @@ Agreement compare_with_cpu(const Renderer& renderer, const Image& picture) {
   constexpr double rounding = 0.01;
   const BakedScene& baked = renderer.baked_scene();
   cpu::HostScene host;
-  baked.for_each_part(Changes::all(), [&](const auto& part) { host.set(part); });
-  const cpu::Probe probe(host, baked.frame());
+  const cpu::Probe probe = probe_of(host, baked, {renderer.statistics().photons});
   const uint32_t device_samples = max(renderer.statistics().samples_per_pixel, 1U);
   const uint32_t host_samples = min(device_samples, 4096U);
 

@@ -8,7 +8,6 @@
 #include <algorithm>
 
 #include "lambent/device/cpu/probe.hpp"
-#include "lambent/kernel/materials/ggx.hpp"
 #include "lambent/render/baked_scene.hpp"
 
 namespace lambent {
@@ -36,12 +35,6 @@ constexpr double least_lit_share = 0.4;
 constexpr double least_stage_share = 0.4;
 constexpr double least_spotlit_share = 0.05;
 
-/// What stands in for smooth solid glass.
-enum class Solids : uint8_t {
-  gauze,  ///< Right for emissive surfaces, which bounces find through any glass.
-  glass   ///< Right for point, spot and directional lights, which no path finds through it.
-};
-
 float least_of(const Textured<float>& number) {
   return number.texture ? min(number.value, number.low) : number.value;
 }
@@ -66,24 +59,11 @@ Textured<float> transmittance_of(const Material& material) {
   return {share(clear.value, least_of(metal)), clear.texture, share(clear.low, least_of(metal))};
 }
 
-bool is_smooth_solid(const Material& material) {
-  const auto is_smooth = [](const Textured<float>& roughness) {
-    return kernel::Ggx::from_roughness(roughness.peak()).is_smooth();
-  };
-  if (!material.solid_ior()) return false;
-  if (const auto* glass = std::get_if<Dielectric>(&material.surface))
-    return is_smooth(glass->roughness);
-  const auto* pbr = std::get_if<MetallicRoughness>(&material.surface);
-  return pbr != nullptr && is_smooth(pbr->roughness) &&
-         (least_of(pbr->transmission) == 1 || pbr->diffuse_transmission.weight.peak() == 0);
-}
-
 // Glass becomes a gauze that shadow rays pass through. So the probe finds a lamp in a bulb at once,
 // where a path tracer might need thousands of samples.
-Material stand_in_for(Material material, Solids solids) {
+Material stand_in_for(Material material) {
   constexpr float albedo = 0.6f;
   constexpr float clearest_gauze = 0.8f;
-  if (solids == Solids::glass && is_smooth_solid(material)) return material;
   if (const Textured<float> through = transmittance_of(material); through.peak() > 0) {
     const float cover = material.alpha_mode == AlphaMode::blend ? material.opacity.peak() : 1;
     material.alpha_mode = AlphaMode::blend;
@@ -103,14 +83,10 @@ Material stand_in_for(Material material, Solids solids) {
 /// Borrows a scene's shapes for as long as it lives, since a copy of the meshes would be slow.
 class StandInScene {
  public:
-  StandInScene(Scene& original, Solids solids, bool has_punctual_lights) : original_(original) {
-    for (const Material& each : original.materials) {
-      scene_.materials.push_back(stand_in_for(each, solids));
-    }
-    if (has_punctual_lights) {
-      scene_.point_lights = original.point_lights;
-      scene_.distant_lights = original.distant_lights;
-    }
+  explicit StandInScene(Scene& original) : original_(original) {
+    for (const Material& each : original.materials) scene_.materials.push_back(stand_in_for(each));
+    scene_.point_lights = original.point_lights;
+    scene_.distant_lights = original.distant_lights;
     scene_.settings.max_depth = 8;
     scene_.settings.cutaway = original.settings.cutaway;
     swap_shapes();
@@ -138,7 +114,6 @@ class StandInScene {
   Scene scene_;
 };
 
-/// In the order of how well it shows.
 enum class Sight : uint8_t { background, dark, lit, bright, glowing };
 using Sights = std::vector<Sight>;
 
@@ -186,7 +161,7 @@ bool is_well_lit(const Sights& sights) {
   return is_spotlit || count_of(sights, Sight::lit) + bright >= least_lit_share * needy;
 }
 
-/// Fills in each view's sights. Where there are some already, it keeps the better of each pair.
+/// Fills in each view's sights.
 void probe_views(StandInScene& stand_in, std::span<const Camera> views,
                  const std::shared_ptr<bake::Geometry>& shapes, std::span<Sights> of_view) {
   BakedScene baked;
@@ -205,13 +180,10 @@ void probe_views(StandInScene& stand_in, std::span<const Camera> views,
     const FrameRequest& frame = frames[view];
     Sights& sights = of_view[view];
     for (uint32_t first = 0; first < most_probe_rounds * wanted; first += wanted) {
-      if (first == sights.size()) {
-        if (needing_light(sights) >= wanted) break;
-        sights.resize(first + wanted, Sight::background);
-      }
+      if (needing_light(sights) >= wanted) break;
+      sights.resize(first + wanted);
       tbb::parallel_for(first, first + wanted, [&](uint32_t i) {
-        if (sights[i] >= Sight::bright) return;
-        sights[i] = std::max(sights[i], sight_at(host, frame, probed_pixel(i, frame.size())));
+        sights[i] = sight_at(host, frame, probed_pixel(i, frame.size()));
       });
     }
   }
@@ -223,16 +195,8 @@ bool own_lights_suffice(Scene& scene, std::span<const Camera> views,
                         const std::shared_ptr<bake::Geometry>& shapes) {
   if (views.empty()) return false;
   std::vector<Sights> of_view(min(views.size(), most_probed_views));
-  const bool glass_may_block = (!scene.point_lights.empty() || !scene.distant_lights.empty()) &&
-                               std::ranges::any_of(scene.materials, is_smooth_solid);
-  if (glass_may_block) {
-    StandInScene stand_in(scene, Solids::glass, true);
-    probe_views(stand_in, views, shapes, of_view);
-  }
-  if (!glass_may_block || std::ranges::any_of(scene.materials, &Material::emits)) {
-    StandInScene stand_in(scene, Solids::gauze, !glass_may_block);
-    probe_views(stand_in, views, shapes, of_view);
-  }
+  StandInScene stand_in(scene);
+  probe_views(stand_in, views, shapes, of_view);
   std::erase_if(of_view,
                 [](const Sights& sights) { return std::ranges::max(sights) == Sight::background; });
   // More than three quarters of the views that see anything.

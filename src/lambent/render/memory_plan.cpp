@@ -14,6 +14,13 @@ DeviceMemory with_planes(DeviceMemory memory, const kernel::FilmSetup& film) {
   return memory;
 }
 
+DeviceMemory with_guiding(DeviceMemory memory, uint64_t bytes) {
+  memory.guiding = bytes;
+  memory.scene += bytes;
+  if (memory.for_frames) *memory.for_frames -= min(bytes, *memory.for_frames);
+  return memory;
+}
+
 MemoryPlan plan_memory(Size size, const DeviceMemory& memory, uint32_t batch_capacity,
                        std::optional<uint64_t> limit) {
   const uint64_t item_bytes = memory.bytes_per_item;
@@ -22,9 +29,13 @@ MemoryPlan plan_memory(Size size, const DeviceMemory& memory, uint32_t batch_cap
   const uint64_t on_device = memory.for_frames ? *memory.for_frames + memory.scene : UINT64_MAX;
   const uint64_t total = min(on_device, limit.value_or(UINT64_MAX));
   if (const uint64_t needed = memory.scene + row_bytes + least_items * item_bytes; needed > total) {
-    throw SystemError(fmt::format(
-        "the scene and one row of the picture need {} on the device, and {} {}", bytes_text(needed),
-        bytes_text(total), total == on_device ? "are free" : "are free under the memory limit"));
+    const std::string advice =
+        memory.guiding == 0 ? ""
+                            : fmt::format("; --guiding off saves {}", bytes_text(memory.guiding));
+    throw SystemError(
+        fmt::format("the scene and one row of the picture need {} on the device, and {} {}{}",
+                    bytes_text(needed), bytes_text(total),
+                    total == on_device ? "are free" : "are free under the memory limit", advice));
   }
 
   // Small batches cost less speed than bands do, but tiny ones would leave the device idle.

@@ -16,6 +16,8 @@ inline constexpr uint64_t most_pixels_in_a_band = 1 << 26;
 
 /// Adds what the film's other planes take, and what fills them.
 DeviceMemory with_planes(DeviceMemory memory, const kernel::FilmSetup& film);
+/// As it will be while a guiding field that takes that many bytes is trained.
+DeviceMemory with_guiding(DeviceMemory memory, uint64_t bytes);
 
 /// `limit` covers the scene too. Throws SystemError, with the bytes needed and free, if not even
 /// one row fits the device.

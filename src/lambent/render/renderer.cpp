@@ -41,6 +41,8 @@ void Renderer::set_scene(const Scene& scene, Changes changes,
   const Stopwatch baking;
   const bool has_new_settings = !baked_.was_baked_with(scene.settings);
   changes = baked_.update(scene, changes, std::move(shapes), build_context());
+  guiding_.update(scene, changes);
+  const bool is_guided = guiding_.guides(baked_, {scene.cameras[0]});
   times_.building += baking.seconds();
   if (statistics_.size != baked_.frame().size()) room_for_views_ = 1;
   statistics_ = {.device = device_->name(),
@@ -49,10 +51,12 @@ void Renderer::set_scene(const Scene& scene, Changes changes,
                  .bvh_seconds = changes.shapes ? baked_.geometry().bvh_seconds : 0,
                  .builder = bake::builder_names.at(static_cast<size_t>(baked_.geometry().builder)),
                  .denoiser = scene.settings.denoise ? denoiser_->device_name() : ""};
+  if (is_guided) statistics_.photons = training_plan().photons;
   const Stopwatch uploading;
   baked_.for_each_part(changes, [&](const auto& part) { device_->upload(part); });
   views_ = {{scene.cameras[0], scene.settings.seed}};
   settings_ = scene.settings;
+  if (changes.lights) training_ = {};
   const bool is_unlit = is_unlit_model(scene) && !settings_.clay;
   automatic_tone_map_ = resolve_tone_map(ToneMap::automatic, scene.is_model, is_unlit,
                                          scene.environment.value_or(Environment{}));
@@ -79,8 +83,11 @@ void Renderer::set_views(std::span<const View> views) {
   film_.reset();
   views_.assign(views.begin(), views.end());
   baked_.set_views(views);
-  if (views.size() > room_for_views_) {
-    room_for_views_ = views.size();
+  const bool are_guided =
+      std::ranges::all_of(views, [&](const View& view) { return guiding_.guides(baked_, view); });
+  statistics_.photons = are_guided ? training_plan().photons : 0;
+  if (views.size() > room_for_views_ || needs_training()) {
+    room_for_views_ = max(room_for_views_, views.size());
     plan_frames();
   }
   const Schedule earlier = schedule_;
@@ -103,7 +110,8 @@ size_t Renderer::views_per_launch() const {
 std::span<const View> Renderer::first_launch_of(std::span<const View> views) const {
   views = views.first(min(views.size(), views_per_launch()));
   const auto end = std::ranges::find_if(views, [&](const View& view) {
-    return view.has_own_lighting() != views[0].has_own_lighting();
+    return view.has_own_lighting() != views[0].has_own_lighting() ||
+           guiding_.guides(baked_, view) != guiding_.guides(baked_, views[0]);
   });
   return {views.begin(), end};
 }
@@ -119,7 +127,8 @@ void Renderer::prepare_denoiser(const Settings& settings) {
 
 // It is planned for the most views so far, so that fewer allocate nothing.
 void Renderer::plan_frames() {
-  const DeviceMemory memory = with_planes(device_->memory(), baked_.frame().film);
+  DeviceMemory memory = with_planes(device_->memory(), baked_.frame().film);
+  if (needs_training()) memory = with_guiding(memory, training_plan().bytes());
   const MemoryPlan plan =
       plan_memory(frame_room(), memory, device_->batch_capacity(), memory_limit_);
   check_host_memory(frame_room(), memory, plan, settings_);
@@ -131,7 +140,8 @@ Size Renderer::frame_room() const {
 }
 
 void Renderer::begin_frame() {
-  const FrameRequest& frame = baked_.frame();
+  FrameRequest frame = baked_.frame();
+  if (statistics_.photons > 0) frame.variant = guided_variant(frame.variant);
   const Size room = frame_room();
   const auto schedule_for = [&](uint64_t pixels) {
     return Schedule(static_cast<uint32_t>(pixels), plan_.batch_capacity, batch_seconds_,
@@ -187,12 +197,31 @@ void Renderer::skip_to_goal() {
       0);
 }
 
+bool Renderer::train(const Progress& progress) {
+  while (needs_training()) {
+    const Stopwatch stopwatch;
+    const TrainingStep step = training_.next(training_plan(), device_->batch_capacity());
+    // A device that throws may be left with no field at all.
+    const TrainingSchedule so_far = std::exchange(training_, {});
+    const bool is_finished = device_->train(step);
+    training_ = so_far;
+    const double seconds = stopwatch.seconds();
+    training_.finish(step, is_finished, seconds / batch_seconds_);
+    statistics_.training_seconds += seconds;
+    statistics_.build_seconds += seconds;
+    times_.building += seconds;
+    statistics_.device_bytes = device_->bytes_in_use();
+    if (progress && !progress(share_done())) return false;
+  }
+  return true;
+}
+
 bool Renderer::render(const Progress& progress) {
   Film& target = film();
   bool go_on = true;
   while (const auto batch = schedule_.next(goal_, statistics_.render_seconds)) {
     if (has_converged_) break;
-    if (!go_on) return false;
+    if (!go_on || !train(progress)) return false;
     if (is_between_passes()) samples_before_pass_ = statistics_.samples;
     const Stopwatch stopwatch;
     const kernel::Tally tally = target.render(*batch);

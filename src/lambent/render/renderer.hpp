@@ -9,6 +9,7 @@
 #include "lambent/device/devices.hpp"
 #include "lambent/render/baked_scene.hpp"
 #include "lambent/render/film.hpp"
+#include "lambent/render/guiding_choice.hpp"
 #include "lambent/render/memory_plan.hpp"
 #include "lambent/render/schedule.hpp"
 #include "lambent/render/view_arrays.hpp"
@@ -25,11 +26,13 @@ struct Statistics {
   uint64_t samples = 0;
   uint64_t rays = 0;
   uint64_t nonfinite_samples = 0;
-  double build_seconds = 0;    ///< Baking.
-  double bvh_seconds = 0;      ///< The part of that which the BVH took.
-  std::string_view builder{};  ///< Of the BVH.
-  double init_seconds = 0;     ///< Uploading, allocating and `render_init`.
-  double render_seconds = 0;   ///< All batches.
+  double build_seconds = 0;     ///< Baking, and training the guiding field.
+  double bvh_seconds = 0;       ///< The part of that which the BVH took.
+  std::string_view builder{};   ///< Of the BVH.
+  uint32_t photons = 0;         ///< That the guiding field is trained on; 0 without guiding.
+  double training_seconds = 0;  ///< The part of `build_seconds` that it took.
+  double init_seconds = 0;      ///< Uploading, allocating and `render_init`.
+  double render_seconds = 0;    ///< All batches.
   uint64_t device_bytes = 0;
   uint32_t parts = 1;    ///< The bands of rows that the device takes in turn.
   std::string denoiser;  ///< Its device, if there is one.
@@ -92,9 +95,9 @@ class Renderer {
     set_scene(scene, baked_.changes_in(scene, shapes.get()), shapes);
   }
   /// Starts empty pictures from these views, which each launch then works on together. A view has
-  /// the same bits alone or among others, if all or none of them have lighting of their own: that
-  /// takes another variant of the kernel, which a GPU may round differently. Throws InputError if a
-  /// view is not valid.
+  /// the same bits alone or among others, if they are those of one `first_launch_of`. Lighting
+  /// of their own takes another variant of the kernel, which a GPU may round differently, and they
+  /// are guided only if all would be. Throws InputError if a view is not valid.
   void set_views(std::span<const View> views);
   /// As many as keep the device busy. More only take memory.
   size_t views_per_launch() const;
@@ -108,6 +111,10 @@ class Renderer {
   /// they were met; if not, another call goes on to the same bits as an unbroken run.
   bool render(const Progress& progress = {});
 
+  /// Whether `render` will first train the guiding field, with calls of `progress` but no samples.
+  bool needs_training() const {
+    return statistics_.photons > 0 && !training_.has_finished(training_plan());
+  }
   bool is_between_passes() const { return schedule_.position().next_pixel == 0; }
 
   /// Renders any number of views, a launch at a time. `take` gets the pictures in order,
@@ -161,6 +168,9 @@ class Renderer {
   /// Throws InputError if there is no scene.
   Film& film() const;
   Size frame_room() const;
+  TrainingPlan training_plan() const { return TrainingPlan::for_picture(statistics_.size); }
+  /// Returns false if `progress` said to stop before the field was finished.
+  bool train(const Progress& progress = {});
   void plan_frames();
   void begin_frame();
   void set_display(Display display);
@@ -193,6 +203,8 @@ class Renderer {
   Settings settings_;                              ///< Its tone map is never automatic.
   ToneMap automatic_tone_map_ = ToneMap::agx;
   std::optional<WorldBounds> bounds_;  ///< Measured when an AOV of positions first needs them.
+  GuidingChoice guiding_;
+  TrainingSchedule training_;
   MemoryPlan plan_{};
   Goal goal_{};
   Schedule schedule_;

@@ -62,4 +62,16 @@ void Schedule::finish(const kernel::Batch& batch, double seconds) {
                                   : kernel::Position{position_.samples, batch.sample_count, end};
 }
 
+TrainingStep TrainingSchedule::next(TrainingPlan plan, uint32_t batch_capacity) const {
+  if (plan == plan_) return {plan, false, photons_per_step_};
+  return {plan, true, max(batch_capacity / 64, 1U)};
+}
+
+void TrainingSchedule::finish(const TrainingStep& step, bool is_last, double length) {
+  plan_ = step.plan;
+  is_finished_ = is_last;
+  const double photons = step.most_photons / clamp(length, 0.25, 2.0);
+  photons_per_step_ = static_cast<uint32_t>(clamp<double>(photons, 1024, step.plan.photons));
+}
+
 }  // namespace lambent

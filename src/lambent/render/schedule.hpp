@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "lambent/device/training.hpp"
 #include "lambent/kernel/film/film.hpp"
 #include "lambent/kernel/integrator/job.hpp"
 
@@ -69,6 +70,21 @@ class Schedule {
   uint64_t capacity_ = 0;
   uint64_t budget_ = 0;  ///< The most items in the next batch.
   kernel::Position position_;
+};
+
+/// Cuts training into steps that take about as long as a batch.
+class TrainingSchedule {
+ public:
+  bool has_finished(TrainingPlan plan) const { return plan == plan_ && is_finished_; }
+  /// Another plan than the last starts anew.
+  TrainingStep next(TrainingPlan plan, uint32_t batch_capacity) const;
+  /// `length` is the step's time over that of a batch.
+  void finish(const TrainingStep& step, bool is_last, double length);
+
+ private:
+  TrainingPlan plan_;
+  bool is_finished_ = false;
+  uint32_t photons_per_step_ = 0;
 };
 
 }  // namespace lambent

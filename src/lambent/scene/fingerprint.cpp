@@ -161,7 +161,7 @@ Fingerprint fingerprint_of(const Scene& scene) {
                distant_lights, animation_seconds, is_model] = scene;
   const auto& [given_size, spp, time, max_depth, seed, sampler, filter, clay, display,
                light_picking, transparent, shadow_catcher, ground_height, clamp_level,
-               noise_threshold, denoise, aov, build_effort, cutaway, world_up] = settings;
+               noise_threshold, denoise, aov, build_effort, cutaway, world_up, guiding] = settings;
   const Size size = frame_size(scene);
   const auto name = [](const auto& names, auto value) {
     return std::string(names.at(static_cast<size_t>(value)));
@@ -180,6 +180,7 @@ Fingerprint fingerprint_of(const Scene& scene) {
                     {"clay", fmt::format("{}", clay)},
                     {"transparent", fmt::format("{}", transparent)}};
   // These are left out at their defaults, so that checkpoints without them still match.
+  if (guiding != Guiding::automatic) parts["guiding"] = name(guiding_names, guiding);
   if (cutaway) parts["cutaway"] = "true";
   if (shadow_catcher) parts["shadow_catcher"] = "true";
   if (shadow_catcher && ground_height) parts["ground_height"] = fmt::format("{}", *ground_height);

@@ -23,6 +23,10 @@ enum class LightPicking : uint8_t { automatic, tree, power };
 /// How much time goes into the BVHs that rays traverse. It changes speed, and no bit of a picture.
 enum class BuildEffort : uint8_t { automatic, quick, thorough };
 
+/// Whether paths follow what photons have learned. It changes the noise, and not the converged
+/// picture.
+enum class Guiding : uint8_t { automatic, on, off };
+
 struct Settings {
   std::optional<Size> size;
   /// Rendering stops at whichever of the two comes first; with neither, at the default count.
@@ -45,6 +49,7 @@ struct Settings {
   BuildEffort build_effort = BuildEffort::automatic;
   bool cutaway = false;
   UpAxis world_up = UpAxis::y;
+  Guiding guiding = Guiding::automatic;
 
   /// Whether the film must keep the squares of the samples too.
   bool measures_noise() const { return noise_threshold > 0 || aov.has(Aov::variance); }
@@ -63,6 +68,7 @@ inline constexpr Range<float> exposure_range{-64, 64};
 inline constexpr std::array<std::string_view, 2> sampler_names{"sobol", "random"};
 inline constexpr std::array<std::string_view, 3> filter_names{"box", "tent", "gaussian"};
 inline constexpr std::array<std::string_view, 3> light_picking_names{"auto", "tree", "power"};
+inline constexpr std::array<std::string_view, 3> guiding_names{"auto", "on", "off"};
 inline constexpr std::array<std::string_view, 3> build_effort_names{"auto", "quick", "thorough"};
 
 /// Calls `visit(name, help, field, domain)` for each setting. The domain of an enumeration, or of
@@ -83,6 +89,8 @@ void for_each_setting(SettingsType& settings, Visitor&& visit) {
   visit("filter", "The pixel filter", settings.filter, filter_names);
   visit("light_picking", "How shadow rays pick a light; auto takes the tree if there are many",
         settings.light_picking, light_picking_names);
+  visit("guiding", "Steer paths towards light that is hard to find; auto does where that pays",
+        settings.guiding, guiding_names);
   visit("clay", "Make all that emits nothing opaque Lambertian grey", settings.clay,
         Range<bool>{false, true});
   visit("transparent", "Leave the background out, and give the picture an alpha channel",

@@ -16,6 +16,7 @@ class Settings(TypedDict, total=False):
     sampler: Literal["sobol", "random"] | None
     filter: Literal["box", "tent", "gaussian"] | None
     light_picking: Literal["auto", "tree", "power"] | None
+    guiding: Literal["auto", "on", "off"] | None
     clay: bool | None
     transparent: bool | None
     exposure: float | None

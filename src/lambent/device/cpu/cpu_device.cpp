@@ -54,6 +54,10 @@ class CpuDevice final : public Device {
   void upload(const bake::Lights& lights) override { scene_.set(lights); }
   void upload(const bake::Identities& identities) override { scene_.set(identities); }
 
+  bool train(const TrainingStep& step) override {
+    return in_arena([&] { return scene_.train(step); });
+  }
+
   void begin_frame(const FrameRequest& frame, uint32_t batch_items) override {
     frame_ = frame;
     const size_t size = size_t{frame.pixel_count} * frame.film.plane_count();

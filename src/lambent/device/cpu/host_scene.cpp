@@ -42,6 +42,17 @@ void HostScene::set(const bake::Environment& environment) {
 
 void HostScene::set(const bake::Lights& lights) {
   view_.lights = {view_of(lights.arrays, light_bytes_), view_.lights.environment};
+  view_.guiding = {};
+  trainer_.reset();
+}
+
+bool HostScene::train(const TrainingStep& step) {
+  if (step.starts_anew)
+    trainer_.emplace(step.plan, view_,
+                     kernel::ConstSpan<kernel::SobolTable>{&bake::sobol_table(), 1});
+  const bool is_finished = trainer_.value().advance(step.most_photons);
+  view_.guiding = trainer_->field();
+  return is_finished;
 }
 
 }  // namespace lambent::cpu

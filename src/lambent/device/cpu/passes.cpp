@@ -2,10 +2,16 @@
 
 #include <tbb/parallel_for.h>
 
+#include "lambent/kernel/caustics/delta_caustics.hpp"
 #include "lambent/kernel/integrator/guides.hpp"
 #include "lambent/kernel/integrator/shadow_catcher.hpp"
 
 namespace lambent::cpu {
+
+kernel::SampleResult add_delta_caustics(const Job& job, kernel::SampleResult result, uint32_t pixel,
+                                        uint32_t sample) {
+  return kernel::DeltaCaustics(job).apply(result, pixel, sample);
+}
 
 kernel::SampleResult catch_shadow(const Job& job, kernel::SampleResult result, uint32_t pixel,
                                   uint32_t sample) {

@@ -5,6 +5,8 @@
 
 namespace lambent::cpu {
 
+kernel::SampleResult add_delta_caustics(const Job& job, kernel::SampleResult result, uint32_t pixel,
+                                        uint32_t sample);
 kernel::SampleResult catch_shadow(const Job& job, kernel::SampleResult result, uint32_t pixel,
                                   uint32_t sample);
 

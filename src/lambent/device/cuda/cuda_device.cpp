@@ -105,6 +105,14 @@ void CudaDevice::run_kernels(std::string_view operation, const Start& start) con
   }
 }
 
+bool CudaDevice::train(const TrainingStep& step) {
+  const GpuScope scope = gpu_.select();
+  bool is_finished = false;
+  run_kernels("training the guiding field",
+              [&] { is_finished = scene_.train(step, sobol_.view()); });
+  return is_finished;
+}
+
 BatchCounters CudaDevice::read_counters() const {
   BatchCounters counters{};
   counters_.download({&counters, 1});
@@ -137,6 +145,7 @@ kernel::Tally CudaDevice::render(const kernel::Batch& batch) {
       launch_megakernel(frame_.variant, gpu_.multiprocessors, layout_, work, items, results, hits,
                         counters_.span());
     }
+    if (work.frame.has_delta_caustics) launch_add_delta_caustics(work, items, results);
     if (work.frame.catches_shadows) launch_catch_shadows(work, items, results);
     if (batch.adds_color()) launch_accumulate(items, results_.view(), film(), counters_.span());
     if (adds_hits) launch_accumulate_aovs(work, items, results_.view(), hits_.view(), film());

@@ -23,6 +23,7 @@ class CudaDevice final : public Device {
   void upload(const bake::Lights& lights) override { set(lights); }
   void upload(const bake::Identities& identities) override { set(identities); }
 
+  bool train(const TrainingStep& step) override;
   void begin_frame(const FrameRequest& frame, uint32_t batch_items) override;
   void reserve(uint32_t batch_items) override;
   kernel::Tally render(const kernel::Batch& batch) override;

@@ -61,7 +61,16 @@ void DeviceScene::set(const bake::Environment& environment) {
 }
 
 void DeviceScene::set(const bake::Lights& lights) {
+  view_.guiding = {};
+  trainer_.reset();
   view_.lights = {replace(lights_, lights.arrays), view_.lights.environment};
+}
+
+bool DeviceScene::train(const TrainingStep& step, DeviceView<kernel::SobolTable> sobol) {
+  if (step.starts_anew) trainer_.emplace(step.plan, view_, sobol);
+  const bool is_finished = trainer_.value().advance(step.most_photons);
+  view_.guiding = trainer_->field();
+  return is_finished;
 }
 
 void DeviceScene::set(const bake::Identities& identities) {
@@ -72,7 +81,8 @@ void DeviceScene::set(const bake::Identities& identities) {
 
 uint64_t DeviceScene::bytes() const {
   return bytes_of(geometry_) + bytes_of(materials_) + bytes_of(environment_) + bytes_of(lights_) +
-         object_ids_.bytes() + tables_.bytes() + handles_.bytes() + texel_bytes_;
+         object_ids_.bytes() + tables_.bytes() + handles_.bytes() + texel_bytes_ +
+         (trainer_ ? trainer_->bytes() : 0);
 }
 
 }  // namespace lambent::cuda

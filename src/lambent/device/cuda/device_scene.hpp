@@ -6,16 +6,12 @@
 #include "lambent/bake/lights.hpp"
 #include "lambent/bake/materials.hpp"
 #include "lambent/device/cuda/buffer.hpp"
+#include "lambent/device/cuda/gpu_trainer.hpp"
+#include "lambent/device/cuda/kernels.hpp"
 #include "lambent/device/cuda/texture.hpp"
 #include "lambent/device/device.hpp"
 
 namespace lambent::cuda {
-
-/// A scene that is known to be in device memory.
-class DeviceSceneView : public kernel::SceneView {
-  friend class DeviceScene;
-  explicit DeviceSceneView(const kernel::SceneView& view) : kernel::SceneView(view) {}
-};
 
 /// Copies of baked arrays in device memory, and the kernel's view of them.
 class DeviceScene {
@@ -27,6 +23,9 @@ class DeviceScene {
   void set(const bake::Environment& environment);
   void set(const bake::Lights& lights);
   void set(const bake::Identities& identities);
+
+  /// As a Device does, but it does not wait for the GPU.
+  bool train(const TrainingStep& step, DeviceView<kernel::SobolTable> sobol);
 
   DeviceSceneView view() const { return DeviceSceneView(view_); }
   uint64_t bytes() const;
@@ -43,6 +42,7 @@ class DeviceScene {
   std::map<std::shared_ptr<const Bitmap>, TexelArray> bitmaps_;
   std::deque<TextureObject> textures_;
   Buffer<kernel::TextureHandle> handles_;
+  std::optional<GpuTrainer> trainer_;
   uint64_t texel_bytes_ = 0;
 };
 

@@ -2,13 +2,20 @@
 #pragma once
 
 #include "lambent/device/cuda/curand_streams.hpp"
-#include "lambent/device/cuda/device_scene.hpp"
+#include "lambent/device/cuda/device_span.hpp"
 #include "lambent/device/cuda/pool_layout.hpp"
-#include "lambent/device/device.hpp"
+#include "lambent/device/frame.hpp"
+#include "lambent/kernel/film/develop.hpp"
 
 namespace lambent::cuda {
 
 // The kernel's own arguments, in types that can be made from device memory only.
+
+/// A scene that is known to be in device memory.
+class DeviceSceneView : public kernel::SceneView {
+  friend class DeviceScene;
+  explicit DeviceSceneView(const kernel::SceneView& view) : kernel::SceneView(view) {}
+};
 
 struct Job : kernel::Job<CurandStreams> {
   Job(const DeviceSceneView& scene, const FrameRequest& request,
@@ -57,6 +64,9 @@ void launch_list_active(const Job& job, const kernel::Batch& batch, const Film& 
 void launch_megakernel(size_t variant, uint32_t multiprocessors, const PoolLayout& layout,
                        const Job& job, const Items& items, DeviceSpan<kernel::SampleResult> results,
                        DeviceSpan<kernel::CameraHit> hits, DeviceSpan<BatchCounters> counters);
+/// Adds the light that delta lights send by way of glass and mirrors.
+void launch_add_delta_caustics(const Job& job, const Items& items,
+                               DeviceSpan<kernel::SampleResult> results);
 /// Darkens the results that see the ground in shadow.
 void launch_catch_shadows(const Job& job, const Items& items,
                           DeviceSpan<kernel::SampleResult> results);

@@ -94,6 +94,10 @@ class MultiDevice final : public Device {
     workers_.run_on_all(request::Upload{&part});
   }
 
+  bool train(const TrainingStep& step) override {
+    const std::vector<WithPayload<Reply>> replies = workers_.run_on_all(request::Train{step});
+    return std::ranges::all_of(replies, [](const auto& reply) { return reply.head.is_trained; });
+  }
   void begin_frame(const FrameRequest& frame, uint32_t batch_items) override;
   void reserve(uint32_t batch_items) override {
     workers_.run_on_all(request::Reserve{batch_items});

@@ -23,6 +23,7 @@ WithPayload<Reply> RequestHandler::handle(WithPayload<Request> request) {
             std::visit([&](const auto* part) { device_->upload(*part); }, it.part);
           },
           [&](const request::MeasureMemory&) { reply.head.memory = device_->memory(); },
+          [&](const request::Train& it) { reply.head.is_trained = device_->train(it.step); },
           [&](const request::BeginFrame& it) {
             const auto views = values_in<kernel::ViewSetup>(request.payload);
             device_->begin_frame({it.frame, {views.begin(), views.end()}},

@@ -17,6 +17,9 @@ struct Upload {
       part;
 };
 struct MeasureMemory {};
+struct Train {
+  TrainingStep step;
+};
 /// The views are the request's payload.
 struct BeginFrame {
   FrameParameters frame;
@@ -48,15 +51,16 @@ struct Develop {
 
 }  // namespace request
 
-using Request =
-    std::variant<request::Upload, request::MeasureMemory, request::BeginFrame, request::Reserve,
-                 request::Render, request::Read, request::Write, request::Develop>;
+using Request = std::variant<request::Upload, request::MeasureMemory, request::Train,
+                             request::BeginFrame, request::Reserve, request::Render, request::Read,
+                             request::Write, request::Develop>;
 
 struct Reply {
   kernel::Tally tally;
   DeviceMemory memory{};
   uint64_t bytes_in_use = 0;
   double seconds = 0;
+  bool is_trained = false;
 };
 
 /// An array of any length that goes with a request or a reply.

@@ -2,10 +2,16 @@
 #pragma once
 
 #include "lambent/kernel/bvh/traversal.hpp"
+#include "lambent/kernel/guiding/guided_bsdf.hpp"
 #include "lambent/kernel/integrator/presence.hpp"
 #include "lambent/kernel/integrator/transmittance.hpp"
 
 namespace lambent::kernel {
+
+struct Unobserved {
+  template <class... Arguments>
+  LAMBENT_PORTABLE void operator()(const Arguments&... /*arguments*/) const {}
+};
 
 /// The steps of a path. The loop around them belongs to each device, and comes down to:
 ///
@@ -27,8 +33,12 @@ class Integrator {
   LAMBENT_PORTABLE void start(Path& path, uint32_t pixel, uint32_t sample) const {
     set_current_sample({pixel, sample});
     const SampleId id = job_.sampler.identify(pixel, sample);
+    start(path, id, job_.camera_ray(id));
+  }
+
+  LAMBENT_PORTABLE void start(Path& path, SampleId id, const Ray& ray) const {
     path.sample = id;
-    path.ray = job_.camera_ray(id);
+    path.ray = ray;
     path.radiance = {};
     path.throughput = Rgb::all(1);
     path.pdf = infinity;
@@ -47,10 +57,14 @@ class Integrator {
     }
     if constexpr (has_solids) {
       path.radiance_scale = 1;
-      path.media = job_.frame.starts_in_media ? MediumStack<F>::from(job_.view_of(pixel).media)
+      path.media = job_.frame.starts_in_media ? MediumStack<F>::from(job_.view_of(id.pixel).media)
                                               : MediumStack<F>{};
     }
     if constexpr (has_volumes) path.wavelength = 0;
+    if constexpr (is_guided) {
+      path.cell = 0;
+      path.outlook = {0, 1};
+    }
   }
 
   /// `Search` is `Traversal<F>`, or a device's own with the same methods.
@@ -98,6 +112,17 @@ class Integrator {
     return false;
   }
 
+  /// All of the above for one ray, for the small kernels, in which a thread keeps its path.
+  LAMBENT_PORTABLE bool trace(Path& path) const {
+    Traversal<F> traversal;
+    typename Traversal<F>::Stack stack;
+    CandidateStorage candidates;
+    begin_ray(path, traversal, stack);
+    resume_ray(path, traversal);
+    while (!traversal.finished()) advance(path, traversal, stack, candidates);
+    return end_ray(path, traversal.nearest(), candidates);
+  }
+
   /// For a path that has no ray left.
   LAMBENT_PORTABLE SampleResult finish(Path& path) const {
     set_current_sample({path.sample.pixel, path.sample.index});
@@ -114,9 +139,10 @@ class Integrator {
 
   /// Gathers the light at the path's hit, and leaves its next rays, if any. If this is the first
   /// surface on the camera ray, `record` gets its CameraHit, and returns whether it has kept it.
-  /// A caller that knows the hit's group may leave other materials out of `Surfaces`.
-  template <Features Surfaces = F, class Record>
-  LAMBENT_PORTABLE void shade(Path& path, const Record& record) const {
+  /// A caller that knows the hit's group may leave other materials out of `Surfaces`. If the path
+  /// is to be scattered, `observe` first gets the vertex and its BSDF.
+  template <Features Surfaces = F, class Record, class Observe = Unobserved>
+  LAMBENT_PORTABLE void shade(Path& path, const Record& record, const Observe& observe = {}) const {
     set_current_sample({path.sample.pixel, path.sample.index});
     const Arrival<F>& arrival = path.arrival;
     if (job_.frame.has_far_plane && path.depth == 0 &&
@@ -142,23 +168,42 @@ class Integrator {
     if (has(F, feature::surface_detail) && material.unlit && path.is_line_of_sight) {
       gather(path, material.color_at(reader(point.attributes)), 0);
     } else if (path.depth < job_.frame.max_depth || (has(F, feature::panes) && material.is_pane)) {
-      scatter<Surfaces>(path, point, material, from_front);
+      scatter<Surfaces>(path, point, material, from_front, observe);
     }
   }
 
-  /// What `shade` does for an arrival that `passes_by`, less the medium on the way there.
+  /// What `shade` does for a face that is not there, less the medium on the way to it.
   LAMBENT_PORTABLE void pass_by(Path& path) const {
     SurfacePoint point = surface_point_at<F>(job_.geometry, path.ray, path.arrival.hit);
-    point.margin = path.arrival.clearance;
+    point.margin = max(point.margin, path.arrival.clearance);
     go_straight_on(path, point, job_.appearance.materials[point.material],
                    dot(path.ray.direction, point.normal) < 0);
+  }
+
+  /// That of the path's hit. If it disperses light, the path takes on a wavelength.
+  LAMBENT_PORTABLE Boundary<F> boundary(Path& path, const Material& material,
+                                        bool from_front) const {
+    const ConstSpan<Medium> media = job_.appearance.media;
+    float nanometres = 0;
+    if constexpr (has_volumes) {
+      if (path.wavelength == 0 && media[material.interior].dispersion > 0) {
+        const Wavelength wavelength =
+            Wavelength::sample(job_.sampler.draw(path.sample, draw_for::wavelength).choice());
+        path.wavelength = wavelength.nanometres;
+        path.throughput *= wavelength.weight;
+      }
+      nanometres = path.wavelength;
+    }
+    return Boundary<F>::of(media, path.media, media_beyond(path, material, from_front),
+                           material.interior, from_front, nanometres);
   }
 
  private:
   static constexpr bool has_solids = has(F, feature::solids);
   static constexpr bool has_volumes = has(F, feature::volumes);
   static constexpr bool may_pass = has(F, feature::passable);
-  static constexpr uint32_t first_roulette_depth = 3;
+  static constexpr bool is_guided = has(F, feature::guiding);
+  static constexpr uint32_t first_roulette_depth = is_guided ? 1 : 3;
   /// Paths with more throughput than this always survive roulette, and other survivors are
   /// reweighted up to it. Much of a room's light comes by paths that have lost most of their
   /// weight, and lifting them to 1 makes more noise than the rays that it saves would take away.
@@ -166,7 +211,7 @@ class Integrator {
   /// Going straight on is not limited by depth, so this is what ends a path that keeps doing it.
   static constexpr uint32_t most_rays = 1 << 15;
   /// Beyond it, draws for a bounce would have the numbers of others.
-  static constexpr uint32_t most_depth = draw_for::ground / 2 - 1;
+  static constexpr uint32_t most_depth = draw_for::caustics / 2 - 1;
 
   /// Where a shadow ray goes, in the shading frame. The density is zero if there is none.
   struct DirectLight {
@@ -181,6 +226,10 @@ class Integrator {
 
   LAMBENT_PORTABLE const ViewLighting& lighting_of(const Path& path) const {
     return job_.lighting_of(path.sample.pixel);
+  }
+
+  LAMBENT_PORTABLE const LightShares* light_shares(uint32_t cell) const {
+    return is_guided ? &job_.guiding.lights[cell] : nullptr;
   }
 
   LAMBENT_PORTABLE TextureReader<F> reader(const SurfaceAttributes& attributes) const {
@@ -219,7 +268,8 @@ class Integrator {
       coat_normal = unit_or(tangents.to_world(read(layered->coat_normal)), tangents.z);
     }
     gather(path, material.emitted(read, from_front, dot(path.ray.direction, coat_normal)),
-           job_.lights.template pdf<F>(lighting_of(path), last_vertex(path), point));
+           job_.lights.template pdf<F>(lighting_of(path), last_vertex(path), point,
+                                       light_shares(path.cell)));
   }
 
   /// Adds the view's own lights that the path's ray passes within that distance.
@@ -250,12 +300,13 @@ class Integrator {
   LAMBENT_PORTABLE void gather_background(Path& path) const {
     if (job_.frame.transparent && path.depth == 0) return cover_by_absorption(path);
     gather_view_lights(path, infinity);
-    const EnvironmentValue sky =
-        job_.lights.template background<F>(lighting_of(path), path.ray.direction);
+    const EnvironmentValue sky = job_.lights.template background<F>(
+        lighting_of(path), path.ray.direction, light_shares(path.cell));
     gather(path, sky.radiance, sky.pdf);
     if constexpr (has(F, feature::punctual_lights)) {
       for (uint32_t i = 0; i < job_.lights.distant_lights.size; ++i) {
-        const DistantLight sun = job_.lights.template distant<F>(lighting_of(path), i);
+        const DistantLight sun =
+            job_.lights.template distant<F>(lighting_of(path), i, light_shares(path.cell));
         if (sun.covers(path.ray.direction)) gather(path, sun.radiance(), sun.pdf());
       }
     }
@@ -311,26 +362,9 @@ class Integrator {
     path.continues = path.rays < most_rays && (sees_through || !is_black(path.throughput));
   }
 
-  LAMBENT_PORTABLE Boundary<F> boundary(Path& path, const Material& material,
-                                        bool from_front) const {
-    const ConstSpan<Medium> media = job_.appearance.media;
-    float nanometres = 0;
-    if constexpr (has_volumes) {
-      if (path.wavelength == 0 && media[material.interior].dispersion > 0) {
-        const Wavelength wavelength =
-            Wavelength::sample(job_.sampler.draw(path.sample, draw_for::wavelength).choice());
-        path.wavelength = wavelength.nanometres;
-        path.throughput *= wavelength.weight;
-      }
-      nanometres = path.wavelength;
-    }
-    return Boundary<F>::of(media, path.media, media_beyond(path, material, from_front),
-                           material.interior, from_front, nanometres);
-  }
-
-  template <Features Surfaces>
+  template <Features Surfaces, class Observe>
   LAMBENT_PORTABLE void scatter(Path& path, const SurfacePoint& point, const Material& material,
-                                bool from_front) const {
+                                bool from_front, const Observe& observe) const {
     const TextureReader<F> read = reader(point.attributes);
     Vertex<F> vertex = Vertex<F>::at(point, material, read, -path.ray.direction);
     if constexpr (has_solids) vertex.boundary = boundary(path, material, from_front);
@@ -341,6 +375,7 @@ class Integrator {
       if constexpr (has(F, feature::panes)) path.straight_distance += path.arrival.hit.distance;
       vertex.covers_others = path.passed_face != 0;
     }
+    if constexpr (is_guided) vertex.cell = job_.guiding.cell_at(vertex.position, vertex.normal);
     // Past the last bounce a path may still go through panes. Its last shadow ray did, and MIS
     // shares the light between the two.
     const bool is_spent = has(F, feature::panes) && path.depth >= job_.frame.max_depth;
@@ -349,8 +384,15 @@ class Integrator {
     const ShadingContext<F> context =
         vertex.context(job_.appearance, material, read, -path.ray.direction);
     const Draw draw = job_.sampler.draw(path.sample, draw_for::scattering(path.depth));
-    const BsdfSample onwards = material.surface.visit<Surfaces>(
-        [&](const auto& surface) { return scatter_by(surface.at(context), path, light, draw); });
+    const BsdfSample onwards = material.surface.visit<Surfaces>([&](const auto& surface) {
+      const auto bsdf = surface.at(context);
+      observe(vertex, bsdf);
+      if constexpr (is_guided) {
+        return scatter_guided(bsdf, vertex, path, light, draw);
+      } else {
+        return scatter_by(bsdf, path, light, draw);
+      }
+    });
     ++path.depth;
     if (is_spent && !(onwards.goes_straight() && path.depth < most_depth)) return;
     bounce(path, vertex, material, onwards, draw.extra());
@@ -382,13 +424,26 @@ class Integrator {
     }
   }
 
+  template <class Bsdf>
+  LAMBENT_PORTABLE BsdfSample scatter_guided(const Bsdf& bsdf, const Vertex<F>& vertex, Path& path,
+                                             const DirectLight& light, const Draw& draw) const {
+    const GuidedBsdf<Bsdf> guided(bsdf, job_.guiding, vertex.cell, vertex.frame);
+    BsdfSample onwards = scatter_by(guided, path, light, draw);
+    if (!onwards.has_weight()) {
+      const float worth = guided.update(path.outlook);
+      onwards.weight *= worth;
+      path.radiance_scale /= worth;
+    }
+    return onwards;
+  }
+
   /// Picks a light and writes all of the shadow ray that does not depend on the material, so that
   /// little of it is held in registers while the material is evaluated.
   LAMBENT_PORTABLE DirectLight sample_direct_light(Path& path, const Vertex<F>& vertex) const {
     if constexpr (!has(F, feature::any_light)) return {};
     const LightSample light = job_.lights.template sample<F>(
         job_.geometry, job_.appearance, lighting_of(path), vertex.origin({0, 0, 1}),
-        job_.sampler.draw(path.sample, draw_for::light(path.depth)));
+        job_.sampler.draw(path.sample, draw_for::light(path.depth)), light_shares(vertex.cell));
     const Vec3 local = vertex.frame.to_local(light.direction);
     const bool transmitted = local.z < 0;
     const bool hidden_by_surface = transmitted != (dot(light.direction, vertex.normal) < 0) ||
@@ -445,6 +500,7 @@ class Integrator {
 
     path.ray.direction = normalize(vertex.frame.to_world(sample.direction));
     path.pdf = transmitted && vertex.covers_others ? infinity : sample.pdf;
+    if constexpr (is_guided) path.cell = static_cast<uint16_t>(vertex.cell);
     if constexpr (may_pass) {
       path.straight_distance = 0;
       if (!transmitted) path.passed_face = 0;

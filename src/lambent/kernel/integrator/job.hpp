@@ -4,6 +4,7 @@
 #include "lambent/base/up_axis.hpp"
 #include "lambent/kernel/divisor.hpp"
 #include "lambent/kernel/film/film.hpp"
+#include "lambent/kernel/guiding/field.hpp"
 #include "lambent/kernel/integrator/camera.hpp"
 #include "lambent/kernel/lights/lights.hpp"
 #include "lambent/kernel/media/medium_stack.hpp"
@@ -15,6 +16,7 @@ struct SceneView {
   Appearance appearance;
   Lights lights;
   ConstSpan<uint32_t> object_ids;  ///< By `SurfacePoint::object`, if an AOV needs them.
+  GuidingField guiding;
 };
 
 /// What differs between the views of one frame.
@@ -35,6 +37,7 @@ struct FrameSetup {
   bool transparent = false;  ///< Camera rays do not see the background.
   bool cutaway = false;      ///< See `is_cut_away`.
   bool catches_shadows = false;
+  bool has_delta_caustics = false;  ///< In any view.
   bool has_far_plane = false;  ///< In any view. These two spare the others a load for each sample.
   bool starts_in_media = false;  ///< Likewise.
   float ground_height = 0;
@@ -44,6 +47,7 @@ struct FrameSetup {
   void end_paths_at_first_surface() {
     max_depth = 0;
     catches_shadows = false;
+    has_delta_caustics = false;
   }
 
   LAMBENT_PORTABLE uint32_t view_of(uint32_t pixel) const {

@@ -42,6 +42,13 @@ struct Arrival {
   LAMBENT_PORTABLE FaceKey face_over_others() const { return is_contact() ? covering_face : 0; }
 };
 
+/// Roulette should spare a guided path for the light that it is likely to find, and not for its
+/// weight alone (Vorba and Křivánek 2016, "Adjoint-Driven Russian Roulette and Splitting").
+struct Outlook {
+  float first_brightness;  ///< At the path's first matte surface, which stands for its pixel.
+  float promise;           ///< What the throughput has been multiplied by for that.
+};
+
 /// Takes no room, and reads as zero.
 template <class T>
 struct Unused {
@@ -64,19 +71,23 @@ struct PlainPath {
     Arrival<F> arrival;  ///< Of `ray`, from when it is traced until it is shaded.
   };
   Rgb radiance;
-  /// Without the squeeze of refraction, which comes back on leaving and must not sway roulette.
+  /// What roulette goes by. Times `radiance_scale` it is the true one: that has the squeeze of
+  /// refraction, which comes back on leaving, and undoes what guiding has made of the outlook.
   Rgb throughput;
-  [[no_unique_address]] OnlyWith<F, feature::solids, float> radiance_scale;  ///< That squeeze.
+  [[no_unique_address]] OnlyWith<F, feature::solids, float> radiance_scale;
   float pdf;  ///< Of `ray`'s direction; infinite if no shadow ray could have found it.
   /// How far `ray` has come straight through panes and fog since its direction was sampled.
   [[no_unique_address]] OnlyWith<F, feature::passable, float> straight_distance;
   [[no_unique_address]] OnlyWith<F, feature::solids, MediumStack<F>> media;
+  [[no_unique_address]] OnlyWith<F, feature::guiding, Outlook> outlook;
   SampleId sample;
   uint16_t depth;  ///< Scattering events so far.
   uint16_t rays;   ///< Random choices depend on it, so the order of traversal must not sway it.
   FaceKey shadow_target;
   /// If there is one, `ray` has passed it, and starts in front of its contact to meet the rest.
   [[no_unique_address]] OnlyWith<F, feature::passable, FaceKey> passed_face;
+  /// Of the guiding field, where `ray`'s direction was sampled.
+  [[no_unique_address]] OnlyWith<F, feature::guiding, uint16_t> cell;
   bool has_escaped;  ///< Its last ray has gone to the environment.
   bool has_shadow_ray;
   bool continues;

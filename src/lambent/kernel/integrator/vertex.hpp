@@ -16,8 +16,9 @@ struct Vertex {
   Boundary<F> boundary;
   /// Other faces lie behind it in the same place, and a ray that it transmits is to meet them.
   bool covers_others = false;
+  uint32_t cell = 0;  ///< Of the guiding field.
 
-  /// Leaves those last two to the caller.
+  /// Leaves those last three to the caller.
   static LAMBENT_PORTABLE Vertex at(const SurfacePoint& point, const Material& material,
                                     const TextureReader<F>& read, Vec3 view) {
     const float side = dot(view, point.normal) > 0 ? 1 : -1;

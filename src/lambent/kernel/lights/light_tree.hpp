@@ -75,11 +75,11 @@ struct LightFork {
   }
 };
 
-LAMBENT_PORTABLE PickedLight sample_light_tree(ConstSpan<LightNode> nodes, Vec3 point,
-                                               uint32_t bits) {
+/// Picks one of the lights below `link`.
+LAMBENT_PORTABLE PickedLight sample_light_tree(ConstSpan<LightNode> nodes, LightLink link,
+                                               Vec3 point, uint32_t bits) {
   float u = to_unit_float(bits);
   float probability = 1;
-  LightLink link = nodes[0].below;
   while (link.is_leaf == 0) {
     // Reusing the number keeps it stratified, until too few of its digits are left.
     if (probability < 0x1p-10f) u = to_unit_float(hash(bits, link.index));
@@ -94,10 +94,12 @@ LAMBENT_PORTABLE PickedLight sample_light_tree(ConstSpan<LightNode> nodes, Vec3 
 }
 
 /// The probability that `sample_light_tree` picks a light, for MIS. Its `trail` has one bit for
-/// each choice of child from the root down, lowest bit first.
-LAMBENT_PORTABLE float light_tree_pmf(ConstSpan<LightNode> nodes, Vec3 point, uint64_t trail) {
+/// each choice of child from `link` down, lowest bit first. With fewer levels, it is that of
+/// reaching a subtree.
+LAMBENT_PORTABLE float light_tree_pmf(ConstSpan<LightNode> nodes, LightLink link, Vec3 point,
+                                      uint64_t trail, uint32_t most_levels = 64) {
   float probability = 1;
-  for (LightLink link = nodes[0].below; link.is_leaf == 0; trail >>= 1) {
+  for (; link.is_leaf == 0 && most_levels > 0; trail >>= 1, --most_levels) {
     const LightFork fork = LightFork::at(nodes, link, point);
     if (!(fork.first_share >= 0)) return 0;
     const bool second = (trail & 1) != 0;

@@ -36,6 +36,7 @@ struct alignas(16) DistantLight {
   Rgb irradiance;
   float probability;  ///< The chance of picking it among all lights.
 
+  LAMBENT_PORTABLE bool is_delta() const { return cap_height == 0; }
   LAMBENT_PORTABLE bool covers(Vec3 direction) const {
     return length_squared(direction - axis) < 2 * cap_height;
   }
@@ -45,7 +46,7 @@ struct alignas(16) DistantLight {
   LAMBENT_PORTABLE float pdf() const { return probability * cap_pdf(cap_height); }
 
   LAMBENT_PORTABLE LightSample sample(Vec2 u) const {
-    if (cap_height == 0) return {axis, irradiance, probability, infinity, {}, true};
+    if (is_delta()) return {axis, irradiance, probability, infinity, {}, true};
     return {Frame::around(axis).to_world(sample_cap(u, cap_height)), radiance(), pdf()};
   }
 };

@@ -58,6 +58,10 @@ struct ViewLight {
     RectLight rect;
   };
 
+  LAMBENT_PORTABLE bool is_delta() const {
+    return kind == Kind::point || (kind == Kind::distant && distant.is_delta());
+  }
+
   LAMBENT_PORTABLE LightSample sample(Vec3 from, Vec2 u) const {
     LightSample light = kind == Kind::point     ? point.sample(from)
                         : kind == Kind::distant ? distant.sample(u)

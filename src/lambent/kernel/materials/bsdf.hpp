@@ -8,6 +8,10 @@
 //   BsdfSample pick(Vec2 u, float lobe)    only a direction, unless it is perfectly specular
 // One that can be a smooth, thin pane has this too, for shadow rays:
 //   Rgb straight_through()                 the mean weight of the samples that go on undeflected
+// One that can be perfectly smooth has this, so that caustics can be followed through it:
+//   SpecularLobes specular()
+// One that reflects widely has this, so that paths can be guided from it:
+//   float wide_share()                     how much of it does, from 0 to 1
 // BSDFs leave out the 1 / eta^2 by which refraction scales radiance: the integrator applies it.
 #pragma once
 
@@ -44,6 +48,17 @@ struct BsdfSample {
 
   /// For a pane, whether this is the light that `straight_through` gives.
   LAMBENT_PORTABLE bool goes_straight() const { return pdf == infinity && direction.z < 0; }
+};
+
+/// The shares of the light that is mirrored about +z, and that is transmitted with no spread.
+struct SpecularLobes {
+  Rgb reflected{};
+  Rgb transmitted{};
+  Vec3 refraction{};  ///< The direction of the latter.
+
+  LAMBENT_PORTABLE SpecularLobes scaled(float weight) const {
+    return {reflected * weight, transmitted * weight, refraction};
+  }
 };
 
 /// Completes the result of a BSDF's `pick`, unless it is specular or invalid.

@@ -32,6 +32,9 @@ class ConductorBsdf {
                             : BsdfSample::towards(sample_cosine_hemisphere(u)));
   }
 
+  LAMBENT_PORTABLE SpecularLobes specular() const { return {glossy_.mirrored(view_)}; }
+  LAMBENT_PORTABLE float wide_share() const { return glossy_.wide_share(); }
+
  private:
   Vec3 view_;
   GlossyLobe<IsotropicMicrofacets> glossy_;

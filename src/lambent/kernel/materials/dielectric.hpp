@@ -93,6 +93,13 @@ class DielectricBsdf {
     return choose_side(glass_.reflectance(view_.z), false).value;
   }
 
+  LAMBENT_PORTABLE SpecularLobes specular() const {
+    if (!is_specular()) return {};
+    const Rgb reflectance = glass_.reflectance(view_.z);
+    return {reflectance, choose_side(reflectance, false).value,
+            glass_.thin_walled ? -view_ : refract(view_, {0, 0, 1}, glass_.relative_ior)};
+  }
+
  private:
   /// The fraction of light that is reflected or transmitted, and the probability of sampling that
   /// side.

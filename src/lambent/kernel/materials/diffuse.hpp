@@ -18,6 +18,8 @@ struct DiffuseBsdf {
     const Vec3 light = sample_cosine_hemisphere(u);
     return {light, albedo, cosine_hemisphere_pdf(light)};
   }
+
+  static LAMBENT_PORTABLE float wide_share() { return 1; }
 };
 
 struct Diffuse {

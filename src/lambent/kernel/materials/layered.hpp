@@ -145,8 +145,7 @@ class LayeredBsdf {
     const float rest = lobe - coat_share_ - sheen_share_;
     if (rest < 0) return BsdfSample::towards(sample_cap(u, 1));
     BsdfSample base = base_.pick(u, min(rest / base_share_, one_below_one));
-    const Vec3 v = base.direction;
-    base.direction = {v.x * grain_.x - v.y * grain_.y, v.x * grain_.y + v.y * grain_.x, v.z};
+    base.direction = from_grain(base.direction);
     return base;
   }
 
@@ -155,12 +154,24 @@ class LayeredBsdf {
   }
 
   LAMBENT_PORTABLE Rgb straight_through() const { return base_.straight_through() * base_share_; }
+  /// Without the coat's reflection, which has a normal of its own.
+  LAMBENT_PORTABLE SpecularLobes specular() const {
+    SpecularLobes lobes = base_.specular().scaled(base_share_);
+    lobes.refraction = from_grain(lobes.refraction);
+    return lobes;
+  }
+  LAMBENT_PORTABLE float wide_share() const {
+    return base_.wide_share() * base_share_ + sheen_share_;
+  }
 
  private:
   static constexpr float coat_f0 = 0.04f;
 
   LAMBENT_PORTABLE Vec3 along_grain(Vec3 v) const {
     return {v.x * grain_.x + v.y * grain_.y, v.y * grain_.x - v.x * grain_.y, v.z};
+  }
+  LAMBENT_PORTABLE Vec3 from_grain(Vec3 v) const {
+    return {v.x * grain_.x - v.y * grain_.y, v.x * grain_.y + v.y * grain_.x, v.z};
   }
   LAMBENT_PORTABLE Vec3 coat_view() const {
     const Vec3 view = coat_frame_.to_local(view_);

@@ -81,8 +81,9 @@ struct alignas(16) Material {
   NormalMap normal;
   bool vertex_colors;
   bool unlit;
-  bool bounds_volume;  ///< There is no surface to shade.
-  bool is_pane;        ///< Somewhere it is smooth, thin glass.
+  bool bounds_volume;   ///< There is no surface to shade.
+  bool is_pane;         ///< Somewhere it is smooth, thin glass.
+  bool casts_caustics;  ///< Specular chains bend at it: see caustics/chain.hpp.
   Surface surface;
 
   template <Features F>

@@ -102,6 +102,17 @@ class MetallicRoughnessBsdf {
     return glass_weight_ > 0 ? glass_.straight_through() * glass_weight_ : Rgb{};
   }
 
+  LAMBENT_PORTABLE SpecularLobes specular() const {
+    SpecularLobes lobes =
+        glass_weight_ > 0 ? glass_.specular().scaled(glass_weight_) : SpecularLobes{};
+    lobes.reflected += glossy_.mirrored(view_);
+    return lobes;
+  }
+
+  LAMBENT_PORTABLE float wide_share() const {
+    return wide_probability_ + glossy_probability_ * glossy_.wide_share();
+  }
+
  private:
   /// The fraction of light that passes the dielectric's specular reflection and reaches the base.
   LAMBENT_PORTABLE float past_coat(SplitAlbedo single) const {

@@ -47,6 +47,12 @@ struct GlossyLobe {
 
   LAMBENT_PORTABLE bool is_smooth() const { return microfacets.ggx().is_smooth(); }
 
+  LAMBENT_PORTABLE Rgb mirrored(Vec3 view) const {
+    return is_smooth() ? microfacets.fresnel(f0, f90, view.z) : Rgb{};
+  }
+
+  LAMBENT_PORTABLE float wide_share() const { return min(2 * microfacets.ggx().alpha_y, 1.0f); }
+
   LAMBENT_PORTABLE BsdfValue eval(Vec3 view, Vec3 light) const {
     if (is_smooth() || light.z <= 0) return {};
     const Ggx ggx = microfacets.ggx();

@@ -25,6 +25,35 @@ struct Interval {
   float position;  ///< Where in the interval the number fell: uniform in [0, 1) again.
 };
 
+/// A CDF that is short enough to be searched within a cache line or two.
+template <uint32_t Size>
+struct SmallCdf {
+  std::array<float, Size> ends;
+
+  LAMBENT_PORTABLE float probability(uint32_t index) const { return ends[index] - start_of(index); }
+
+  LAMBENT_PORTABLE Interval sample(float u) const {
+    uint32_t first = 0;
+    LAMBENT_UNROLL
+    for (uint32_t count = Size; count > 1; count -= count / 2) {
+      if (ends[first + count / 2 - 1] <= u) first += count / 2;
+    }
+    return {first, min((u - start_of(first)) / probability(first), one_below_one)};
+  }
+
+  /// Makes the CDF out of weights that have been put into `ends`, and returns their sum. If that is
+  /// zero, the first gets all.
+  LAMBENT_PORTABLE float normalize() {
+    float total = 0;
+    for (float& end : ends) end = total += end;
+    for (float& end : ends) end = end < total ? min(end / total, 1.0f) : 1;
+    return total;
+  }
+
+ private:
+  LAMBENT_PORTABLE float start_of(uint32_t index) const { return index > 0 ? ends[index - 1] : 0; }
+};
+
 /// For a CDF of that many intervals.
 LAMBENT_PORTABLE uint32_t guide_size(uint32_t intervals) {
   return (1U << highest_bit(intervals)) + 1;

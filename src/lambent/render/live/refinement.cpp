@@ -26,28 +26,32 @@ void Refinement::restart(LiveScene& scene, const Settings& settings, bool previe
   settings_ = settings;
   const double coarseness = std::ceil(std::sqrt(seconds_for_a_sample() / seconds_per_preview));
   owes_preview_ = preview;
-  begin_level(scene, preview ? static_cast<uint32_t>(clamp(coarseness, 1.0, 256.0)) : 1);
+  begin_level(scene, preview ? static_cast<uint32_t>(clamp(coarseness, 1.0, 256.0)) : 1, preview);
 }
 
-void Refinement::begin_level(LiveScene& scene, uint32_t coarseness) {
+void Refinement::begin_level(LiveScene& scene, uint32_t coarseness, bool is_first) {
+  // The answer to a change must not wait for training.
+  is_draft_ = coarseness > 1 || (is_first && was_guided_);
   Settings settings = settings_;
-  if (coarseness > 1) {
+  if (is_draft_) {
     const Size full = settings.size.value();
     settings.size = {max(full.width / coarseness, 1U), max(full.height / coarseness, 1U)};
     settings.spp = 1;
+    settings.guiding = Guiding::off;
   }
   coarseness_ = coarseness;
   shown_samples_ = 0;
   convergence_ = {};
   is_done_ = true;
   scene.load_into(renderer_, settings);
+  if (!is_draft_) was_guided_ = renderer_.statistics().photons > 0;
   is_done_ = false;
 }
 
 bool Refinement::extend(const Settings& settings) {
   // A pass may be under way.
   const uint32_t begun = renderer_.statistics().samples_per_pixel + (is_done_ ? 0 : 1);
-  if (coarseness_ > 1 || settings.time || settings.spp.value_or(0) < begun) return false;
+  if (is_draft_ || settings.time || settings.spp.value_or(0) < begun) return false;
   settings_ = settings;
   renderer_.set_goal(settings);
   is_done_ = false;
@@ -66,9 +70,9 @@ std::optional<LiveFrame> Refinement::make_frame(bool is_met,
                                                 const std::function<bool()>& is_wanted) {
   const Stopwatch stopwatch;
   LiveFrame frame{renderer_.snapshot(), renderer_.statistics()};
-  if (coarseness_ == 1) convergence_.observe(*frame.pixels, frame.statistics.samples_per_pixel);
+  if (!is_draft_) convergence_.observe(*frame.pixels, frame.statistics.samples_per_pixel);
   // A change is shown at once, with its noise.
-  const bool denoises = settings_.denoise && coarseness_ == 1 && (is_met || shown_samples_ > 0);
+  const bool denoises = settings_.denoise && !is_draft_ && (is_met || shown_samples_ > 0);
   seconds_to_make_frame_ = 0;
   if (!denoises && settings_.aov.empty()) return frame;
 
@@ -86,6 +90,7 @@ std::optional<LiveFrame> Refinement::step(LiveScene& scene,
                                           const std::function<bool()>& is_wanted) {
   const bool is_met = renderer_.render([](double /*share_done*/) { return false; });
   const Statistics& statistics = renderer_.statistics();
+  if (statistics.samples == 0) return std::nullopt;  // It was a step of training.
   samples_per_second_ = static_cast<double>(statistics.samples) / statistics.render_seconds;
   std::optional<LiveFrame> frame =
       is_met || is_frame_due() ? make_frame(is_met, is_wanted) : std::nullopt;
@@ -94,9 +99,10 @@ std::optional<LiveFrame> Refinement::step(LiveScene& scene,
   shown_samples_ = statistics.samples_per_pixel;
   since_shown_ = {};
   owes_preview_ = false;
-  if (coarseness_ > 1) {
+  if (is_draft_) {
     begin_level(scene,
-                seconds_for_a_sample() > seconds_worth_a_level ? max(coarseness_ / 2, 1U) : 1);
+                seconds_for_a_sample() > seconds_worth_a_level ? max(coarseness_ / 2, 1U) : 1,
+                false);
     return frame;
   }
   frame->noise = convergence_.levels();
