@@ -1,6 +1,7 @@
 // Path guiding changes the noise and nothing else, and is on where it helps.
 #include <tbb/global_control.h>
 
+#include "lambent/bake/guiding_cells.hpp"
 #include "lambent/device/multi/multi_device.hpp"
 #include "lambent/image/compare.hpp"
 #include "lambent/render/checkpoint.hpp"
@@ -110,6 +111,22 @@ TEST_P(Guided, ItIsOnByItselfOnlyWhereLightIsHardToFind) {
   for (const char* name : {"cornell", "showcase", "weekend"}) {
     EXPECT_FALSE(is_guided(example_scene(name, {8, 8}, 1))) << name;
     EXPECT_TRUE(is_guided(with(Guiding::on, example_scene(name, {8, 8}, 1)))) << name;
+  }
+}
+
+TEST(GuidingCells, ADimWallInFrontOfABrightOneGetsCellsOfItsOwn) {
+  std::vector<kernel::SurfaceSample> samples;
+  for (uint32_t i = 0; i < 20'000; ++i) {
+    const float x = kernel::to_unit_float(kernel::hash(i));
+    const float y = kernel::to_unit_float(kernel::hash(~i));
+    samples.push_back({{x, y, i % 5000 == 1 ? 1.5f : 0}, {0, 0, 1}, 1, 1});
+  }
+  const bake::GuidingCells made = bake::make_guiding_cells(samples, 256);
+  const kernel::GuidingField field{bake::host_view(made.nodes)};
+  for (size_t i = 0; i < 100; ++i) {
+    const Vec3 bright = samples[i + 2].position;
+    EXPECT_NE(field.cell_at(bright, {0, 0, 1}),
+              field.cell_at(bright + Vec3{0, 0, 1.5f}, {0, 0, 1}));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace lambent::bake {
 namespace {
@@ -20,6 +21,8 @@ struct Region {
   uint32_t node = 0;
   Vec3 mean{};
   Vec3 variance{};
+  int axis = 0;  ///< To split it across, and where.
+  float place = 0;
   double priority = 0;
 
   Region() = default;
@@ -37,14 +40,30 @@ struct Region {
     }
     mean = to_float(first + sum / count);
     variance = to_float(max(squares / count - sum * sum / square(count), Vec3d{}));
-    // By count alone, dim parts of a scene would get few cells, though they may be all that is
-    // seen.
-    if (samples.size() < least_samples_to_split) return;
-    priority = static_cast<double>(samples.size()) * std::pow(double{max_component(variance)}, 1.5);
+    if (samples.size() >= least_samples_to_split) plan_split();
   }
 
-  uint32_t longest_axis() const {
-    return variance.x >= max(variance.y, variance.z) ? 0 : variance.y >= variance.z ? 1 : 2;
+  /// A dim surface in front of a bright one has too few samples to show in the variance, and would
+  /// be guided by the other's light. So along the way that they face, the whole range counts.
+  void plan_split() {
+    axis = variance.x >= max(variance.y, variance.z) ? 0 : variance.y >= variance.z ? 1 : 2;
+    place = mean[axis];
+    const double spread = variance[axis];
+
+    const auto depth_axis = static_cast<int>(kernel::facing_of(samples[0].normal) / 2);
+    float low = infinity;
+    float high = -infinity;
+    for (const SurfaceSample& sample : samples) {
+      low = min(low, sample.position[depth_axis]);
+      high = max(high, sample.position[depth_axis]);
+    }
+    if (square(double{high} - low) / 12 > spread) {
+      axis = depth_axis;
+      place = std::midpoint(low, high);
+    }
+    // By count alone, dim parts of a scene would get few cells, though they may be all that is
+    // seen.
+    priority = static_cast<double>(samples.size()) * std::pow(spread, 1.5);
   }
 
   /// That of a rectangle with the same spread.
@@ -67,15 +86,14 @@ struct Region {
 
   /// Makes its node the parent of that one and the next, and returns their regions.
   std::pair<Region, Region> split(std::span<kernel::GuidingNode> nodes, uint32_t first) const {
-    const auto axis = static_cast<int>(longest_axis());
     // With no branch to mispredict, this is twice as fast as std::partition.
     size_t below = 0;
     for (SurfaceSample& sample : samples) {
-      const bool is_below = sample.position[axis] < mean[axis];
+      const bool is_below = sample.position[axis] < place;
       std::swap(sample, samples[below]);
       below += is_below ? 1 : 0;
     }
-    nodes[node] = {mean[axis], longest_axis(), first};
+    nodes[node] = {place, static_cast<uint32_t>(axis), first};
     return {{samples.first(below), first}, {samples.subspan(below), first + 1}};
   }
 };

@@ -64,7 +64,7 @@ LAMBENT_PORTABLE constexpr Features shapes_of(Features set) {
 }
 
 /// The compiled sets, cheapest first. Diffuse surfaces and a gradient sky are in all of them.
-inline constexpr std::array<Features, 14> variants{
+inline constexpr std::array<Features, 15> variants{
     feature::triangles | feature::area_lights,
     feature::triangles | feature::area_lights | feature::light_tree,
     feature::spheres | feature::conductor | feature::dielectric | feature::solids,
@@ -75,6 +75,7 @@ inline constexpr std::array<Features, 14> variants{
     feature::lit_model | feature::layers,
     feature::lit_model | feature::view_lighting | feature::layers,
     feature::any_plain_surface,
+    feature::all & ~feature::view_lighting,
     feature::all,
     feature::plain_gltf | feature::guiding,
     feature::any_plain_surface | feature::guiding,

@@ -12,7 +12,7 @@ COLOR_TEXT = (1160, 352)
 COLOR_SWATCH = (1258, 352)
 
 # The render tab.
-EXPOSURE = (1175, 504)
+EXPOSURE = (1175, 530)
 PANEL_LABELS = (1000, 450)
 # When it is scrolled to its end.
 SHOW = (1170, 558)
