@@ -33,7 +33,8 @@ def report_builders(program: Path, data: Path, runs: int, options: list[str]) ->
         for name, scene in cases.items():
             best = 0.0
             for effort in "thorough", "quick":
-                command = [str(program), "render", *scene, "--spp=32", f"--build-effort={effort}"]
+                command = [str(program), "render", *scene, "--spp=32", "--guiding=off"]
+                command.append(f"--build-effort={effort}")
                 results = [render_frame([*command, *options], folder) for _ in range(runs)]
                 times = ([1000 * r[f"{x}_seconds"] for r in results] for x in ("bvh", "build"))
                 speeds = [r["samples"] / r["render_seconds"] / 1e6 for r in results]

@@ -25,7 +25,8 @@ def report_clearcoat(program: Path, data: Path, runs: int, options: list[str]) -
                 edits = {"materials": [{"index": material, "clearcoat": weight}]}
                 base = {"file": str((data / file).resolve())}
                 scene.write_text(json.dumps({"version": 1, "base": base, "edits": edits}))
-                command = [str(program), "render", str(scene), *work.split(), *options]
+                command = [str(program), "render", str(scene), *work.split(), "--guiding=off"]
+                command += options
                 results = [timed(command, folder) for _ in range(runs)]
                 speeds.append(
                     statistics.median(r["samples"] / r["render_seconds"] for r in results)

@@ -70,7 +70,9 @@ def main() -> None:
     parser.add_argument("--shrink", type=int, default=1, help="divides each side of the frames")
     arguments, options = parser.parse_known_args()
 
-    rows = [["scene", "baseline's error", "error", "Msamples/s", "training s", "brightness", "gain"]]
+    rows = [
+        ["scene", "baseline's error", "error", "Msamples/s", "training s", "brightness", "gain"]
+    ]
     gains = {}
     for name, scene in scenes(arguments.data, arguments.shrink).items():
         if not re.search(arguments.only, name):

@@ -27,7 +27,8 @@ class Timer {
     overrides_.settings.size = frame_size(base_->scene());
     pixels_.resize(overrides_.settings.size->area());
     const LiveFrame first = await(renderer_.open({base_, overrides_}, overrides_));
-    fmt::print("{}; milliseconds from a change to a finished frame\n\n", first.statistics.device);
+    fmt::print("{}; milliseconds from a change to a frame of the full size\n\n",
+               first.statistics.device);
   }
 
   /// `change` is given a number that is different each time.
@@ -57,7 +58,8 @@ class Timer {
     while (true) {
       const LiveRenderer::Status status = renderer_.status();
       if (status.error) throw SystemError(*status.error);
-      if (status.frame && status.frame->revision == revision && status.frame->is_finished)
+      if (status.frame && status.frame->revision == revision &&
+          status.frame->pixels->size() == overrides_.settings.size)
         return *status.frame;
       news_.wait(lock);
     }

@@ -24,7 +24,8 @@ from tables import median_and_spread, print_table
 from waiting import report_waiting
 
 CLAY = ("--clay", "--max-depth", "8", "--spp", "32")
-FULL = ("--max-depth", "64", "--spp", "32")
+# These measure the speed of rays. equal_error.py measures guiding.
+FULL = ("--max-depth", "64", "--spp", "32", "--guiding", "off")
 
 Run = dict[str, float]
 

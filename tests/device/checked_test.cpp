@@ -23,7 +23,8 @@ class CheckedBuild : public OnDevice {
   /// Prints the error, and exits with 3 if the sample that it names fails on the CPU in the same
   /// way.
   [[noreturn]] void render_spoilt(const Spoil& spoil) {
-    const Scene scene = example_scene("cornell", {24, 16}, 2);
+    Scene scene = example_scene("cornell", {24, 16}, 2);
+    scene.settings.guiding = Guiding::off;  // The probe for it would find the fault first.
     const auto geometry = std::make_shared<bake::Geometry>(bake::bake_geometry(scene));
     renderer().set_scene(scene, Changes::all(), geometry);
     spoil(geometry->arrays);
@@ -81,8 +82,16 @@ TEST_P(EveryExample, StaysWithinItsArrays) {
   for (const char* name : {"cornell", "layers", "showcase", "weekend"}) {
     Scene scene = example_scene(name, {24, 16}, samples(2));
     scene.settings.light_picking = LightPicking::tree;
+    scene.settings.guiding = Guiding::off;
     EXPECT_FALSE(same_bits(render(scene), Image({24, 16}))) << name;
   }
+}
+
+TEST_P(EveryExample, GuidingAndCausticsStayWithinTheirArrays) {
+  Scene scene = example_scene("glass-of-water", {8, 6}, samples(4));
+  scene.point_lights.push_back({.position = {0, 1, 0}});
+  EXPECT_FALSE(same_bits(render(scene), Image({8, 6})));
+  EXPECT_GT(renderer().statistics().photons, 0U);
 }
 
 }  // namespace

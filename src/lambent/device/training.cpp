@@ -6,8 +6,8 @@ namespace lambent {
 
 TrainingPlan TrainingPlan::for_picture(Size size) {
   // Fewer than a million photons make a poor field, but would outweigh a thumbnail's own rays.
-  const uint64_t least = clamp<uint64_t>(256 * size.area(), 1 << 14, 1 << 20);
-  const uint64_t wanted = clamp<uint64_t>(6 * size.area(), least, 1 << 24);
+  const auto least = clamp<uint64_t>(256 * size.area(), 1 << 14, 1 << 20);
+  const auto wanted = clamp<uint64_t>(6 * size.area(), least, 1 << 24);
   return {static_cast<uint32_t>(wanted >> 14 << 14)};
 }
 

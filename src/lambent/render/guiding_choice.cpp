@@ -91,6 +91,8 @@ SceneProbe probe_scene(const BakedScene& baked, uint32_t max_depth) {
 void GuidingChoice::update(const Scene& scene, Changes changes) {
   if (changes.lights || scene.settings.max_depth != max_depth_) probe_.reset();
   setting_ = scene.settings.guiding;
+  // Clay has a kernel so much faster than the guided one that few rooms would gain.
+  if (setting_ == Guiding::automatic && scene.settings.clay) setting_ = Guiding::off;
   max_depth_ = scene.settings.max_depth;
   is_model_ = scene.is_model;
 }

@@ -22,6 +22,9 @@
 
 namespace lambent::bake {
 
+// nvcc cannot take a pointer to a const method as a kernel's template argument.
+// NOLINTBEGIN(readability-make-member-function-const)
+
 /// Two counts in one word, so that one pass makes the running sums of both.
 struct CountPair {
   uint32_t first, second;
@@ -312,5 +315,7 @@ class PlocBuilder {
 
   Machine& machine_;
 };
+
+// NOLINTEND(readability-make-member-function-const)
 
 }  // namespace lambent::bake

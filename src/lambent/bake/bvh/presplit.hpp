@@ -8,6 +8,9 @@
 
 namespace lambent::bake {
 
+// nvcc cannot take a pointer to a const method as a kernel's template argument.
+// NOLINTBEGIN(readability-make-member-function-const)
+
 /// Cubic cells around all primitives, 2^21 to a side.
 struct MortonGrid {
   static constexpr uint32_t cells_a_side = 1 << 21;
@@ -112,8 +115,8 @@ struct Presplit {
       if (left.empty() || right.empty()) break;
       const float share = max_component(left.size()) /
                           max(max_component(left.size()) + max_component(right.size()), 1e-30f);
-      const uint32_t on_left =
-          clamp(static_cast<uint32_t>(static_cast<float>(count) * share + 0.5f), 1U, count - 1);
+      const uint32_t on_left = clamp(
+          static_cast<uint32_t>(std::round(static_cast<float>(count) * share)), 1U, count - 1);
       bounds = rank < on_left ? left : right;
       count = rank < on_left ? on_left : count - on_left;
       if (rank >= on_left) rank -= on_left;
@@ -135,5 +138,7 @@ struct Presplit {
     return split_bounds(primitives[index], bounds, plane.axis, plane.position);
   }
 };
+
+// NOLINTEND(readability-make-member-function-const)
 
 }  // namespace lambent::bake

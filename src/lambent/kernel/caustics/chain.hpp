@@ -61,6 +61,11 @@ struct Steering {
     return kind == Kind::straight || chain.route.steps == route.steps;
   }
 
+  /// Whether a chain may end with that route.
+  LAMBENT_PORTABLE bool allows(Route taken) const {
+    return kind != Kind::along_route || taken == route;
+  }
+
   LAMBENT_PORTABLE bool has_left_route(const Chain& chain) const {
     return kind == Kind::along_route && chain.route.steps > route.steps;
   }
@@ -113,7 +118,7 @@ class ChainTracer {
       const bool is_stopped = !has_hit || !(is_absent || may_bend || material.is_pane);
 
       if (is_stopped || (passes_light && (!may_bend || steering.ends(chain)))) {
-        if (steering.kind == Steering::Kind::along_route && !(chain.route == steering.route)) break;
+        if (!steering.allows(chain.route)) break;
         chain.direction = path.ray.direction;
         chain.miss = aim.miss;
         if (passes_light) chain.irradiance = light_along(path, aim, travelled);
