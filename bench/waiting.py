@@ -47,7 +47,10 @@ def report_waiting(program: Path, bathroom: Path, runs: int, options: list[str])
         torus = Path(folder, "torus.ply")
         write_rippled_torus(torus)
         cases = {
-            "bathroom, 1024x1024, 64 samples": (bathroom, "--size 1024x1024 --spp 64"),
+            "bathroom, 1024x1024, 64 samples": (
+                bathroom,
+                "--size 1024x1024 --spp 64 --guiding off",
+            ),
             "bathroom, 256x256, 1,024 samples": (bathroom, "--size 256x256 --spp 1024"),
             "bathroom, 1440x1440, 32 samples": (bathroom, "--size 1440x1440 --spp 32"),
             "10 million triangles, one sample": (torus, "--size 256x256 --spp 1"),

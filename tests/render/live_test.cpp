@@ -123,7 +123,9 @@ TEST_P(Live, AnswersAChangeBeforeItTrainsAndEndsWithTheGuidedPicture) {
   ASSERT_TRUE(first);
   EXPECT_EQ(first->statistics.training_seconds, 0);
   EXPECT_FALSE(first->is_exact);
-  EXPECT_TRUE(refinement.renderer().needs_training());
+  EXPECT_EQ(refinement.renderer().statistics().photons, 0U);
+  while (!refinement.is_done()) refinement.step(staged);
+  EXPECT_GT(refinement.renderer().statistics().training_seconds, 0);
 }
 
 TEST_P(Live, HasTheLayersAndTheAdaptivePictureOfAHeadlessRender) {

@@ -115,6 +115,7 @@ TEST_P(Views, AlsoInFogInBandsAndWithAdaptiveSampling) {
   stage.settings.noise_threshold = 0.1;
   stage.settings.shadow_catcher = true;
   Renderer& limited = counted();
+  limited.set_memory_limit(1 << 30);  // Under any limit the host builds the BVH, whose size counts.
   limited.set_scene(stage);
   limited.set_memory_limit(counter->memory().scene + 400'000);
   expect_bits_of_lone_views(limited);

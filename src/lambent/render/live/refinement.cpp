@@ -1,5 +1,7 @@
 #include "lambent/render/live/refinement.hpp"
 
+#include <thread>
+
 #include "lambent/device/snapshot.hpp"
 
 namespace lambent {
@@ -10,6 +12,8 @@ constexpr double seconds_per_live_batch = 0.012;
 constexpr double seconds_per_preview = 0.025;
 /// Finer previews are shown on the way only if the first whole sample takes longer than this.
 constexpr double seconds_worth_a_level = 0.2;
+/// Training takes longer than a change may wait, so it starts only once the changes have paused.
+constexpr double seconds_before_guiding = 0.25;
 constexpr double seconds_between_frames = 0.04;
 constexpr double seconds_between_denoised_frames = 0.25;
 
@@ -26,18 +30,22 @@ void Refinement::restart(LiveScene& scene, const Settings& settings, bool previe
   settings_ = settings;
   const double coarseness = std::ceil(std::sqrt(seconds_for_a_sample() / seconds_per_preview));
   owes_preview_ = preview;
-  begin_level(scene, preview ? static_cast<uint32_t>(clamp(coarseness, 1.0, 256.0)) : 1, preview);
+  since_change_ = {};
+  begin_level(scene, preview ? static_cast<uint32_t>(clamp(coarseness, 1.0, 256.0)) : 1);
 }
 
-void Refinement::begin_level(LiveScene& scene, uint32_t coarseness, bool is_first) {
-  // The answer to a change must not wait for training.
-  is_draft_ = coarseness > 1 || (is_first && was_guided_);
+bool Refinement::puts_off_guiding() const {
+  return was_guided_ && (owes_preview_ || since_change_.seconds() < seconds_before_guiding);
+}
+
+void Refinement::begin_level(LiveScene& scene, uint32_t coarseness) {
+  is_draft_ = coarseness > 1 || puts_off_guiding();
   Settings settings = settings_;
-  if (is_draft_) {
+  if (is_draft_) settings.guiding = Guiding::off;
+  if (coarseness > 1) {
     const Size full = settings.size.value();
     settings.size = {max(full.width / coarseness, 1U), max(full.height / coarseness, 1U)};
     settings.spp = 1;
-    settings.guiding = Guiding::off;
   }
   coarseness_ = coarseness;
   shown_samples_ = 0;
@@ -88,9 +96,19 @@ std::optional<LiveFrame> Refinement::make_frame(bool is_met,
 
 std::optional<LiveFrame> Refinement::step(LiveScene& scene,
                                           const std::function<bool()>& is_wanted) {
+  const bool shows_full_draft = is_draft_ && coarseness_ == 1 && shown_samples_ > 0;
+  if (shows_full_draft && !puts_off_guiding()) {
+    begin_level(scene, 1);
+    return std::nullopt;
+  }
+  const uint64_t samples_before = renderer_.statistics().samples;
   const bool is_met = renderer_.render([](double /*share_done*/) { return false; });
   const Statistics& statistics = renderer_.statistics();
   if (statistics.samples == 0) return std::nullopt;  // It was a step of training.
+  if (shows_full_draft && statistics.samples == samples_before) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));  // The draft has all its samples.
+    return std::nullopt;
+  }
   samples_per_second_ = static_cast<double>(statistics.samples) / statistics.render_seconds;
   std::optional<LiveFrame> frame =
       is_met || is_frame_due() ? make_frame(is_met, is_wanted) : std::nullopt;
@@ -99,12 +117,12 @@ std::optional<LiveFrame> Refinement::step(LiveScene& scene,
   shown_samples_ = statistics.samples_per_pixel;
   since_shown_ = {};
   owes_preview_ = false;
-  if (is_draft_) {
+  if (coarseness_ > 1) {
     begin_level(scene,
-                seconds_for_a_sample() > seconds_worth_a_level ? max(coarseness_ / 2, 1U) : 1,
-                false);
+                seconds_for_a_sample() > seconds_worth_a_level ? max(coarseness_ / 2, 1U) : 1);
     return frame;
   }
+  if (is_draft_) return frame;
   frame->noise = convergence_.levels();
   const bool is_denoised = frame->picture && frame->picture->settings.denoise;
   frame->is_exact = scene.is_final() && is_denoised == settings_.denoise;

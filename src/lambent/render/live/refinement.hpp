@@ -43,14 +43,17 @@ class Refinement {
   double seconds_for_a_sample() const;
   bool is_frame_due() const;
   std::optional<LiveFrame> make_frame(bool is_met, const std::function<bool()>& is_wanted);
-  void begin_level(LiveScene& scene, uint32_t coarseness, bool is_first);
+  void begin_level(LiveScene& scene, uint32_t coarseness);
+  /// Whether the last change is so recent that another may well follow, in a scene that is guided.
+  bool puts_off_guiding() const;
 
   Renderer renderer_;
   Settings settings_;
   uint32_t coarseness_ = 1;          ///< Pixels of the full picture along the side of one.
   double samples_per_second_ = 3e5;  ///< Until it is measured, that of a slow machine.
-  bool is_draft_ = false;    ///< The level has one sample and no guiding, and another follows it.
-  bool was_guided_ = false;  ///< The last level that was no draft.
+  bool is_draft_ = false;            ///< The level has no guiding, and another follows it.
+  bool was_guided_ = false;          ///< The last level that was no draft.
+  Stopwatch since_change_;
   bool is_done_ = true;
   bool owes_preview_ = false;
   uint32_t shown_samples_ = 0;
