@@ -37,6 +37,14 @@ class Frames(JobCase):
             self.assertEqual(ours["samples"], theirs["samples"])
             self.assertEqual(ours["device"].endswith(f"and {count - 1} more"), count > 1)
 
+    def test_each_rank_trains_the_same_guiding_field(self):
+        scene = ROOT / "scenes/door-ajar.json"
+        command = ("render", scene, "--device", DEVICE, "--threads", 1, "--size", "12x8")
+        self.run_lambent(*command, "-o", "alone.exr", "--stats", "alone.json")
+        self.assertGreater(json.loads((self.folder / "alone.json").read_text())["photons"], 0)
+        self.run_job(ranks(2, *command, "-o", "a.exr"))
+        self.assert_same("a.exr", "alone.exr")
+
     def test_all_ranks_go_on_with_the_choices_of_an_old_checkpoint(self) -> None:
         stored = ROOT / "tests/python/release_0_2"
         command = ("render", stored / "hidden.gltf", "--device", DEVICE, "--size", "8x8")
