@@ -27,7 +27,8 @@ lambent_layer(dataset_recipe
 target_compile_options(lambent_dataset_recipe PRIVATE "$<$<CONFIG:Release>:-O1>")
 
 lambent_layer(dataset
-  SOURCES animation.cpp batch.cpp batch_folder.cpp batch_plan.cpp contact_sheet.cpp
+  SOURCES animation.cpp batch.cpp batch_file.cpp batch_folder.cpp batch_plan.cpp
+          contact_sheet.cpp manifest.cpp
           file_pieces.cpp finished_model.cpp inputs.cpp journal.cpp model_folder.cpp model_job.cpp model_queue.cpp
           model_stream.cpp name_book.cpp output_checks.cpp pipeline.cpp sources.cpp supervisor.cpp
           worker_process.cpp tar/tar_format.cpp tar/tar_packer.cpp

@@ -3,57 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
-#include <fstream>
-#include <nlohmann/json.hpp>
 
 #include "lambent/base/names.hpp"
 #include "lambent/dataset/model_folder.hpp"
 #include "lambent/dataset/text.hpp"
 #include "lambent/io/file.hpp"
-#include "lambent/io/json/json_value.hpp"
 #include "lambent/io/output_file.hpp"
 
 namespace lambent::dataset {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr int batch_version = 3;
-
-/// Version 1 is that of 0.2, which did not record its defaults. They become options here.
-BatchFile parse_batch_file(const JsonValue& root) {
-  const uint64_t version = root.at("version").integer(1, UINT64_MAX);
-  if (version > batch_version) throw InputError("it is of a later Lambent");
-  const auto text_of = [&](const char* key) {
-    const std::optional<JsonValue> value = root.find(key);
-    return value ? value->string() : "";
-  };
-  const std::optional<JsonValue> mark = root.find("begun_by_0_2");
-  BatchFile file{.environment_digest = text_of("environment_digest"),
-                 .names = {text_of("root"), text_of("root_in_0_2")},
-                 .root_from_here = text_of("root_from_here"),
-                 .is_begun_by_0_2 = version == 1 || (mark && mark->boolean())};
-  // Every batch records this option, so a file that lacks it is not a batch's.
-  root.at("options").at("--views");
-  for (const auto& [name, value] : root.at("options").members()) {
-    file.options[name] = value.string();
-  }
-  if (version == 1) file.options.insert(defaults_of_0_2().begin(), defaults_of_0_2().end());
-  return file;
-}
-
-bool names_same_map(const BatchFile& found, const BatchFile& wanted) {
-  if (wanted.environment_digest.empty() || !found.options.contains("--env")) return false;
-  if (!found.environment_digest.empty()) {
-    return found.environment_digest == wanted.environment_digest;
-  }
-  // With no digest to go by, a map that is gone is taken to have moved.
-  const fs::path old_map = found.options.at("--env");
-  std::error_code error;
-  return old_map.has_extension() && !fs::exists(old_map, error) &&
-         old_map.filename() == fs::path(wanted.options.at("--env")).filename();
-}
 
 std::unordered_set<std::string> model_folders_in(const fs::path& folder) {
   std::unordered_set<std::string> names;
@@ -96,74 +56,7 @@ OptionTexts storage_options(const BatchPlan& plan, FolderNaming naming) {
   return options;
 }
 
-constexpr std::array<std::string_view, 3> status_names{"ok", "failed", "skipped"};
-
-/// None unless a batch could have written it. A line has an id only if that is not its folder.
-std::optional<ManifestLine> parse_line(const nlohmann::json& line, const std::string& text) {
-  const auto text_at = [&](const char* key) {
-    const auto value = line.find(key);
-    return value != line.end() && value->is_string() ? value->get<std::string>() : "";
-  };
-  const std::string folder = text_at("folder");
-  const std::string status = text_at("status");
-  ManifestLine parsed{text,   text_at("model"), line.contains("id") ? text_at("id") : folder,
-                      folder, text_at("tar"),   status == "ok"};
-  if (parsed.model.empty() || !is_model_id(parsed.id) ||
-      std::ranges::count(status_names, status) == 0)
-    return std::nullopt;
-  return parsed;
-}
-
-/// A crash can cut a line short, or leave zeros in its place.
-bool is_remnant_of_line(std::string_view text) {
-  constexpr std::string_view start = R"({"model":"/)";
-  text = text.substr(0, text.find('\0'));
-  return start.starts_with(text) || text.starts_with(start);
-}
-
 }  // namespace
-
-std::optional<BatchFile> BatchFile::read(const fs::path& folder) {
-  const fs::path path = folder / batch_file_name;
-  if (std::error_code error; !fs::exists(fs::symlink_status(path, error))) return std::nullopt;
-  const std::string text = read_file(path);
-  try {
-    return parse_batch_file(JsonValue::parse(text));
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}; it is left as it is, so choose another --out, or move it",
-                                 path.string(), error.what()));
-  }
-}
-
-std::string BatchFile::text() const {
-  nlohmann::ordered_json root{{"version", batch_version}, {"options", options}};
-  if (!environment_digest.empty()) root["environment_digest"] = environment_digest;
-  root["root"] = names.root.string();
-  root["root_from_here"] = root_from_here.string();
-  if (!names.root_in_0_2.empty()) root["root_in_0_2"] = names.root_in_0_2.string();
-  if (is_begun_by_0_2) root["begun_by_0_2"] = true;
-  return json_text(root);
-}
-
-std::string BatchFile::difference_from(const BatchFile& wanted) const {
-  const auto value_in = [](const OptionTexts& texts, const std::string& name) {
-    return texts.contains(name) ? std::optional(as_utf8(texts.at(name))) : std::nullopt;
-  };
-  const OptionTexts stored = canonical(options);
-  for (const OptionTexts* texts : {&stored, &wanted.options}) {
-    for (const auto& entry : *texts) {
-      const std::string& name = entry.first;
-      const std::optional<std::string> ours = value_in(stored, name);
-      const std::optional<std::string> theirs = value_in(wanted.options, name);
-      if (ours == theirs || (name == "--env" && names_same_map(*this, wanted))) continue;
-      const auto words = [&](const std::optional<std::string>& value) {
-        return value ? name + " " + in_quotes(*value) : "no " + name;
-      };
-      return fmt::format("{}, and this run has {}", words(ours), words(theirs));
-    }
-  }
-  return {};
-}
 
 bool is_batch_of_0_2(const fs::path& folder) {
   const std::optional<BatchFile> file = BatchFile::read(folder);
@@ -472,90 +365,6 @@ void BatchFolder::close(const std::function<bool()>& should_stop) {
     return !entry.second.tar.empty() && !tars_.contains(entry.second.folder);
   });
   manifest_.write(lines);
-}
-
-ManifestLine ManifestLine::of(const ModelReport& report) {
-  const BatchModel& model = report.model;
-  const bool is_ok = report.status == ModelStatus::ok;
-  nlohmann::ordered_json line{{"model", model.file.string()},
-                              {"folder", model.folder},
-                              {"status", status_names[static_cast<size_t>(report.status)]}};
-  if (model.id != model.folder) line["id"] = model.id;
-  if (!report.tar.empty()) line["tar"] = report.tar;
-  if (!is_ok) line["error"] = report.error;
-  if (!report.warnings.empty()) line["warnings"] = report.warnings;
-  if (!report.notes.empty()) line["notes"] = report.notes;
-  return {line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace),
-          model.file,
-          model.id,
-          model.folder,
-          report.tar,
-          is_ok};
-}
-
-ManifestLines Manifest::read() const {
-  const auto not_ours = [&] {
-    return InputError(fmt::format(
-        "{} is not the manifest of a batch, and is left as it is; choose another --out, or move it",
-        path_.string()));
-  };
-  std::error_code error;
-  if (!exists(symlink_status(path_, error))) return {};
-  if (!is_regular_file(path_, error)) throw not_ours();
-
-  ManifestLines lines;
-  bool has_other_text = false;
-  std::ifstream stream(path_);
-  for (std::string text; std::getline(stream, text);) {
-    const auto line = nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false);
-    if (const std::optional<ManifestLine> parsed = parse_line(line, text)) {
-      lines[parsed->id] = *parsed;
-    } else if (line.is_object()) {
-      throw not_ours();
-    } else {
-      has_other_text |= !is_remnant_of_line(text);
-    }
-  }
-  if (!stream.eof()) {
-    throw InputError(fmt::format("cannot read {}: {}", path_.string(), std::strerror(errno)));
-  }
-  // Jobs that append at once, with no lock, can leave any piece of a line between whole ones.
-  if (has_other_text && lines.empty()) throw not_ours();
-  return lines;
-}
-
-ManifestSample Manifest::sample(size_t count) const {
-  if (std::error_code error; !is_regular_file(path_, error)) return {};
-  std::ifstream stream(path_);
-  if (!stream)
-    throw InputError(fmt::format("cannot read {}: {}", path_.string(), std::strerror(errno)));
-  std::vector<std::streamoff> starts;
-  std::string text;
-  for (std::streamoff start = 0; std::getline(stream, text); start += std::ssize(text) + 1) {
-    // Quotes inside a string are escaped, so a model's name cannot match.
-    if (text.ends_with('}') && text.find(R"("status":"skipped")") == std::string::npos)
-      starts.push_back(start);
-  }
-  ManifestSample chosen{.total = starts.size()};
-  count = std::min(count, starts.size());
-  for (size_t i = 0; i < count; ++i) {
-    stream.clear();
-    std::getline(stream.seekg(starts[i * starts.size() / count]), text);
-    const auto line = nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false);
-    if (const std::optional<ManifestLine> parsed = parse_line(line, text))
-      chosen.lines.push_back(*parsed);
-  }
-  return chosen;
-}
-
-void Manifest::write(const ManifestLines& lines) const {
-  std::string text;
-  for (const auto& [id, line] : lines) (text += line.text) += '\n';
-  write_file(path_, text);
-}
-
-void Manifest::append(const ModelReport& report) const {
-  append_to_file(path_, ManifestLine::of(report).text + '\n');
 }
 
 }  // namespace lambent::dataset

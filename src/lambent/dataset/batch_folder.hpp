@@ -1,69 +1,12 @@
 // The folder that a batch writes to. Several jobs with the same options may share it.
 #pragma once
 
-#include "lambent/dataset/batch_plan.hpp"
-#include "lambent/dataset/inputs.hpp"
+#include "lambent/dataset/batch_file.hpp"
+#include "lambent/dataset/manifest.hpp"
 #include "lambent/dataset/name_book.hpp"
 #include "lambent/dataset/tar/tar_store.hpp"
 
 namespace lambent::dataset {
-
-struct ManifestLine {
-  std::string text;
-  std::string model;
-  std::string id;
-  std::string folder;
-  std::string tar;  ///< Empty unless the model is in a shard.
-  bool is_ok = false;
-
-  static ManifestLine of(const ModelReport& report);
-};
-
-/// By each model's id.
-using ManifestLines = std::map<std::string, ManifestLine>;
-
-struct ManifestSample {
-  std::vector<ManifestLine> lines;
-  size_t total = 0;  ///< Of the lines that they were chosen from.
-};
-
-/// `manifest.jsonl`, which has a line for each model. Callers hold the folder's lock.
-class Manifest {
- public:
-  explicit Manifest(const std::filesystem::path& folder) : path_(folder / manifest_name) {}
-
-  const std::filesystem::path& path() const { return path_; }
-
-  /// The last line for each model, without those that a crash has damaged. Throws InputError if
-  /// the file is not a batch's.
-  ManifestLines read() const;
-  /// At most `count` of the models that are ok or have failed, evenly spread. It parses no other
-  /// line, and needs no lock.
-  ManifestSample sample(size_t count) const;
-  /// These throw SystemError.
-  void write(const ManifestLines& lines) const;
-  void append(const ModelReport& report) const;
-
- private:
-  std::filesystem::path path_;
-};
-
-/// `batch.json`: the options of a batch's pictures, and where its models are.
-struct BatchFile {
-  OptionTexts options;
-  std::string environment_digest{};  ///< Of the file that `--env` names, if that is known.
-  ModelNames names{};                ///< Release 0.2 recorded no root.
-  std::filesystem::path root_from_here{};
-  bool is_begun_by_0_2 = false;
-
-  /// None if the folder has none. Throws InputError if it is not a batch's, or of a later release.
-  static std::optional<BatchFile> read(const std::filesystem::path& folder);
-  std::string text() const;
-
-  /// Such as `--spp "4", and this run has no --spp`, or empty if the two make the same pictures.
-  /// The environment map may have been moved or changed, but not both.
-  std::string difference_from(const BatchFile& wanted) const;
-};
 
 /// Whether the folder has pictures of a batch that release 0.2 began. Throws InputError if its
 /// `batch.json` is not a batch's.
