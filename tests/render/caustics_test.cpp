@@ -229,6 +229,22 @@ TEST_P(Caustics, SeveralLightsOfSceneAndViewAddUp) {
   EXPECT_NEAR(mean(renderer().image()).x, 2 * of_scene, 0.01);
 }
 
+TEST_P(Caustics, AViewsLampAloneGivesTheSameLightWithFewOrClampedSamples) {
+  add_slab(1, 2, glass());
+  stage.settings.max_depth = 3;
+  const double expected = square(1 - reflectance) / square(2 + 2 / ior);
+  for (const auto& [spp, clamp] : {std::pair{32U, 0.0}, {11U, 0.0}, {4U, 0.5}}) {
+    stage.settings.clamp = clamp;
+    stage.view({.look_from = {0, 0.1, 0.1}, .look_at = {}, .fov = 0.01}, {96, 96}, samples(spp));
+    renderer().set_scene(stage);
+    View view{stage.cameras[0]};
+    view.lights = {PointLight{.position = {0, 4, 0}, .intensity = Rgb::all(pi)}};
+    renderer().set_views({&view, 1});
+    renderer().render();
+    EXPECT_TRUE(within(mean(renderer().image()), expected, spp == 11 ? 0.04 : 0.005)) << spp;
+  }
+}
+
 TEST_P(Caustics, APointLightIsLikeASmallLampAmongMirrors) { expect_like_a_lamp(mirror(), 1024); }
 
 // At the folds of its caustics the irradiance has no bound, so this takes very many samples.

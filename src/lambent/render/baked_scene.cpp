@@ -21,13 +21,21 @@ bool has_fog(const bake::Materials& baked) {
          !std::ranges::all_of(baked.arrays.media, is_black, &kernel::Medium::scattering);
 }
 
-bool has_delta_caustics(const kernel::LightArrays<bake::Array>& lights,
-                        const kernel::ViewLighting& view) {
-  return !lights.casters.empty() &&
-         (!lights.point_lights.empty() ||
-          std::ranges::any_of(lights.distant_lights, &kernel::DistantLight::is_delta) ||
-          std::ranges::any_of(std::span(view.lights).first(view.count),
-                              &kernel::ViewLight::is_delta));
+/// The search for caustics takes several times as long as the rest of a sample. Data sets, whose
+/// lamps belong to their views, must not pay that, so only a few of their samples search.
+uint8_t caustics_period(const kernel::LightArrays<bake::Array>& lights,
+                        const kernel::ViewLighting& view, const Settings& settings) {
+  if (lights.casters.empty()) return 0;
+  if (!lights.point_lights.empty() ||
+      std::ranges::any_of(lights.distant_lights, &kernel::DistantLight::is_delta)) {
+    return 1;
+  }
+  if (std::ranges::none_of(std::span(view.lights).first(view.count),
+                           &kernel::ViewLight::is_delta)) {
+    return 0;
+  }
+  // A clamp would take away the light that one sample carries for many.
+  return settings.clamp > 0 ? 1 : 32;
 }
 
 }  // namespace
@@ -125,8 +133,10 @@ void BakedScene::set_views(std::span<const View> views) {
     frame_.views.push_back({camera, view.seed,
                             bake::media_around(ray_start, *geometry_, materials_),
                             bake::bake_view_lighting(view, lights_, geometry_->origin)});
-    frame_.setup.has_delta_caustics |=
-        has_delta_caustics(lights_.arrays, frame_.views.back().lighting);
+    // The views that have caustics at all agree on the period.
+    frame_.setup.caustics_period =
+        max(frame_.setup.caustics_period,
+            caustics_period(lights_.arrays, frame_.views.back().lighting, settings));
     frame_.setup.has_far_plane |= view.camera.clip_far.has_value();
     frame_.setup.starts_in_media |= frame_.views.back().media != kernel::WideMediumStack{};
   }

@@ -10,7 +10,8 @@ namespace lambent::cpu {
 
 kernel::SampleResult add_delta_caustics(const Job& job, kernel::SampleResult result, uint32_t pixel,
                                         uint32_t sample) {
-  return kernel::DeltaCaustics(job).apply(result, pixel, sample);
+  const kernel::DeltaCaustics caustics(job);
+  return caustics.takes(pixel, sample) ? caustics.apply(result, pixel, sample) : result;
 }
 
 kernel::SampleResult catch_shadow(const Job& job, kernel::SampleResult result, uint32_t pixel,

@@ -73,7 +73,7 @@ kernel::SampleResult trace_sample(const Job& job, size_t variant, uint32_t pixel
   static constexpr auto functions =
       kernel::for_each_variant([]<kernel::Features F>() { return &trace<F>; });
   kernel::SampleResult result = functions[variant](job, pixel, sample, camera_hit, observe);
-  if (job.frame.has_delta_caustics) result = add_delta_caustics(job, result, pixel, sample);
+  if (job.frame.caustics_period > 0) result = add_delta_caustics(job, result, pixel, sample);
   return job.frame.catches_shadows ? catch_shadow(job, result, pixel, sample) : result;
 }
 

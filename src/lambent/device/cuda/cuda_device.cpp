@@ -145,7 +145,7 @@ kernel::Tally CudaDevice::render(const kernel::Batch& batch) {
       launch_megakernel(frame_.variant, gpu_.multiprocessors, layout_, work, items, results, hits,
                         counters_.span());
     }
-    if (work.frame.has_delta_caustics) launch_add_delta_caustics(work, items, results);
+    if (work.frame.caustics_period > 0) launch_add_delta_caustics(work, items, results);
     if (work.frame.catches_shadows) launch_catch_shadows(work, items, results);
     if (batch.adds_color()) launch_accumulate(items, results_.view(), film(), counters_.span());
     if (adds_hits) launch_accumulate_aovs(work, items, results_.view(), hits_.view(), film());

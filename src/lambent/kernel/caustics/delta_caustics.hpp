@@ -14,6 +14,12 @@ class DeltaCaustics {
  public:
   LAMBENT_PORTABLE explicit DeltaCaustics(const Job<Streams>& job) : job_(job) {}
 
+  /// One of every `caustics_period` successive samples of a pixel stands for them all.
+  LAMBENT_PORTABLE bool takes(uint32_t pixel, uint32_t sample) const {
+    return (hash(job_.sampler.streams.key(pixel)) + sample) % job_.frame.caustics_period == 0;
+  }
+
+  /// For a sample that it takes.
   LAMBENT_PORTABLE SampleResult apply(SampleResult result, uint32_t pixel, uint32_t sample) const {
     if (result.covered == 0) return result;
     const Integrator<unlit_paths, Streams> integrator(job_);
@@ -32,6 +38,7 @@ class DeltaCaustics {
       }
     };
     integrator.start(path, pixel, sample);
+    path.radiance_scale *= job_.frame.caustics_period;
     LAMBENT_KEEP_LOOP
     while (path.continues && path.depth + 2U <= job_.frame.max_depth && integrator.trace(path)) {
       const bool was_in_sight = path.is_line_of_sight;

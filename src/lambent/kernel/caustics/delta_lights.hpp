@@ -11,7 +11,7 @@ class DeltaLightPick {
  public:
   LAMBENT_PORTABLE DeltaLightPick(const Lights& lights, const ViewLighting& view, Vec3 point,
                                   uint32_t bits)
-      : point_(point), u_(to_unit_float(bits)) {
+      : point_(point), reservoir_(to_unit_float(bits)) {
     LAMBENT_KEEP_LOOP
     for (uint32_t i = 0; i < view.count; ++i) offer(view.lights[i], 1);
     LAMBENT_KEEP_LOOP
@@ -31,7 +31,9 @@ class DeltaLightPick {
 
   LAMBENT_PORTABLE const ViewLight& light() const { return kept_; }
   /// What that light must be multiplied by to stand for all. Zero if there is none.
-  LAMBENT_PORTABLE float weight() const { return kept_worth_ > 0 ? total_ / kept_worth_ : 0; }
+  LAMBENT_PORTABLE float weight() const {
+    return kept_worth_ > 0 ? reservoir_.total() / kept_worth_ : 0;
+  }
 
  private:
   static constexpr uint32_t most_candidates = 16;
@@ -60,19 +62,13 @@ class DeltaLightPick {
         light.kind == ViewLight::Kind::point
             ? average(light.point.intensity) / length_squared(light.point.position - point_)
             : average(light.distant.irradiance);
-    if (!(worth > 0 && worth < infinity)) return;
-    total_ += worth * count;
-    const float share = worth * count / total_;
-    if (u_ < share) {
-      kept_ = light;
-      kept_worth_ = worth;
-    }
-    u_ = min(u_ < share ? u_ / share : (u_ - share) / (1 - share), one_below_one);
+    if (!(worth > 0 && worth < infinity) || !reservoir_.offer(worth * count)) return;
+    kept_ = light;
+    kept_worth_ = worth;
   }
 
   Vec3 point_;
-  float u_;
-  float total_ = 0;
+  Reservoir reservoir_;
   ViewLight kept_;
   float kept_worth_ = 0;
 };

@@ -37,8 +37,8 @@ struct FrameSetup {
   bool transparent = false;  ///< Camera rays do not see the background.
   bool cutaway = false;      ///< See `is_cut_away`.
   bool catches_shadows = false;
-  bool has_delta_caustics = false;  ///< In any view.
-  bool has_far_plane = false;  ///< In any view. These two spare the others a load for each sample.
+  uint8_t caustics_period = 0;  ///< `DeltaCaustics` takes one sample in so many. 0 is none.
+  bool has_far_plane = false;   ///< In any view. These two spare the others a load for each sample.
   bool starts_in_media = false;  ///< Likewise.
   float ground_height = 0;
   UpAxis world_up = UpAxis::y;  ///< For AOVs.
@@ -47,7 +47,7 @@ struct FrameSetup {
   void end_paths_at_first_surface() {
     max_depth = 0;
     catches_shadows = false;
-    has_delta_caustics = false;
+    caustics_period = 0;
   }
 
   LAMBENT_PORTABLE uint32_t view_of(uint32_t pixel) const {

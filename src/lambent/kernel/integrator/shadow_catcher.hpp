@@ -65,23 +65,6 @@ class ShadowCatcher {
     return path.shadow.radiance;
   }
 
-  /// Keeps one of a stream of candidates, in proportion to their weights.
-  struct Reservoir {
-    float u;
-    float total = 0;
-    LightSample kept{};
-
-    LAMBENT_PORTABLE void offer(const LightSample& light, float other_pdf) {
-      if (!(light.pdf > 0 && light.direction.y > 0)) return;
-      const float weight = luminance(light.radiance) * light.direction.y / (light.pdf + other_pdf);
-      if (!(weight > 0)) return;
-      total += weight;
-      const float share = weight / total;
-      if (u < share) kept = light;
-      u = min(u < share ? u / share : (u - share) / (1 - share), 1 - unit_roundoff);
-    }
-  };
-
   // Candidates come from the lights and from the sky by the cosine, under the balance heuristic.
   // They lie on a lattice, in the order of its first dimension, so that what is kept is nearly as
   // well stratified over a pixel's samples as the numbers that choose it.
@@ -91,21 +74,27 @@ class ShadowCatcher {
     const Draw place = job_.sampler.draw(id, draw_for::ground);
     const Draw choice = job_.sampler.draw(id, draw_for::ground_light);
     const ViewLighting& view = job_.lighting_of(id.pixel);
-    Reservoir reservoir{place.point().x};
+    Reservoir reservoir(place.point().x);
+    LightSample kept{};
+    const auto offer = [&](const LightSample& light, float other_pdf) {
+      if (!(light.pdf > 0 && light.direction.y > 0)) return;
+      const float weight = luminance(light.radiance) * light.direction.y / (light.pdf + other_pdf);
+      if (weight > 0 && reservoir.offer(weight)) kept = light;
+    };
     for (uint32_t i = 0; i < candidates; ++i) {
       const Draw draw{{place.words[2] / candidates + i * stratum, place.words[1] + 7 * i * stratum,
                        choice.words[0] + 3 * i * stratum, choice.words[1] + 11 * i * stratum}};
       const LightSample light =
           job_.lights.template sample<all>(job_.geometry, job_.appearance, view, point, draw);
       const bool is_sky = job_.lights.picks_environment(view, draw);
-      reservoir.offer(light, is_sky ? light.direction.y / pi : 0);
+      offer(light, is_sky ? light.direction.y / pi : 0);
 
       const Vec3 local = sample_cosine_hemisphere(draw.point());
       const Vec3 upwards{local.x, local.z, local.y};
       const EnvironmentValue sky = job_.lights.template background<all>(view, upwards);
-      reservoir.offer({upwards, sky.radiance, upwards.y / pi}, sky.pdf);
+      offer({upwards, sky.radiance, upwards.y / pi}, sky.pdf);
     }
-    return reservoir.kept;
+    return kept;
   }
 
   const Job<Streams>& job_;

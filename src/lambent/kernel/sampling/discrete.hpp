@@ -54,6 +54,27 @@ struct SmallCdf {
   LAMBENT_PORTABLE float start_of(uint32_t index) const { return index > 0 ? ends[index - 1] : 0; }
 };
 
+/// Picks one of a stream of candidates in proportion to their weights, with a single random number.
+class Reservoir {
+ public:
+  LAMBENT_PORTABLE explicit Reservoir(float u) : u_(u) {}
+
+  /// Whether this candidate replaces the one that was kept. Its weight is above 0.
+  LAMBENT_PORTABLE bool offer(float weight) {
+    total_ += weight;
+    const float share = weight / total_;
+    const bool is_kept = u_ < share;
+    u_ = min(is_kept ? u_ / share : (u_ - share) / (1 - share), one_below_one);
+    return is_kept;
+  }
+
+  LAMBENT_PORTABLE float total() const { return total_; }
+
+ private:
+  float u_;
+  float total_ = 0;
+};
+
 /// For a CDF of that many intervals.
 LAMBENT_PORTABLE uint32_t guide_size(uint32_t intervals) {
   return (1U << highest_bit(intervals)) + 1;
