@@ -21,11 +21,22 @@ function(lambent_bundle target folder notices runtime)
     include([[${PROJECT_SOURCE_DIR}/cmake/Bundle.cmake]])")
 endfunction()
 
+# lambent_install_helpers(PREFIX LIBRARY_FOLDER NOTICES_FOLDER)
+# The importers, and the scripts that install add-ons.
+function(lambent_install_helpers prefix libraries notices)
+  lambent_install(lambent-assimp DESTINATION ${prefix}libexec/lambent
+    RPATH ../../${libraries} ../../${libraries}/runtime)
+  lambent_bundle(lambent-assimp ${prefix}${libraries} ${prefix}${notices} "")
+  install(DIRECTORY src/lambent/io/usd/helper/ DESTINATION ${prefix}share/lambent/usd_helper
+    FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
+  install(PROGRAMS scripts/install_denoiser scripts/install_usd DESTINATION ${prefix}share/lambent)
+endfunction()
+
 if(SKBUILD)
   lambent_install(_native DESTINATION lambent RPATH lib)
   lambent_install(lambent DESTINATION lambent/bin RPATH ../lib)
   lambent_bundle(lambent lambent/lib lambent/licenses "")
-  install(PROGRAMS scripts/install_denoiser DESTINATION lambent/share/lambent)
+  lambent_install_helpers(lambent/ lib licenses)
   return()
 endif()
 
@@ -45,7 +56,7 @@ endif()
 
 lambent_install(lambent_library EXPORT lambent DESTINATION lib RPATH lambent)
 install(DIRECTORY src/lambent DESTINATION include FILES_MATCHING PATTERN *.hpp
-  REGEX "src/lambent/(device|io|render)/(cpu|cuda|denoise|gltf|image|json|live|mesh|obj|ply|scene_json|team)$"
+  REGEX "src/lambent/(io/[^./]+|(device|render)/(cpu|cuda|denoise|live))$"
   EXCLUDE)
 install(EXPORT lambent NAMESPACE lambent:: FILE lambentConfig.cmake DESTINATION lib/cmake/lambent)
 include(CMakePackageConfigHelpers)
@@ -53,7 +64,7 @@ write_basic_package_version_file(lambentConfigVersion.cmake COMPATIBILITY AnyNew
 install(FILES ${PROJECT_BINARY_DIR}/lambentConfigVersion.cmake DESTINATION lib/cmake/lambent)
 
 install(DIRECTORY scenes assets examples DESTINATION share/lambent PATTERN __pycache__ EXCLUDE)
-install(PROGRAMS scripts/install_denoiser DESTINATION share/lambent)
+lambent_install_helpers("" lib/lambent share/doc/lambent/licenses)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/lambent)
 install(DIRECTORY docs DESTINATION share/doc/lambent)
 

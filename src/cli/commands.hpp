@@ -17,5 +17,6 @@ Command diff_command();
 Command info_command();
 Command devices_command();
 Command install_denoiser_command();
+Command install_usd_command();
 
 }  // namespace lambent::cli

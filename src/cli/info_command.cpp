@@ -38,6 +38,7 @@ Json describe(const Camera& camera) {
 
 Json describe(const Scene& scene) {
   Json json{{"triangles", scene.triangle_count()},
+            {"points", scene.point_count()},
             {"meshes", scene.meshes.size()},
             {"instances", scene.instances.size()},
             {"spheres", scene.spheres.size()},

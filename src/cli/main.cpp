@@ -34,9 +34,9 @@ int main(int argc, char** argv) {
   lambent::dataset::Cluster alone;
   const Command view = view_command([&](ViewOptions& /*options*/) { return start_viewer(argv); });
   return with_errors_reported([&] {
-    return run_command_line(
-        {render_command(alone), batch_command(alone), recipes_command(), sheet_command(), view,
-         diff_command(), info_command(), devices_command(), install_denoiser_command()},
-        argc, argv);
+    return run_command_line({render_command(alone), batch_command(alone), recipes_command(),
+                             sheet_command(), view, diff_command(), info_command(),
+                             devices_command(), install_denoiser_command(), install_usd_command()},
+                            argc, argv);
   });
 }

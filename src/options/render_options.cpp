@@ -38,9 +38,10 @@ void override_setting(Overrides& overrides, std::string_view name, const std::st
 std::vector<Option> SceneOptions::declare_reading() {
   return {
       {"file", "FILE", "A model or a Lambent scene", store(path_)},
-      {"--scene", "NAME|INDEX", "One of a glTF file's scenes", store(load_.scene)},
-      {"--variant", "NAME|INDEX", "One of a glTF file's material variants", store(load_.variant)},
-      {"--at", "SECONDS", "Pose a glTF file at this time in its animation",
+      {"--scene", "NAME|INDEX", "One of a glTF file's scenes, or of a ZIP archive's models",
+       store(load_.scene)},
+      {"--variant", "NAME|INDEX", "One of a glTF or USD file's variants", store(load_.variant)},
+      {"--at", "SECONDS", "Pose the model at this time in its animation",
        store(load_.time, Range<double>{0, 1e9})},
       {"--animation", "NAME|INDEX", "The one animation to play (default: all that do not clash)",
        [this](const std::string& text) {
@@ -48,8 +49,12 @@ std::vector<Option> SceneOptions::declare_reading() {
          // Without a time the choice would have no effect.
          load_.time = load_.time.value_or(0);
        }},
-      {"--model-up", "y|z", "Which way is up in a model file; Blender's own is z (default: y)",
+      {"--model-up", "y|z",
+       "Which way is up in a model file (default: as the file or its format says)",
        store(load_.model_up, parse_up_axis)},
+      {"--point-size", "DIAMETER",
+       "Of the spheres that a point cloud is drawn with (default: by their spacing)",
+       store(load_.point_size, Range<double>{smallest_point_size, largest_point_size})},
       {"--allow-missing-textures", "", "Warn of a texture that cannot be read, and go on",
        store(load_.allow_missing_textures, parse_flag)},
       {"--asset-root", "DIR", "The folder that files may refer to (default: around each model)",

@@ -42,6 +42,7 @@ PartId set_mesh(SharedScene& shared, std::optional<PartId> id, const std::string
     assign_rows(mesh.normals, normals);
     assign_rows(mesh.uvs, uvs);
     assign_rows(mesh.colors, colors);
+    if (!mesh.triangles.empty()) mesh.point_radius = 0;
     if (positions || triangles || normals || uvs) mesh.tangents.clear();
     if (mesh.second_uvs.size() != mesh.positions.size()) mesh.second_uvs.clear();
     const bool needs_material = !id && !material_id;

@@ -28,7 +28,7 @@ Material edited_material(const Material& old, const Values& values,
                          const std::optional<Texels>& texels) {
   Material material = with_values(old, values);
   if (!texels) return material;
-  Texture texture{.bitmap = raster_of<Rgba8>(*texels)};
+  Texture texture{.bitmap = std::make_shared<TextureImage>(std::move(*raster_of<Rgba8>(*texels)))};
   material.color.texture = texture;
   material.color.low = {};
   texture.channel = Channel::alpha;
@@ -110,7 +110,8 @@ nb::tuple load(const std::variant<ModelBytes, std::filesystem::path>& source,
                std::optional<double> at, const std::optional<std::string>& animation,
                const std::optional<std::string>& scene, const std::optional<std::string>& variant,
                bool allow_missing_textures, const std::optional<std::filesystem::path>& asset_root,
-               const std::optional<std::string>& model_up, std::shared_ptr<LoadCache> cache) {
+               const std::optional<std::string>& model_up, std::optional<double> point_size,
+               std::shared_ptr<LoadCache> cache) {
   if (at && !(*at >= 0 && *at <= 1e9)) throw InputError("at: expected a number from 0 to 1e9");
   std::vector<std::string> warnings;
   LoadOptions options{.warn = [&](const std::string& text) { warnings.push_back(text); },
@@ -120,7 +121,8 @@ nb::tuple load(const std::variant<ModelBytes, std::filesystem::path>& source,
                       .animation = animation,
                       .scene = scene,
                       .variant = variant,
-                      .cache = std::move(cache)};
+                      .cache = std::move(cache),
+                      .point_size = point_size};
   if (model_up) {
     options.model_up = static_cast<UpAxis>(find_name("model_up", *model_up, up_axis_names));
   }
@@ -172,7 +174,8 @@ void bind_scene(nb::module_& module, nb::class_<SharedScene>& scene_class) {
   bind_camera(module);
   nb::class_<LoadCache>(module, "LoadCache").def(nb::init());
   module.def("load", load, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(),
-             nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none());
+             nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(),
+             nb::arg().none());
   scene_class.def(nb::init())
       .def("copy",
            [](Self self) {

@@ -46,7 +46,7 @@ Scene crowd() {
 Texture row_of(const std::vector<Rgba8>& texels) {
   Bitmap bitmap(Size{static_cast<uint32_t>(texels.size()), 1});
   std::ranges::copy(texels, bitmap.pixels().begin());
-  return {.bitmap = std::make_shared<Bitmap>(bitmap), .filter = TextureFilter::nearest};
+  return {.bitmap = std::make_shared<TextureImage>(bitmap), .filter = TextureFilter::nearest};
 }
 
 /// A mask that leaves the first of that many texels.

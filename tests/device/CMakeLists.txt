@@ -25,7 +25,7 @@ target_include_directories(lambent_fake_cuda SYSTEM PUBLIC ${CUDAToolkit_INCLUDE
 set(cuda_dir ${PROJECT_SOURCE_DIR}/src/lambent/device/cuda)
 lambent_test(several_gpus
   SOURCES several_gpus_test.cpp ${cuda_dir}/owned.cpp ${cuda_dir}/texture.cpp
-  LIBRARIES lambent_fake_cuda ${CMAKE_DL_LIBS})
+  LIBRARIES lambent_fake_cuda lambent_image ${CMAKE_DL_LIBS})
 
 # These need the toolkit, but no GPU.
 foreach(script misuse device_code)

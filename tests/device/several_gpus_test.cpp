@@ -30,7 +30,7 @@ class SeveralGpus : public testing::Test {
 TEST_F(SeveralGpus, EveryObjectGoesWithItsOwnGpuCurrent) {
   struct Objects {
     cuda::CudaSnapshot snapshot{{1, 1}, 2, cuda::Buffer<Vec4>(1)};
-    cuda::TexelArray texels{Bitmap({1, 1})};
+    cuda::TexelArray texels{TextureImage(Bitmap({1, 1}))};
     cuda::TextureObject texture{texels, {}};
   };
   fake_cuda().current = 1;

@@ -1,8 +1,12 @@
 #include "fuzz/bundle.hpp"
 
+#include <archive.h>
+#include <archive_entry.h>
+
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <memory>
 
 namespace lambent::fuzz {
 namespace {
@@ -30,6 +34,30 @@ bool is_plain_name(std::string_view name) {
 
 std::string side_file(std::string_view name, std::string_view bytes) {
   return std::string(side_file_mark).append(name).append("\n").append(bytes);
+}
+
+std::string zip_of(std::string_view bundle) {
+  constexpr int most_members = 8;
+  std::string zip(3 * bundle.size() + 4096, '\0');
+  size_t size = 0;
+  const std::unique_ptr<archive, int (*)(archive*)> writer(archive_write_new(), archive_write_free);
+  archive_write_set_format_zip(writer.get());
+  archive_write_zip_set_compression_store(writer.get());
+  archive_write_set_bytes_per_block(writer.get(), 0);
+  archive_write_open_memory(writer.get(), zip.data(), zip.size(), &size);
+  take_until(bundle, side_file_mark);
+  for (int count = 0; count < most_members && !bundle.empty(); ++count) {
+    std::string_view bytes = take_until(bundle, side_file_mark);
+    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
+                                                                         archive_entry_free);
+    archive_entry_set_pathname(entry.get(), ("./" + std::string(take_until(bytes, "\n"))).c_str());
+    archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
+    archive_entry_set_size(entry.get(), static_cast<la_int64_t>(bytes.size()));
+    archive_write_header(writer.get(), entry.get());
+    archive_write_data(writer.get(), bytes.data(), bytes.size());
+  }
+  archive_write_close(writer.get());
+  return zip.substr(0, size);
 }
 
 std::string make_glb(std::string json, std::string binary) {

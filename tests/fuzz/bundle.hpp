@@ -18,6 +18,9 @@ std::string side_file(std::string_view name, std::string_view bytes);
 /// Writes the model to `path`, and its side files beside it, in place of all that the folder held.
 void unpack(std::string_view bundle, const std::filesystem::path& path);
 
+/// A ZIP archive of the side files. Mutating one directly would only break its checksums.
+std::string zip_of(std::string_view bundle);
+
 std::string make_glb(std::string json, std::string binary);
 
 template <class Values>

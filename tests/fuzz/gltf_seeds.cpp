@@ -88,6 +88,8 @@ std::string animated_seed() {
         {"sampler": 1, "target": {"node": 2, "path": "translation"}},
         {"sampler": 2, "target": {"path": "pointer", "extensions": {"KHR_animation_pointer":
           {"pointer": "/nodes/2/extensions/KHR_node_visibility/visible"}}}},
+        {"sampler": 2, "target": {"path": "pointer", "extensions": {"KHR_animation_pointer":
+          {"pointer": "/extensions/KHR_lights_punctual/lights/0/intensity"}}}},
         {"sampler": 2, "target": {"node": 0, "path": "weights"}}]}]})");
   return seed.with_file();
 }
@@ -148,6 +150,22 @@ std::string meshopt_seed() {
   compress(1, meshopt_encodeIndexBuffer(stream.data(), 1024, square_indices.data(), 6),
            {{"mode", "TRIANGLES"}, {"count", 6}, {"byteStride", 4}});
   seed.root["extensionsRequired"] = {"EXT_meshopt_compression"};
+  return seed.with_chunk();
+}
+
+// Version 1 of the attribute codec, with every byte stored as its difference in bits from the last.
+std::string newer_meshopt_seed() {
+  GltfSeed seed;
+  const std::string corners{raw_bytes(square_corners)};
+  std::string stream = "\xa1\xff\xff\xff";
+  for (size_t byte = 0; byte < 12; ++byte) {
+    for (size_t at = byte; at < corners.size(); at += 12)
+      stream += static_cast<char>(corners[at] ^ (at < 12 ? 0 : corners[at - 12]));
+  }
+  const size_t stored = seed.add_view(stream + std::string(21, '\0') + "\2\2\2");
+  json layout{{"mode", "ATTRIBUTES"}, {"count", 4}, {"byteStride", 12}};
+  layout.update(seed.root["bufferViews"][stored]);
+  seed.root["bufferViews"][0]["extensions"]["KHR_meshopt_compression"] = layout;
   return seed.with_chunk();
 }
 
@@ -222,6 +240,7 @@ std::vector<std::string> gltf_seeds() {
           textured_seed(),
           sparse_seed(),
           meshopt_seed(),
+          newer_meshopt_seed(),
           draco_seed(draco::MESH_EDGEBREAKER_ENCODING, 0),
           draco_seed(draco::MESH_EDGEBREAKER_ENCODING, 7),
           draco_seed(draco::MESH_SEQUENTIAL_ENCODING, 7),

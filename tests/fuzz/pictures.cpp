@@ -5,6 +5,7 @@
 #include "fuzz/seeds.hpp"
 #include "io/image/jpeg_files.hpp"
 #include "io/image/png_files.hpp"
+#include "io/image/texture_files.hpp"
 #include "lambent/io/environment_map.hpp"
 
 namespace lambent::fuzz {
@@ -12,7 +13,18 @@ namespace lambent::fuzz {
 std::vector<std::string> picture_seeds() {
   using test::PngColor;
   constexpr Size size{18, 9};
-  return {small_picture(".png"),
+  // A block of each of UASTC's modes, whose codes these are.
+  test::Bits blocks;
+  for (const uint64_t code : {1, 53, 29, 3, 19, 11, 27, 7, 23, 15, 2, 0, 6, 31, 13, 5, 21, 37, 9}) {
+    blocks.words({code, 0x91a2b3c0, 0x9abcdef0, 0x0f1e2d3c});
+  }
+  return {test::etc1s_file(),
+          test::ktx2_file({75, 3}, 0, 166, 0, blocks.bytes()),
+          test::ktx2_file({3, 2}, 97, 1, 0, std::string(48, '<')),
+          test::tiff_file(2, 4, 32, true),
+          test::tiff_file(1, 2, 16, false),
+          test::tiff_file(5, 4, 8, false),
+          small_picture(".png"),
           small_picture(".bmp"),
           small_picture(".tga"),
           small_picture(".ppm"),

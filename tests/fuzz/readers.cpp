@@ -1,13 +1,16 @@
 #include "fuzz/readers.hpp"
 
 #include <algorithm>
+#include <fstream>
 #include <stdexcept>
 
 #include "fuzz/bundle.hpp"
 #include "fuzz/checkpoints.hpp"
 #include "fuzz/pictures.hpp"
 #include "fuzz/seeds.hpp"
+#include "lambent/io/assimp/helper/fbx_document.hpp"
 #include "lambent/io/load_scene.hpp"
+#include "lambent/io/source_file.hpp"
 #include "lambent/scene/validate.hpp"
 
 namespace lambent::fuzz {
@@ -37,8 +40,7 @@ LoadOptions options_for(std::string_view bundle, const fs::path& folder) {
   return options;
 }
 
-void read_scene(std::string_view bundle, const fs::path& path) {
-  unpack(bundle, path);
+void load_and_check(std::string_view bundle, const fs::path& path) {
   const Scene scene = load_scene(path, options_for(bundle, path.parent_path()));
   try {
     validate_shapes(scene);
@@ -48,7 +50,39 @@ void read_scene(std::string_view bundle, const fs::path& path) {
   }
 }
 
-constexpr std::array all_readers{Reader{"gltf", gltf_seeds, read_scene},
+void read_scene(std::string_view bundle, const fs::path& path) {
+  unpack(bundle, path);
+  load_and_check(bundle, path);
+}
+
+void read_archive(std::string_view bundle, const fs::path& path) {
+  std::ofstream(path, std::ios::binary) << zip_of(bundle);
+  load_and_check(bundle, path);
+}
+
+void decode_arrays(const fbx::Record& record) {
+  record.numbers();
+  std::ranges::for_each(record.children, decode_arrays);
+}
+
+// Only our own part of the importer, since Assimp is free to crash.
+void read_fbx(std::string_view bundle, const fs::path& path) {
+  naming_file(path, {}, [&](const WarningSink& /*warn*/) {
+    const fbx::Document document(bundle,
+                                 bundle.size() % 2 == 0 ? std::optional("0") : std::nullopt);
+    for (const fbx::Object* model : document.root().children("Model")) {
+      for (const double time : {0.0, 0.3, 0.7, 2.0}) model->vector("Lcl Rotation", 0, time);
+    }
+    decode_arrays(*document.root().record);
+  });
+}
+
+constexpr std::array all_readers{Reader{"stl", stl_seeds, read_scene},
+                                 Reader{"off", off_seeds, read_scene},
+                                 Reader{"3mf", three_mf_seeds, read_archive},
+                                 Reader{"zip", zip_seeds, read_archive},
+                                 Reader{"fbx", fbx_seeds, read_fbx},
+                                 Reader{"gltf", gltf_seeds, read_scene},
                                  Reader{"ply", ply_seeds, read_scene},
                                  Reader{"obj", obj_seeds, read_scene},
                                  Reader{"json", json_seeds, read_scene},

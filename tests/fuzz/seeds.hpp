@@ -10,6 +10,12 @@ std::vector<std::string> gltf_seeds();
 std::vector<std::string> ply_seeds();
 std::vector<std::string> obj_seeds();
 std::vector<std::string> json_seeds();
+std::vector<std::string> stl_seeds();
+std::vector<std::string> off_seeds();
+std::vector<std::string> fbx_seeds();
+// These are only side files, which become the members of an archive.
+std::vector<std::string> three_mf_seeds();
+std::vector<std::string> zip_seeds();
 
 /// The bytes of a picture of four by two, in the format of `extension`.
 std::string small_picture(const std::string& extension);

@@ -38,10 +38,10 @@ class Stems(NamedCase):
 
     def test_name_the_folders_and_decide_the_seeds(self):
         write_model(self.folder / "set/deep/a.b.obj")
-        (self.folder / "set/deep/a.b.fbx").touch()
+        (self.folder / "set/deep/a.b.blend").touch()
         self.batch("set", *STEM)
         self.assertEqual(self.folders(), {"a.b"})
-        self.assertEqual(self.statuses(), {"set/deep/a.b.obj": "ok", "set/deep/a.b.fbx": "skipped"})
+        self.assertEqual(self.statuses(), {"set/deep/a.b.obj": "ok", "set/deep/a.b.blend": "skipped"})
         self.batch("set/deep", *STEM, out="other")
         self.assertEqual(products(self.folder / "out/a.b"), products(self.folder / "other/a.b"))
         self.assertIn("--name-by", self.batch("set", *TINY, status=2).stderr)

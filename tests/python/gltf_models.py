@@ -84,7 +84,7 @@ class Model:
         return len(self.root[key]) - 1
 
     def _accessor(self, values: ArrayLike, kind: str) -> int:
-        rows = np.asarray(values, "<f4").reshape(-1, 3 if kind == "VEC3" else 1)
+        rows = np.asarray(values, "<f4").reshape(-1, 1 if kind == "SCALAR" else int(kind[-1]))
         view = {"buffer": 0, "byteOffset": len(self.data), "byteLength": rows.nbytes}
         self.data += rows.tobytes()
         accessor = {"componentType": 5126, "type": kind, "count": len(rows)}
@@ -130,6 +130,14 @@ class Model:
         target = {"node": len(self.root["nodes"]) - 1, "path": "translation"}
         channel = {"sampler": 0, "target": target}
         self._append("animations", {"samplers": [sampler], "channels": [channel]})
+        return self
+
+    def animating(self, pointer: str, values: ArrayLike) -> "Model":
+        """The property goes from the first value to the second in one second."""
+        kind = f"VEC{np.shape(values)[1]}" if np.ndim(values) == 2 else "SCALAR"
+        sampler = {"input": self._accessor([0, 1], "SCALAR"), "output": self._accessor(values, kind)}
+        target = {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}}
+        self._append("animations", {"samplers": [sampler], "channels": [{"sampler": 0, "target": target}]})
         return self
 
     def write(self, path: Path) -> Path:

@@ -1,5 +1,6 @@
 """What `cmake --install` and CPack make works somewhere else, with no checkout."""
 
+import json
 import math
 import os
 import re
@@ -9,7 +10,7 @@ import tarfile
 import unittest
 from pathlib import Path
 
-from support import ROOT, FolderCase, main
+from support import COLLADA_TRIANGLE, ROOT, FolderCase, main
 
 BUILD = Path(os.environ.get("LAMBENT_BUILD_DIR", ROOT / "build"))
 
@@ -36,10 +37,13 @@ class InstallTest(FolderCase):
         (prefix,) = (self.folder / "some place").iterdir()
         program = prefix / "bin/lambent"
 
-        needed = dict(re.findall(r"(\S+) => (.*?)(?: \(|$)", self.run_here("ldd", program), re.M))
-        self.assertIn("libtbb.so.12", needed)
-        outside = {name for name, path in needed.items() if not path.startswith(str(prefix))}
-        self.assertEqual(outside, {"libc.so.6", "libm.so.6"})
+        for each, library in ((program, "libtbb"), (prefix / "libexec/lambent/lambent-assimp", "libassimp")):
+            needed = dict(re.findall(r"(\S+) => (.*?)(?: \(|$)", self.run_here("ldd", each), re.M))
+            self.assertTrue(any(name.startswith(library) for name in needed), needed)
+            outside = {name for name, path in needed.items() if not path.startswith(str(prefix))}
+            self.assertEqual(outside, {"libc.so.6", "libm.so.6"})
+        (self.folder / "a.dae").write_text(COLLADA_TRIANGLE)
+        self.assertEqual(json.loads(self.run_here(program, "info", "a.dae", "--json"))["triangles"], 1)
 
         scene = ("share/lambent/scenes/showcase.json", "--size", "24x16", "--spp", "2")
         self.run_here(program, "render", prefix / scene[0], *scene[1:], "-o", "archive.exr")
@@ -58,6 +62,8 @@ class InstallTest(FolderCase):
         )
         self.run_here("cmake", "--build", "made")
         shutil.copy(ROOT / "assets/knot.glb", self.folder)
+        (self.folder / "a.dae").write_text(COLLADA_TRIANGLE)
+        self.run_here("made/turntable", "a.dae")
         self.run_here("made/turntable", "knot.glb")
 
         self.assertIn("depth.Z", self.run_here("exrheader", "view-3.exr"))

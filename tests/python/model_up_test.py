@@ -28,7 +28,8 @@ class ModelUpTest(BatchCase):
             atol=1e-5,
         )
         self.assertIn("--model-up", self.batch("z", *options, status=2).stderr)
-        self.assertEqual(self.count_made("y", *options, "--model-up", "y", out="upright"), 0)
+        # It is not the default, which leaves each format its own axis.
+        self.assertIn("--model-up", self.batch("y", *options, "--model-up", "y", out="upright", status=2).stderr)
 
     def test_a_checkpoint_is_for_one_way_up(self):
         render = ("render", "z/a.obj", *QUICK, "--size", "8x6", "--checkpoint", "saved")

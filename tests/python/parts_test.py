@@ -258,7 +258,7 @@ class Bytes(FolderCase):
             ("format", b"", {}),
             ("<bytes>", b"", {"format": "glb"}),
             ("<bytes>", KNOT.read_bytes()[:100], {}),
-            ('unknown format "stl"', PLY, {"format": "stl"}),
+            ('unknown format "vox"', PLY, {"format": "vox"}),
             ("for bytes", KNOT, {"format": "glb"}),
         ]:
             self.assertRaisesRegex(lambent.InputError, cause, lambent.load, data, **options)

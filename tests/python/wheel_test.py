@@ -6,7 +6,7 @@ import subprocess
 import sys
 import unittest
 
-from support import ROOT, FolderCase, main
+from support import COLLADA_TRIANGLE, ROOT, FolderCase, main
 
 URL = f"git+{ROOT.as_uri()}"
 PROGRAM = """
@@ -41,6 +41,13 @@ class WheelTest(FolderCase):
         self.run_lambent("render", *options, "-o", "built.exr")
         self.run_lambent("diff", "python.exr", "built.exr")
         self.run_lambent("diff", "program.exr", "built.exr")
+
+        (self.folder / "a.dae").write_text(COLLADA_TRIANGLE)
+        (self.folder / "a.usda").write_text('#usda 1.0\ndef Cube "a" {}\n')
+        self.run_here("venv/bin/lambent", "install-usd")
+        for name in ("a.dae", "a.usda"):
+            self.run_here("venv/bin/lambent", "info", name)
+            self.run_here("venv/bin/python", "-c", f"import lambent; lambent.load('{name}')")
 
         self.run_here("venv/bin/lambent", "install-denoiser")
         self.run_here("venv/bin/lambent", "render", *options, "--denoise")

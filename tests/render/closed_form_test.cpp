@@ -226,7 +226,7 @@ TEST_P(ClosedForm, AlphaLetsTheSameShareThroughForCameraAndShadows) {
 TEST_P(ClosedForm, MaskTextureCutsAHole) {
   Bitmap left_half({2, 1}, {255, 255, 255, 255});
   left_half.at(1, 0).a = 0;
-  const Texture mask{.bitmap = std::make_shared<Bitmap>(left_half),
+  const Texture mask{.bitmap = std::make_shared<TextureImage>(left_half),
                      .filter = TextureFilter::nearest,
                      .channel = Channel::alpha};
   stage.sheet(0, 10, matte(0.5f));

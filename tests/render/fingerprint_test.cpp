@@ -11,7 +11,7 @@ Scene scene_with_every_field() {
   const auto n = [&] { return last += 0.125f; };
   const auto rgb = [&] { return Rgb{n(), n(), n()}; };
   const auto point = [&] { return to_double(rgb()); };
-  const auto bitmap = std::make_shared<const Bitmap>(Size{2, 1}, Rgba8{1, 2, 3, 4});
+  const auto bitmap = std::make_shared<const TextureImage>(Bitmap({2, 1}, {1, 2, 3, 4}));
   const auto texture = [&] {
     return Texture{bitmap,
                    Wrap::clamp,
@@ -147,12 +147,12 @@ TEST(Fingerprint, DiffersInJustThePartThatWasEdited) {
   EXPECT_EQ(parts_changed_by([](Scene& scene) { scene.point_lights[0].spot.reset(); }), "lights");
   EXPECT_EQ(parts_changed_by([](Scene& scene) {
               scene.materials[5].normal->texture.bitmap =
-                  std::make_shared<Bitmap>(Size{2, 1}, Rgba8{1, 2, 3, 5});
+                  std::make_shared<TextureImage>(Bitmap({2, 1}, {1, 2, 3, 5}));
             }),
             "materials");
   EXPECT_EQ(parts_changed_by([](Scene& scene) {
               auto& bitmap = scene.materials[0].color.texture->bitmap;
-              bitmap = std::make_shared<Bitmap>(*bitmap);
+              bitmap = std::make_shared<TextureImage>(*bitmap);
               scene.materials[0].name = scene.meshes[0].name = scene.instances[0].name = "other";
               scene.spheres[0].name = scene.cameras[0].name = scene.point_lights[0].name = "other";
               scene.cameras.emplace_back();

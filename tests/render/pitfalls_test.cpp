@@ -16,7 +16,13 @@
 namespace lambent::test {
 namespace {
 
-Texture one_texel(Rgba8 texel) { return {std::make_shared<Bitmap>(Size{1, 1}, texel)}; }
+std::shared_ptr<const TextureImage> black_and_white() {
+  Bitmap bitmap({2, 1}, {255, 255, 255, 255});
+  bitmap.at(0, 0) = {0, 0, 0, 255};
+  return std::make_shared<TextureImage>(bitmap);
+}
+
+Texture one_texel(Rgba8 texel) { return {std::make_shared<TextureImage>(Bitmap({1, 1}, texel))}; }
 
 Material fog(Medium medium) { return {.surface = Volume{}, .interior = medium}; }
 
@@ -98,8 +104,7 @@ TEST_P(Picture, OneImageIsSrgbAsColourAndLinearAsData) {
 }
 
 TEST_P(Picture, VertexColoursAndTheSecondUvSetAreRead) {
-  auto bitmap = std::make_shared<Bitmap>(Size{2, 1}, Rgba8{255, 255, 255, 255});
-  bitmap->at(0, 0) = {0, 0, 0, 255};
+  const auto bitmap = black_and_white();
   Material material{.surface = Unlit{},
                     .color = {Rgb::all(1), Texture{.bitmap = bitmap, .uv_set = 1}, Rgb::all(0.5f)}};
   wall(material);
@@ -323,8 +328,7 @@ TEST_P(Picture, InstancesTakeNoMoreMemoryForALargerMesh) {
 }
 
 TEST_P(Picture, TexturedEmitterGivesTheLightOfItsMean) {
-  auto bitmap = std::make_shared<Bitmap>(Size{2, 1}, Rgba8{255, 255, 255, 255});
-  bitmap->at(0, 0) = {0, 0, 0, 255};
+  const auto bitmap = black_and_white();
   stage.sheet(0, 10, matte(0.5f));
   stage.sheet(2, 1, lamp(4));
   const float plain = look({0, 1, 1}, {}, 256, 1e-3).x;

@@ -26,16 +26,18 @@ void add_balls(std::span<WorldBounds> boxes, size_t count, WorldOrigin origin,
 
 /// A point of each of about `count` faces, evenly spaced in their order.
 std::vector<Vec3d> sample_faces(const Scene& scene, uint64_t count) {
-  const uint64_t stride = (scene.triangle_count() + scene.spheres.size()) / count + 1;
+  const uint64_t stride =
+      (scene.triangle_count() + scene.point_count() + scene.spheres.size()) / count + 1;
   std::vector<Vec3d> points;
   uint64_t next = 0;
   for (const Instance& instance : scene.instances) {
     const Mesh& mesh = scene.meshes[instance.mesh];
-    for (; next < mesh.triangles.size(); next += stride) {
-      const Vec3 vertex = mesh.positions[mesh.triangles[next][next % 3]];
+    for (; next < mesh.face_count(); next += stride) {
+      const Vec3 vertex =
+          mesh.positions[mesh.triangles.empty() ? next : mesh.triangles[next][next % 3]];
       points.push_back(instance.transform.point(to_double(vertex)));
     }
-    next -= mesh.triangles.size();
+    next -= mesh.face_count();
   }
   for (; next < scene.spheres.size(); next += stride) points.push_back(scene.spheres[next].centre);
   return points;
@@ -56,7 +58,7 @@ Array<kernel::Ball> balls_around_casters(const Scene& scene, std::span<const Mat
   std::vector<std::optional<Bounds>> of_mesh(scene.meshes.size());
   for (const Instance& instance : scene.instances) {
     const Mesh& mesh = scene.meshes[instance.mesh];
-    if (mesh.triangles.empty() || !casts_caustics(materials[mesh.material])) continue;
+    if (mesh.face_count() == 0 || !casts_caustics(materials[mesh.material])) continue;
     std::optional<Bounds>& box = of_mesh[instance.mesh];
     if (!box) box = mesh.bounds();
     boxes.push_back(instance.transform.bounds({to_double(box->low), to_double(box->high)}));

@@ -13,6 +13,7 @@
 #include "lambent/bake/materials.hpp"
 #include "lambent/base/names.hpp"
 #include "lambent/base/stopwatch.hpp"
+#include "lambent/scene/extent.hpp"
 
 namespace lambent::bake {
 namespace {
@@ -34,13 +35,9 @@ Bounds widened(const Bounds& bounds, float relative_error) {
   return {bounds.low - error, bounds.high + error};
 }
 
-double largest_scale(const Transform& transform) {
-  return max(length(transform.x_axis), max(length(transform.y_axis), length(transform.z_axis)));
-}
-
 /// Whether rays can be transformed to object space without losing most of their precision.
 bool is_well_conditioned(const Transform& transform) {
-  const double scale = largest_scale(transform);
+  const double scale = transform.largest_scale();
   return scale > 1e-9 && scale < 1e9 &&
          std::abs(transform.determinant()) > 1e-9 * scale * scale * scale;
 }
@@ -89,17 +86,23 @@ Placement place_instance(const Instance& instance, Geometry& geometry, Primitive
   return {mesh.shape, index};
 }
 
+PrimitiveView::Other sphere_primitive(PrimitiveTag tag, Vec3 centre, float radius,
+                                      Traits traits = {}) {
+  const Vec3 reach = Vec3::all(radius);
+  return {Primitive::make(tag, centre, reach, {}, traits),
+          widened({centre - reach, centre + reach}, 8 * unit_roundoff)};
+}
+
 void place_sphere(const Sphere& sphere, uint32_t shape, Geometry& geometry, PrimitiveList& tlas) {
   const uint32_t face = geometry.arrays.shapes[shape].first_face;
   const bool is_tagged = !geometry.flags.empty();
   const auto tag = PrimitiveTag::make(PrimitiveKind::sphere, face,
                                       is_tagged ? geometry.shading_groups[shape] : ShadingGroup{});
   const Traits traits{is_tagged ? geometry.flags[shape] : 0};
-  const Vec3 centre = geometry.origin(sphere.centre);
-  const Vec3 reach = Vec3::all(sphere.radius);
-  const Bounds bounds = widened({centre - reach, centre + reach}, 8 * unit_roundoff);
+  const auto [primitive, bounds] =
+      sphere_primitive(tag, geometry.origin(sphere.centre), sphere.radius, traits);
   check_within_limit(bounds, sphere.name);
-  tlas.add(Primitive::make(tag, centre, reach, {}, traits), bounds);
+  tlas.add(primitive, bounds);
   geometry.features |= feature::spheres;
 }
 
@@ -153,7 +156,7 @@ std::vector<bool> choose_instanced_meshes(const Scene& scene, const std::vector<
     if (!is_duplicate[i]) ++uses[scene.instances[i].mesh];
   }
   const auto copied_triangles = [&](size_t mesh) {
-    return (max<uint64_t>(uses[mesh], 1) - 1) * scene.meshes[mesh].triangles.size();
+    return (max<uint64_t>(uses[mesh], 1) - 1) * scene.meshes[mesh].face_count();
   };
   std::vector<size_t> order(scene.meshes.size());
   std::iota(order.begin(), order.end(), 0);
@@ -182,9 +185,12 @@ class GeometryBaker {
     const std::vector<bool> instanced = choose_instanced_meshes(scene_, is_duplicate, copy_budget);
     for (const Instance& instance : scene_.instances) {
       const Transform transform = to_world(instance, baked_);
+      // Only an instance can stretch spheres.
+      const bool stretches_points =
+          scene_.meshes[instance.mesh].point_count() > 0 && !transform.scales_evenly();
       if (is_duplicate[baked_.placements.size()]) {
         baked_.placements.push_back({kernel::no_index});
-      } else if (instanced[instance.mesh] && is_well_conditioned(transform)) {
+      } else if ((instanced[instance.mesh] || stretches_points) && is_well_conditioned(transform)) {
         add_blas(instance.mesh);
         baked_.placements.push_back(place_instance(instance, baked_, primitive_lists_[0]));
       } else {
@@ -218,10 +224,12 @@ class GeometryBaker {
 
   uint32_t add_shape(uint32_t material, size_t face_count) {
     if (arrays().faces.size() + face_count > PrimitiveTag::id_limit) {
-      throw InputError(fmt::format("the scene has more than {} triangles, not counting instances",
-                                   PrimitiveTag::id_limit));
+      throw InputError(
+          fmt::format("the scene has more than {} triangles and points, not counting instances",
+                      PrimitiveTag::id_limit));
     }
     arrays().shapes.push_back({material, next_index(arrays().faces)});
+    radii_.push_back(0);
     return next_index(arrays().shapes) - 1;
   }
 
@@ -230,7 +238,7 @@ class GeometryBaker {
       shape.normals = next_index(arrays().normals);
       // One factor for the whole mesh, so that normals blend as they would in an instance.
       const Transform turn = transform.for_normals();
-      const double scale = largest_scale(turn);
+      const double scale = turn.largest_scale();
       append_each(arrays().normals, mesh.normals.size(), [&](size_t i) {
         const Vec3 turned = to_float(turn.vector(normalize(to_double(mesh.normals[i]))) / scale);
         return is_finite(turned) ? turned : Vec3{};
@@ -241,7 +249,7 @@ class GeometryBaker {
     shape.colors = append(arrays().colors, mesh.colors);
     shape.tangents = append(arrays().tangents, mesh.tangents);
     const float mirror = transform.determinant() < 0 ? -1 : 1;
-    const double stretch = largest_scale(transform);
+    const double stretch = transform.largest_scale();
     for (Vec4& tangent : std::span(arrays().tangents).last(mesh.tangents.size())) {
       const Vec3 turned = to_float(transform.vector(to_double(tangent.xyz())) / stretch);
       tangent = {turned.x, turned.y, turned.z, tangent.w * mirror};
@@ -250,7 +258,27 @@ class GeometryBaker {
       baked_.features |= feature::surface_detail;
   }
 
+  AddedMesh add_cloud(const Mesh& mesh, const Transform& transform, PrimitiveList& list) {
+    const size_t count = mesh.point_count();
+    AddedMesh added{add_shape(mesh.material, count), {}};
+    arrays().shapes.back().colors = append(arrays().colors, mesh.colors);
+    const uint32_t first_face = next_index(arrays().faces);
+    append_each(arrays().faces, count, [&](uint32_t i) {
+      return kernel::Face{{i, i, i}, added.shape};
+    });
+    const auto radius = static_cast<float>(placed_point_radius(mesh, transform));
+    added.bounds = list.add_each(count, [&](uint32_t i) {
+      return sphere_primitive(PrimitiveTag::make(PrimitiveKind::sphere, first_face + i),
+                              to_float(transform.point(to_double(mesh.positions[i]))), radius);
+    });
+    check_within_limit(added.bounds, mesh.name);
+    radii_[added.shape] = radius;
+    baked_.features |= feature::spheres | (mesh.colors.empty() ? 0 : feature::surface_detail);
+    return added;
+  }
+
   AddedMesh add_mesh(const Mesh& mesh, const Transform& transform, PrimitiveList& list) {
+    if (mesh.point_count() > 0) return add_cloud(mesh, transform, list);
     AddedMesh added{add_shape(mesh.material, mesh.triangles.size()), {}};
     add_attributes(mesh, transform, arrays().shapes.back());
     const uint32_t first_face = next_index(arrays().faces);
@@ -277,6 +305,7 @@ class GeometryBaker {
   uint32_t add_sphere(const Sphere& sphere) {
     const uint32_t shape = add_shape(sphere.material, 1);
     arrays().faces.push_back({{}, shape});
+    radii_[shape] = sphere.radius;
     return shape;
   }
 
@@ -290,10 +319,7 @@ class GeometryBaker {
     const Builder builder = choose_builder(scene_.settings, context_, primitive_count);
     baked_.repeats.resize(arrays().faces.size());
     append_each(arrays().patches, arrays().faces.size(), [&](size_t face) {
-      const uint32_t shape = arrays().faces[face].shape;
-      if (shape < baked_.first_sphere_shape) return kernel::Patch{};
-      const float radius = scene_.spheres[shape - baked_.first_sphere_shape].radius;
-      return kernel::Patch::make(4 * pi * square(radius), 0);
+      return kernel::Patch::make(4 * pi * square(radii_[arrays().faces[face].shape]), 0);
     });
     tbb::parallel_for(size_t{0}, bvhs.size(), [&](size_t i) {
       PrimitiveList primitives = std::exchange(primitive_lists_[i], {});
@@ -325,6 +351,7 @@ class GeometryBaker {
   const Scene& scene_;
   const BuildContext& context_;
   Geometry baked_;
+  std::vector<float> radii_;                       ///< By shape. It is 0 for triangles.
   std::vector<PrimitiveList> primitive_lists_{1};  ///< For the TLAS, and then for each BLAS.
 };
 

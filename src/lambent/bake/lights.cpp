@@ -5,6 +5,7 @@
 #include "lambent/bake/balls.hpp"
 #include "lambent/bake/distributions.hpp"
 #include "lambent/bake/light_tree.hpp"
+#include "lambent/bake/materials.hpp"
 #include "lambent/bake/rounding_error.hpp"
 
 namespace lambent::bake {
@@ -28,12 +29,9 @@ double mean_luminance(const Textured<Rgb>& emission, const Mesh& mesh, const Tri
   const std::vector<Vec2>& uvs = texture.uv_set == 0 ? mesh.uvs : mesh.second_uvs;
   if (uvs.empty()) return luminance(emission.peak());
 
-  const Bitmap& bitmap = *texture.bitmap;
-  const kernel::HostTexture texels{
-      {bitmap.pixels().data(), static_cast<uint32_t>(bitmap.pixels().size())},
-      bitmap.width(),
-      bitmap.height(),
-      {texture.wrap_u, texture.wrap_v, TextureFilter::nearest, true}};
+  const TextureTexels source = texels_for(texture.bitmap, TextureRole::radiance);
+  const kernel::HostTexture texels = host_texture(
+      *source.image, {texture.wrap_u, texture.wrap_v, TextureFilter::nearest, source.is_srgb});
   constexpr int count = 13;
   Rgb sum{};
   for (int i = 0; i < count; ++i) {
@@ -73,7 +71,9 @@ class LightBaker {
     const bool instanced = placement.instance != kernel::no_index;
     const uint32_t object =
         instanced ? next_index(geometry_.arrays.shapes) + placement.instance : placement.shape;
-    if (!begin_object(object, mesh.material, mesh.triangles.size())) return;
+    // The points of a cloud are too many to sample, so only bounces find them.
+    const size_t light_count = mesh.point_count() > 0 ? light_limit + 1 : mesh.triangles.size();
+    if (!begin_object(object, mesh.material, light_count)) return;
 
     // An instance keeps its mesh's winding in a mirror.
     const float side = instanced && transform.determinant() < 0 ? -1 : 1;

@@ -52,7 +52,7 @@ class MaterialBaker {
   void add(const Material& material) {
     kernel::Material result{};
     result.color = bake(material.color);
-    result.emission = bake(material.emission);
+    result.emission = bake(material.emission, TextureRole::radiance);
     result.emits = material.emits();
     result.opacity = {1};
     if (material.alpha_mode != AlphaMode::opaque) {
@@ -133,8 +133,9 @@ class MaterialBaker {
         .sheen_roughness = bake(surface.sheen.roughness),
         .anisotropy = anisotropy.strength,
         .anisotropy_turn = {std::cos(turn), std::sin(turn)},
-        .anisotropy_texture =
-            anisotropy.texture ? add_texture(*anisotropy.texture, false) : kernel::no_index,
+        .anisotropy_texture = anisotropy.texture
+                                  ? add_texture(*anisotropy.texture, TextureRole::number)
+                                  : kernel::no_index,
         .film_weight = bake(surface.iridescence.weight),
         .film_ior = surface.iridescence.ior,
         .film_thickness = bake(surface.iridescence.thickness),
@@ -146,23 +147,25 @@ class MaterialBaker {
   kernel::NormalMap bake(const std::optional<NormalMap>& map) {
     if (!map) return {};
     baked_.features |= feature::surface_detail;
-    return {add_texture(map->texture, false), map->scale};
+    return {add_texture(map->texture, TextureRole::number), map->scale};
   }
 
   template <class T>
-  kernel::Textured<T> bake(const Textured<T>& parameter) {
+  kernel::Textured<T> bake(const Textured<T>& parameter,
+                           TextureRole role = std::is_same_v<T, Rgb> ? TextureRole::reflectance
+                                                                     : TextureRole::number) {
     if (!parameter.texture || parameter.value == parameter.low) return {parameter.value};
-    return {parameter.value,
-            add_texture(*parameter.texture, std::is_same_v<T, Rgb>, Rgb::all(1) * parameter.low)};
+    return {parameter.value, add_texture(*parameter.texture, role, Rgb::all(1) * parameter.low)};
   }
 
-  uint32_t add_texture(const Texture& texture, bool is_color, Rgb low = {}) {
+  uint32_t add_texture(const Texture& texture, TextureRole role, Rgb low = {}) {
+    const auto [image, is_srgb] = texels_for(texture.bitmap, role);
     const auto [bitmap, is_new_bitmap] =
-        bitmap_indices_.try_emplace(texture.bitmap.get(), next_index(baked_.bitmaps));
-    if (is_new_bitmap) baked_.bitmaps.push_back(texture.bitmap);
+        bitmap_indices_.try_emplace(image.get(), next_index(baked_.bitmaps));
+    if (is_new_bitmap) baked_.bitmaps.push_back(image);
 
     const TextureSource source{bitmap->second,
-                               {texture.wrap_u, texture.wrap_v, texture.filter, is_color}};
+                               {texture.wrap_u, texture.wrap_v, texture.filter, is_srgb}};
     const auto [handle, is_new_handle] = handles_.try_emplace(source, next_index(baked_.textures));
     if (is_new_handle) baked_.textures.push_back(source);
 
@@ -191,12 +194,33 @@ class MaterialBaker {
   }
 
   Materials baked_;
-  std::map<const Bitmap*, uint32_t> bitmap_indices_;
+  std::map<const TextureImage*, uint32_t> bitmap_indices_;
   std::map<TextureSource, uint32_t> handles_;
   std::map<uint32_t, kernel::Phase> phases_;  ///< By medium.
 };
 
 }  // namespace
+
+TextureTexels texels_for(const std::shared_ptr<const TextureImage>& image, TextureRole role) {
+  if (image->depth() == TexelDepth::bits8) return {image, role != TextureRole::number};
+  const TextureRole as_it_is =
+      image->depth() == TexelDepth::floats ? TextureRole::radiance : TextureRole::number;
+  return {role == as_it_is ? image : image->linear_fractions()};
+}
+
+kernel::HostTexture host_texture(const TextureImage& image, kernel::TexelFormat format) {
+  kernel::HostTexture texture{
+      .width = image.size().width, .height = image.size().height, .format = format};
+  const auto view = [&]<class Texel>(kernel::ConstSpan<Texel>& texels) {
+    if (const auto* raster = std::get_if<Raster<Texel>>(&image.texels())) {
+      texels = {raster->pixels().data(), checked_cast<uint32_t>(image.size().area(), "a texture")};
+    }
+  };
+  view(texture.texels);
+  view(texture.texels_of_16_bits);
+  view(texture.float_texels);
+  return texture;
+}
 
 bool is_pane(const Material& material) {
   if (const auto* glass = std::get_if<Dielectric>(&material.surface)) {

@@ -17,9 +17,23 @@ struct TextureSource {
   friend auto operator<=>(const TextureSource&, const TextureSource&) = default;
 };
 
+/// What a texture drives. Only radiance may exceed 1.
+enum class TextureRole : uint8_t { number, reflectance, radiance };
+
+struct TextureTexels {
+  std::shared_ptr<const TextureImage> image;
+  bool is_srgb = false;
+};
+
+/// What a device must hold for a picture to play that role: nearly always the picture itself.
+TextureTexels texels_for(const std::shared_ptr<const TextureImage>& image, TextureRole role);
+
+/// The picture must outlive the result.
+kernel::HostTexture host_texture(const TextureImage& image, kernel::TexelFormat format);
+
 struct Materials {
   kernel::MaterialArrays<Array> arrays;
-  std::vector<std::shared_ptr<const Bitmap>> bitmaps;
+  std::vector<std::shared_ptr<const TextureImage>> bitmaps;
   std::vector<TextureSource> textures;
   kernel::Features features = 0;
 };

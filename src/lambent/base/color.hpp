@@ -1,4 +1,4 @@
-// Colour is linear Rec. 709 everywhere but in 8-bit texels and pixels.
+// Colour is linear Rec. 709 everywhere but in integer texels and pixels.
 #pragma once
 
 #include "lambent/base/vector.hpp"
@@ -11,6 +11,12 @@ struct Rgba8 {
   uint8_t r, g, b, a;
 
   friend constexpr bool operator==(Rgba8, Rgba8) = default;
+};
+
+struct Rgba16 {
+  uint16_t r, g, b, a;
+
+  friend constexpr bool operator==(Rgba16, Rgba16) = default;
 };
 
 LAMBENT_PORTABLE float luminance(Rgb color) { return dot(color, {0.2126f, 0.7152f, 0.0722f}); }

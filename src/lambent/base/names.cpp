@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <numeric>
 #include <utility>
 
@@ -60,6 +61,23 @@ size_t find_name(std::string_view what, std::string_view name,
   const auto found = std::ranges::find(candidates, name);
   if (found == candidates.end()) throw InputError(unknown_name_message(what, name, candidates));
   return found - candidates.begin();
+}
+
+size_t find_name_or_index(std::string_view what, std::string_view choice,
+                          std::span<const std::string_view> candidates) {
+  const auto found = std::ranges::find(candidates, choice);
+  if (found != candidates.end() && !choice.empty()) return found - candidates.begin();
+
+  size_t index = 0;
+  const char* const end = choice.data() + choice.size();
+  const auto [stop, error] = std::from_chars(choice.data(), end, index);
+  const bool is_number = error == std::errc{} && stop == end;
+  if (is_number && index < candidates.size()) return index;
+  std::vector<std::string_view> names(candidates.begin(), candidates.end());
+  std::erase(names, "");
+  if (!is_number && !names.empty()) throw InputError(unknown_name_message(what, choice, names));
+  throw InputError(fmt::format("unknown {} {}; they are numbered from 0 to {}", what,
+                               in_quotes(choice), candidates.size() - 1));
 }
 
 }  // namespace lambent

@@ -24,4 +24,9 @@ std::string unknown_name_message(std::string_view what, std::string_view name,
 size_t find_name(std::string_view what, std::string_view name,
                  std::span<const std::string_view> candidates);
 
+/// The same, but `choice` may also be a position. Candidates that have no name are empty, and there
+/// must be at least one.
+size_t find_name_or_index(std::string_view what, std::string_view choice,
+                          std::span<const std::string_view> candidates);
+
 }  // namespace lambent

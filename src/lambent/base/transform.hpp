@@ -33,6 +33,13 @@ struct Transform {
   WorldBounds bounds(const WorldBounds& box) const;
 
   double determinant() const { return dot(x_axis, cross(y_axis, z_axis)); }
+  /// The length of its longest axis.
+  double largest_scale() const { return max(length(x_axis), max(length(y_axis), length(z_axis))); }
+  /// Whether it keeps spheres round, within rounding errors that change areas by up to 0.1%.
+  bool scales_evenly() const {
+    // Only perpendicular axes of one length span as large a volume as the longest one's cube.
+    return std::abs(determinant()) > (1 - 1e-6) * largest_scale() * square(largest_scale());
+  }
   /// Requires a determinant other than zero.
   Transform inverse() const;
   /// A transform whose `vector` maps normals, up to their length. Works for singular ones too.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <string_view>
 
 #include "lambent/base/transform.hpp"
@@ -10,6 +11,10 @@ namespace lambent {
 
 enum class UpAxis : uint8_t { y, z };
 inline constexpr std::array<std::string_view, 2> up_axis_names{"y", "z"};
+
+inline std::string name_of(UpAxis up) {
+  return std::string(up_axis_names.at(static_cast<size_t>(up)));
+}
 
 /// A point or a direction of Lambent's world, in the world that has that axis up.
 template <class T>

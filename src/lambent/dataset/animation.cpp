@@ -24,7 +24,8 @@ namespace fs = std::filesystem;
 bool have_same_shapes(const Scene& a, const Scene& b) {
   const auto same_mesh = [](const Mesh& x, const Mesh& y) {
     return x.positions == y.positions && x.normals == y.normals && x.tangents == y.tangents &&
-           x.uvs == y.uvs && x.colors == y.colors && x.triangles == y.triangles;
+           x.uvs == y.uvs && x.colors == y.colors && x.triangles == y.triangles &&
+           x.point_radius == y.point_radius;
   };
   const auto same_place = [](const Instance& x, const Instance& y) {
     return x.mesh == y.mesh && x.transform == y.transform;

@@ -83,7 +83,8 @@ OptionTexts options_of(const BatchPlan& plan) {
   add_if_set("--variant", plan.load.variant);
   add_if_set("--animation", plan.load.animation);
   add_if_set("--at", plan.load.time);
-  if (plan.load.model_up == UpAxis::z) options["--model-up"] = "z";
+  add_if_set("--point-size", plan.load.point_size);
+  if (plan.load.model_up) options["--model-up"] = name_of(*plan.load.model_up);
 
   Recipe recipe = plan.recipe;
   recipe.outputs.formats.clear();

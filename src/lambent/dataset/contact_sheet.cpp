@@ -10,6 +10,7 @@
 #include "lambent/dataset/finished_model.hpp"
 #include "lambent/io/image/exr.hpp"
 #include "lambent/io/image/image_file.hpp"
+#include "lambent/io/image/pfm.hpp"
 #include "lambent/io/json/json_value.hpp"
 
 namespace lambent::dataset {
@@ -92,7 +93,7 @@ void draw_text(Bitmap& bitmap, uint32_t left, uint32_t top, std::string text, ui
 
 /// Pictures in linear light are tone mapped.
 Bitmap decode_for_display(std::string_view bytes) {
-  if (count_texels(bytes) > 0) return decode_bitmap(bytes);
+  if (!is_exr(bytes) && !is_pfm(bytes)) return decode_bitmap(bytes);
   const Image image = interpret(decode_image(bytes));
   Alpha alpha = is_exr(bytes) ? decode_exr_alpha(bytes) : Alpha{};
   if (alpha.size() != image.size()) alpha = {};

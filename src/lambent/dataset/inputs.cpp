@@ -14,6 +14,7 @@
 #include "lambent/dataset/text.hpp"
 #include "lambent/io/asset_scope.hpp"
 #include "lambent/io/file.hpp"
+#include "lambent/io/formats.hpp"
 #include "lambent/io/load_scene.hpp"
 #include "lambent/io/mesh/words.hpp"
 
@@ -21,21 +22,6 @@ namespace lambent::dataset {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr auto other_model_extensions = std::to_array<std::string_view>(
-    {".3dm",  ".3ds",  ".3mf",  ".abc",   ".amf", ".blend", ".c4d", ".dae", ".drc",
-     ".fbx",  ".ifc",  ".iges", ".igs",   ".lwo", ".ma",    ".max", ".mb",  ".off",
-     ".pcd",  ".pmx",  ".skp",  ".splat", ".spz", ".step",  ".stl", ".stp", ".usd",
-     ".usda", ".usdc", ".usdz", ".vox",   ".vrm", ".vrml",  ".wrl", ".x3d", ".zip"});
-constexpr auto compression_extensions =
-    std::to_array<std::string_view>({".bz2", ".gz", ".xz", ".zst"});
-
-bool looks_like_another_format(const fs::path& file) {
-  if (std::ranges::count(compression_extensions, extension_of(file)) > 0) {
-    return is_model_file(file.stem()) || looks_like_another_format(file.stem());
-  }
-  return std::ranges::count(other_model_extensions, extension_of(file)) > 0;
-}
 
 /// A file or a folder: `path` as the search reached it, and `real` with the links of its folders
 /// resolved. A model finds its textures beside the name that it is opened by, so a link to a file
@@ -107,9 +93,8 @@ class FolderSearch {
     }
     if (is_model_file(name)) {
       findings_.push_back({std::move(entry)});
-    } else if (looks_like_another_format(name)) {
-      findings_.push_back({std::move(entry), ModelStatus::skipped,
-                           "Lambent does not read " + extension_of(name) + " files"});
+    } else if (const std::optional<std::string> refusal = refusal_of_format(name)) {
+      findings_.push_back({std::move(entry), ModelStatus::skipped, *refusal});
     } else if (error) {
       findings_.push_back({std::move(entry), ModelStatus::skipped,
                            "it may stand for a folder, but leads nowhere: " + error.message()});
@@ -172,7 +157,7 @@ class ModelFinder {
     extend_common_folder(real);
     collections_.insert(real);
     const FolderSearch search(real);
-    if (search.findings().empty()) warn_(path.string() + " has no glTF, OBJ or PLY file");
+    if (search.findings().empty()) warn_(path.string() + " has no model");
     for (const auto& [entry, status, problem] : search.findings()) {
       if (!known_.insert(entry.real).second) continue;
       if (status == ModelStatus::ok) {

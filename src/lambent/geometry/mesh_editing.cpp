@@ -90,9 +90,17 @@ std::vector<Mesh> split_mesh(const Mesh& whole, std::span<const uint32_t> part_o
 
 void drop_non_finite_vertices(Mesh& mesh) {
   const auto is_sound = [&](uint32_t vertex) { return is_finite(mesh.positions[vertex]); };
-  std::erase_if(mesh.triangles,
-                [&](const Triangle& triangle) { return !std::ranges::all_of(triangle, is_sound); });
-  Mesh kept = std::move(split_mesh(mesh, std::vector<uint32_t>(mesh.triangles.size()), 1).front());
+  Mesh kept;
+  if (mesh.triangles.empty()) {
+    for (uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+      if (is_sound(vertex)) copy_vertex(mesh, vertex, kept);
+    }
+  } else {
+    std::erase_if(mesh.triangles, [&](const Triangle& triangle) {
+      return !std::ranges::all_of(triangle, is_sound);
+    });
+    kept = std::move(split_mesh(mesh, std::vector<uint32_t>(mesh.triangles.size()), 1).front());
+  }
   kept.name = std::move(mesh.name);
   kept.material = mesh.material;
   mesh = std::move(kept);

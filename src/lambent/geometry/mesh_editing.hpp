@@ -17,7 +17,8 @@ void set_from_corners(Mesh& mesh, std::vector<T> Mesh::*attribute, const std::ve
 std::vector<Mesh> split_mesh(const Mesh& whole, std::span<const uint32_t> part_of_triangle,
                              size_t part_count);
 
-/// Drops the triangles that have a corner which is not finite, and then all unused vertices.
+/// Drops the triangles that have a corner which is not finite, and then all unused vertices. A
+/// mesh without triangles is a cloud, and keeps its other points.
 void drop_non_finite_vertices(Mesh& mesh);
 
 struct LocalPositions {

@@ -43,7 +43,7 @@ class Raster {
 using Image = Raster<Rgb>;
 /// Coverage from 0 to 1. One with no pixels stands for an opaque picture.
 using Alpha = Raster<float>;
-/// Eight bits a channel: a texture, or a picture encoded for a display.
+/// Eight bits a channel: most textures, or a picture encoded for a display.
 using Bitmap = Raster<Rgba8>;
 
 }  // namespace lambent

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "lambent/base/names.hpp"
+#include "lambent/io/archive.hpp"
 #include "lambent/io/file_stamp.hpp"
 #include "lambent/io/limits.hpp"
 
@@ -204,6 +205,12 @@ bool is_utf8(const fs::path& name) {
 
 fs::path report_lookup(const AssetReference& reference, const LoadOptions& options) {
   FoundAsset found;
+  // The archive is the only file that this reads, so there is nothing to tell of.
+  if (const Archive* archive = archive_holding(reference.referrer, options)) {
+    found = archive->find(reference);
+    if (!found.warning.empty()) options.warn(found.warning);
+    return found.file;
+  }
   try {
     if (options.model_bytes && !options.asset_root) {
       throw OutOfScopeError(fmt::format(

@@ -48,6 +48,7 @@ inline constexpr Limit json_objects{1 << 22, "objects in one array"};
 
 // In a whole scene. A mesh counts once, however many instances it has.
 inline constexpr Limit triangles{1 << 27, "triangles"};
+inline constexpr Limit points{triangles.most, "points"};
 inline constexpr Limit vertices{3 * triangles.most, "vertices"};
 inline constexpr Limit meshes{1 << 22, "meshes"};
 inline constexpr Limit instances{1 << 24, "instances"};
@@ -77,16 +78,30 @@ inline constexpr Allowance draco_triangles{1 << 21, 32, "compressed triangles"};
 inline constexpr Allowance draco_vertices{1 << 21, 32, "compressed vertices"};
 inline constexpr Allowance draco_numbers{1 << 25, 512, "compressed numbers"};
 
+// In a ZIP archive, with those that it holds.
+inline constexpr Limit archive_members{1 << 16, "files in an archive"};
+inline constexpr Allowance expanded_bytes{1 << 29, 64, "bytes of expanded files"};
+inline constexpr Limit component_depth{64, "levels of components"};
+
+// For a process that imports a model, by the megabytes of the files that it has been given.
+inline constexpr Limit imported_files{1 << 14, "layers"};
+inline constexpr Allowance importer_seconds{20, 2, "seconds"};
+inline constexpr Allowance importer_megabytes{2048, 128, "MB of memory"};
+
 inline constexpr size_t longest_name = 256;
 
 }  // namespace limits
 
-/// Cuts a name to `limits::longest_name` bytes, between characters. Every instance holds a copy.
+/// Cuts UTF-8 text to so many bytes, between characters.
+inline std::string shortened(std::string_view text, size_t length) {
+  if (text.size() <= length) return std::string(text);
+  while (length > 0 && (text[length] & 0xc0) == 0x80) --length;
+  return std::string(text.substr(0, length));
+}
+
+/// Every instance holds a copy of its name.
 inline std::string shortened_name(std::string_view name) {
-  if (name.size() <= limits::longest_name) return std::string(name);
-  size_t length = limits::longest_name;
-  while (length > 0 && (name[length] & 0xc0) == 0x80) --length;
-  return std::string(name.substr(0, length));
+  return shortened(name, limits::longest_name);
 }
 
 }  // namespace lambent

@@ -40,4 +40,10 @@ inline std::shared_ptr<const FileBytes> read_once(const LoadOptions& options,
   return load_once(options, path, [&] { return SourceFile(path, options).bytes(); });
 }
 
+/// Adds a ZIP file to the options' archives, so that its members can be read with those options.
+inline const Archive& open_archive(const std::filesystem::path& path, LoadOptions& options) {
+  return *options.archives.emplace_back(load_once(
+      options, path, [&] { return Archive(path, SourceFile(path, options).bytes().view()); }));
+}
+
 }  // namespace lambent

@@ -5,12 +5,14 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "lambent/base/error.hpp"
 #include "lambent/base/up_axis.hpp"
 
 namespace lambent {
 
+class Archive;
 class BitmapPool;
 class LoadCache;
 
@@ -40,14 +42,15 @@ struct LoadOptions {
   /// The file that the caller names may lie anywhere.
   std::optional<std::filesystem::path> asset_root;
 
-  // For glTF. A choice is a name, or else an index.
+  // For the formats that have such things. A choice is a name, or else an index.
   std::optional<double> time;  ///< Seconds into the animation. Without it, nothing is animated.
   std::optional<std::string> animation;  ///< By default, the first that moves each thing.
-  std::optional<std::string> scene;
-  std::optional<std::string> variant;  ///< Of KHR_materials_variants.
+  std::optional<std::string> scene;      ///< Of glTF, or one of the models in a ZIP archive.
+  std::optional<std::string> variant;    ///< Of KHR_materials_variants, or of USD's variant sets.
 
-  /// The axis that is up in a model file. With z, the model is turned so that its +Z becomes +Y.
-  /// A JSON scene ignores it, and says itself which way is up in each of its models.
+  /// The axis that is up in a model file, whatever the file or its format says. With z, the model
+  /// is turned so that its +Z becomes +Y. A JSON scene ignores it, and says itself which way is up
+  /// in each of its models.
   std::optional<UpAxis> model_up;
 
   /// For loading the same files again at another time.
@@ -68,6 +71,15 @@ struct LoadOptions {
   std::optional<std::filesystem::path> model;  ///< None while a JSON scene itself is read.
   std::shared_ptr<BitmapPool> bitmaps;
   std::optional<std::string_view> model_bytes;  ///< If there are any, `model` names no real file.
+  std::vector<std::shared_ptr<const Archive>> archives;  ///< Those that are open, outermost first.
+
+  /// The diameter of the spheres that a cloud of points is drawn with. By default it follows from
+  /// their spacing.
+  std::optional<double> point_size;
 };
+
+/// Of `LoadOptions::point_size`.
+inline constexpr double smallest_point_size = 1e-12;
+inline constexpr double largest_point_size = 1e12;
 
 }  // namespace lambent

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lambent/io/limits.hpp"
+#include "lambent/io/load_options.hpp"
 
 namespace lambent {
 
@@ -21,5 +22,10 @@ struct SceneSize {
     limits::lights.check(lights += more.lights);
   }
 };
+
+inline SceneSize no_stated_size(const std::filesystem::path& /*path*/,
+                                const LoadOptions& /*options*/) {
+  return {};
+}
 
 }  // namespace lambent

@@ -7,9 +7,11 @@ constexpr uint64_t most_corners_to_place = 1 << 27;
 
 enum class CountedFaces : uint8_t { with_area, all };
 
+/// The centre of a point counts as a corner.
 void for_each_corner(const Mesh& mesh, const Transform& transform, CountedFaces counted,
                      const auto& visit) {
   const auto place = [&](uint32_t i) { return transform.point(to_double(mesh.positions[i])); };
+  for (uint32_t i = 0; i < mesh.point_count(); ++i) visit(place(i));
   for (const auto& [a, b, c] : mesh.triangles) {
     const std::array corners{place(a), place(b), place(c)};
     if (counted == CountedFaces::with_area && !has_visible_area(corners)) continue;
@@ -20,13 +22,13 @@ void for_each_corner(const Mesh& mesh, const Transform& transform, CountedFaces 
 WorldBounds bounds_of_faces(const Mesh& mesh, const Transform& transform, CountedFaces counted) {
   WorldBounds bounds;
   for_each_corner(mesh, transform, counted, [&](Vec3d corner) { bounds.extend(corner); });
-  return bounds;
+  const Vec3d margin = Vec3d::all(placed_point_radius(mesh, transform));
+  return {bounds.low - margin, bounds.high + margin};
 }
 
 /// Whether it is nearly singular, and so may make faces degenerate.
 bool is_flattening(const Transform& transform) {
-  const double longest =
-      max(length(transform.x_axis), max(length(transform.y_axis), length(transform.z_axis)));
+  const double longest = transform.largest_scale();
   return std::abs(transform.determinant()) <= 1e-6 * longest * longest * longest;
 }
 
@@ -58,7 +60,7 @@ WorldBounds bounds_of_shapes(const Scene& scene, CountedFaces counted) {
       bounds.extend(loose);
     } else {
       bounds.extend(bounds_of_faces(mesh, instance.transform, counted));
-      corners += 3 * mesh.triangles.size();
+      corners += 3 * mesh.face_count();
     }
   }
   return bounds;
@@ -84,9 +86,10 @@ double reach_from(const Scene& scene, Vec3d point) {
     const double loose = farthest_corner(instance.transform.bounds(of_mesh[instance.mesh]), point);
     if (corners > most_corners_to_place) reach = max(reach, loose);
     if (loose <= reach) continue;
+    const double margin = placed_point_radius(mesh, instance.transform);
     for_each_corner(mesh, instance.transform, CountedFaces::with_area,
-                    [&](Vec3d corner) { reach = max(reach, length(corner - point)); });
-    corners += 3 * mesh.triangles.size();
+                    [&](Vec3d corner) { reach = max(reach, length(corner - point) + margin); });
+    corners += 3 * mesh.face_count();
   }
   return reach;
 }

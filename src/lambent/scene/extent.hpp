@@ -14,6 +14,11 @@ inline bool has_visible_area(const std::array<Vec3d, 3>& corners) {
   return length_squared(cross(u, v)) > square(least_height_per_length * longest);
 }
 
+/// How far a point of a cloud reaches in the world. It is 0 for a mesh of triangles.
+inline double placed_point_radius(const Mesh& mesh, const Transform& transform) {
+  return mesh.point_radius * transform.largest_scale();
+}
+
 /// Like `Scene::bounds`, but from the vertices of the faces that have an area. It is loose only
 /// where that would take seconds, as with thousands of rotated instances of large meshes.
 WorldBounds tight_bounds(const Scene& scene);

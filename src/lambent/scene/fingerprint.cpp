@@ -12,7 +12,7 @@ namespace {
 /// Types that are only numbers, with no padding, and so can be hashed as raw bytes.
 template <class T>
 concept Packed = std::is_arithmetic_v<T> || std::is_enum_v<T> ||
-    is_one_of<T, Vec2, Vec3, Vec3d, Vec4, Rgba8, Size, Triangle, Transform, UvTransform>;
+    is_one_of<T, Vec2, Vec3, Vec3d, Vec4, Rgba8, Rgba16, Size, Triangle, Transform, UvTransform>;
 
 /// Hashes the parts of a scene, without their names. Checkpoints store the result, so the bytes
 /// that each `add` feeds to the hash must never change.
@@ -62,11 +62,18 @@ class SceneHasher {
     std::visit([this](const auto& held) { this->add(held); }, value);
   }
   /// Many materials may share an image, so its pixels are hashed only once.
-  template <class Pixel>
-  void add(const std::shared_ptr<const Raster<Pixel>>& image) {
+  template <class Picture>
+  void add(const std::shared_ptr<const Picture>& image) {
     std::string& known = image_hashes_[image.get()];
-    if (known.empty()) known = hash(image->size(), image->pixels());
+    if (known.empty()) known = hash(*image);
     digest_.add(std::as_bytes(std::span(known)));
+  }
+  template <class Pixel>
+  void add(const Raster<Pixel>& raster) {
+    add_all(raster.size(), raster.pixels());
+  }
+  void add(const TextureImage& image) {
+    std::visit([this](const auto& raster) { this->add(raster); }, image.texels());
   }
 
   // Structs with a list of fields are hashed in the order of the list.
@@ -110,9 +117,10 @@ class SceneHasher {
     add_all(texture, scale);
   }
   void add(const Mesh& mesh) {
-    const auto& [name, positions, normals, uvs, triangles, material, second_uvs, colors, tangents] =
-        mesh;
+    const auto& [name, positions, normals, uvs, triangles, material, second_uvs, colors, tangents,
+                 point_radius] = mesh;
     add_all(positions, normals, uvs, triangles, material, second_uvs, colors, tangents);
+    if (point_radius > 0) add(point_radius);
   }
   void add(const Instance& instance) {
     const auto& [name, mesh, transform] = instance;

@@ -7,15 +7,14 @@
 #include <variant>
 
 #include "lambent/base/texture_addressing.hpp"
-#include "lambent/image/image.hpp"
+#include "lambent/image/texture_image.hpp"
 #include "lambent/scene/fields.hpp"
 
 namespace lambent {
 
-/// A bitmap and how to sample it. (0, 0) is its top left corner, as in glTF. Texels are decoded as
-/// sRGB when it drives a colour, and linearly when it drives a number.
+/// A bitmap and how to sample it. (0, 0) is its top left corner, as in glTF.
 struct Texture {
-  std::shared_ptr<const Bitmap> bitmap;  ///< `==` compares the pointer, not the texels.
+  std::shared_ptr<const TextureImage> bitmap;  ///< `==` compares the pointer, not the texels.
   Wrap wrap_u = Wrap::repeat;
   Wrap wrap_v = Wrap::repeat;
   TextureFilter filter = TextureFilter::linear;
@@ -33,7 +32,7 @@ struct Textured {
   std::optional<Texture> texture;
   T low{};
 
-  /// An upper bound over the whole surface.
+  /// An upper bound over the whole surface, except for emission with a texture of floats.
   T peak() const { return texture ? max(value, low) : value; }
   friend bool operator==(const Textured&, const Textured&) = default;
 };

@@ -25,7 +25,9 @@ Bounds Mesh::bounds() const {
   for (const Triangle& triangle : triangles) {
     for (const uint32_t vertex : triangle) box.extend(positions[vertex]);
   }
-  return box;
+  if (point_count() == 0) return box;
+  for (const Vec3 point : positions) box.extend(point);
+  return {box.low - Vec3::all(point_radius), box.high + Vec3::all(point_radius)};
 }
 
 Mesh make_quad(Vec3 edge_u, Vec3 edge_v, uint32_t material) {
@@ -57,6 +59,12 @@ WorldBounds Scene::bounds() const {
 uint64_t Scene::triangle_count() const {
   uint64_t count = 0;
   for (const Instance& instance : instances) count += meshes[instance.mesh].triangles.size();
+  return count;
+}
+
+uint64_t Scene::point_count() const {
+  uint64_t count = 0;
+  for (const Instance& instance : instances) count += meshes[instance.mesh].point_count();
   return count;
 }
 

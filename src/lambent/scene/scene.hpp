@@ -25,7 +25,7 @@ struct Scene {
   std::vector<PointLight> point_lights;
   std::vector<DistantLight> distant_lights;
   double animation_seconds = 0;  ///< The length of the file's animation.
-  /// Whether it came from a model file (glTF, OBJ, PLY) and not from a JSON scene or a program.
+  /// Whether it came from a model file and not from a JSON scene or a program.
   /// Models rarely say how to show them, so they get more defaults; see defaults.hpp.
   bool is_model = false;
 
@@ -37,8 +37,9 @@ struct Scene {
   std::vector<WorldBounds> mesh_bounds() const;
   /// Contains all shapes; may be loose around rotated meshes.
   WorldBounds bounds() const;
-  /// Counts a mesh once for each of its instances.
+  // These count a mesh once for each of its instances.
   uint64_t triangle_count() const;
+  uint64_t point_count() const;
   /// Whether it has a light or an emissive shape.
   bool has_emitter() const;
 };

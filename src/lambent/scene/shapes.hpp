@@ -12,8 +12,8 @@ namespace lambent {
 /// Vertex indices, counter-clockwise when seen from the front.
 using Triangle = std::array<uint32_t, 3>;
 
-/// Indexed triangles of one material. It is seen only through instances. Each attribute is either
-/// empty or has one entry for each position.
+/// Indexed triangles of one material, or a cloud of points. It is seen only through instances. Each
+/// attribute is either empty or has one entry for each position.
 struct Mesh {
   std::string name;
   std::vector<Vec3> positions;
@@ -26,7 +26,12 @@ struct Mesh {
   /// As in glTF: towards growing u, with w = 1 or -1 such that `cross(normal, tangent) * w` points
   /// up a texture. Without them a normal map has no effect.
   std::vector<Vec4> tangents;
+  /// If it is above 0 there are no triangles, and each position is the centre of a sphere. Of the
+  /// attributes, only the colours then count.
+  float point_radius = 0;
 
+  size_t point_count() const { return point_radius > 0 ? positions.size() : 0; }
+  size_t face_count() const { return triangles.size() + point_count(); }
   Bounds bounds() const;
 };
 

@@ -12,13 +12,17 @@
 namespace lambent {
 namespace {
 
-/// The faces of one instance that are joined by vertices in the same place, or one sphere.
+/// The faces of one instance that are joined by vertices in the same place, or one sphere, or
+/// one cloud of points.
 struct Island {
   WorldBounds bounds;
   double area = 0;
   uint64_t faces = 0;
   size_t placement = 0;  ///< Which of the visible instances it belongs to.
   const Sphere* sphere = nullptr;
+  const Instance* cloud = nullptr;
+
+  bool has_triangles() const { return sphere == nullptr && cloud == nullptr; }
 };
 
 using Corners = std::array<Vec3d, 3>;
@@ -43,7 +47,7 @@ class Islands {
     for (const Island* island : selection) is_selected[index_of(island)] = true;
     size_t done = placements_.size();
     for (const Island* island : selection) {
-      if (island->sphere != nullptr || island->placement == done) continue;
+      if (!island->has_triangles() || island->placement == done) continue;
       done = island->placement;
       const Placement& placement = placements_[done];
       for (const Triangle& triangle : placement.mesh->triangles) {
@@ -108,6 +112,15 @@ Mesh mesh_on_corners(const Bounds& box) {
   return mesh;
 }
 
+Island island_of_cloud(const Instance& cloud, const Mesh& mesh) {
+  const Bounds box = mesh.bounds();
+  const double radius = placed_point_radius(mesh, cloud.transform);
+  return {.bounds = cloud.transform.bounds({to_double(box.low), to_double(box.high)}),
+          .area = std::numbers::pi * square(radius) * static_cast<double>(mesh.point_count()),
+          .faces = mesh.point_count(),
+          .cloud = &cloud};
+}
+
 /// For each vertex, the index of the first vertex at the same position.
 std::vector<uint32_t> welded_vertices(const Mesh& mesh) {
   std::vector<uint32_t> table(std::bit_ceil(2 * mesh.positions.size()), no_vertex);
@@ -169,13 +182,17 @@ Islands::Islands(const Scene& scene) {
   uint64_t faces = 0;
   for (const Instance& instance : scene.instances) {
     const Mesh& mesh = scene.meshes[instance.mesh];
-    if (mesh.triangles.empty() || !scene.materials[mesh.material].is_visible()) continue;
+    if (mesh.face_count() == 0 || !scene.materials[mesh.material].is_visible()) continue;
     if (faces > most_island_faces) {
       if (!boxes_.contains(instance.mesh)) boxes_[instance.mesh] = mesh_on_corners(mesh.bounds());
       add(boxes_[instance.mesh], instance.transform, nullptr);
       continue;
     }
-    faces += mesh.triangles.size();
+    faces += mesh.face_count();
+    if (mesh.point_count() > 0) {
+      islands_.push_back(island_of_cloud(instance, mesh));
+      continue;
+    }
     Labels& labels = labels_[instance.mesh];
     if (labels.count == 0) labels = label(mesh);
     add(mesh, instance.transform,
@@ -299,7 +316,7 @@ Vec3d main_normal(std::array<Vec3d, 3> rows) {
 }
 
 std::optional<Sheet> as_sheet(const Islands& islands, const Island& island) {
-  if (island.sphere != nullptr) return std::nullopt;
+  if (!island.has_triangles()) return std::nullopt;
   std::array<Vec3d, 3> moments{};
   Vec3d facing{0, 0, 0};
   Corners largest{};
@@ -403,7 +420,7 @@ std::optional<double> find_floor(const Islands& islands, const Selection& select
     }
   });
   for (const Island* island : selection) {
-    if (island->sphere != nullptr) rest.extend(island->bounds);
+    if (!island->has_triangles()) rest.extend(island->bounds);
   }
   if (rest.empty()) return std::nullopt;
 
@@ -435,6 +452,30 @@ Selection without_grounds(const Islands& islands, const Selection& selection) {
   return subject;
 }
 
+/// Scans have stray points. Those are left out that lie further from the bulk than that is wide.
+std::vector<Vec3d> points_without_strays(const Mesh& mesh, const Transform& transform) {
+  constexpr size_t most_sampled = 1 << 14;
+  constexpr size_t points_for_a_stray = 500;
+  std::vector<Vec3> sample;
+  for (size_t i = 0; i < mesh.point_count(); i += mesh.point_count() / most_sampled + 1) {
+    sample.push_back(mesh.positions[i]);
+  }
+  Bounds bulk;
+  const size_t strays = sample.size() / points_for_a_stray;
+  for (float Vec3::*const axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+    std::ranges::sort(sample, {}, axis);
+    bulk.low.*axis = sample[strays].*axis;
+    bulk.high.*axis = sample[sample.size() - 1 - strays].*axis;
+  }
+  const Vec3 reach = Vec3::all(max_component(bulk.size()));
+  const Bounds near{bulk.low - reach, bulk.high + reach};
+  std::vector<Vec3d> points;
+  for (const Vec3 point : mesh.positions) {
+    if (near.contains(point)) points.push_back(transform.point(to_double(point)));
+  }
+  return points;
+}
+
 }  // namespace
 
 void for_each_subject_point(const Scene& scene, const PointSink& take) {
@@ -463,6 +504,11 @@ void for_each_subject_point(const Scene& scene, const PointSink& take) {
   });
   for (const Island* island : subject) {
     if (island->sphere != nullptr) take({&island->sphere->centre, 1}, island->sphere->radius);
+    if (const Instance* cloud = island->cloud) {
+      const Mesh& mesh = scene.meshes[cloud->mesh];
+      take(points_without_strays(mesh, cloud->transform),
+           placed_point_radius(mesh, cloud->transform));
+    }
   }
   if (!subject.empty()) return;
 

@@ -32,6 +32,9 @@ void validate(const Mesh& mesh, const Scene& scene) {
   require(std::ranges::all_of(mesh.triangles, in_range), "has a vertex index out of range");
   require(std::ranges::all_of(mesh.positions, [](Vec3 point) { return is_finite(point); }),
           "has a position that is not finite");
+  require(mesh.point_radius == 0 ||
+              (mesh.point_radius > 0 && mesh.point_radius < infinity && mesh.triangles.empty()),
+          "is a cloud of points, and so needs a finite radius and no triangles");
 }
 
 bool is_light(Rgb color) { return is_finite(color) && min_component(color) >= 0; }

@@ -150,6 +150,7 @@ def load(
     allow_missing_textures: bool,
     asset_root: _Path | None,
     model_up: str | None,
+    point_size: float | None,
     cache: LoadCache | None,
     /,
 ) -> tuple[Scene, list[str]]: ...

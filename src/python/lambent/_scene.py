@@ -256,12 +256,13 @@ def load(
     allow_missing_textures: bool = False,
     asset_root: FilePath | None = None,
     model_up: Literal["y", "z"] | None = None,
+    point_size: float | None = None,
 ) -> Scene:
-    """Reads a glTF, OBJ, PLY or JSON file. The arguments are the command line's options.
+    """Reads a model or a JSON scene. The arguments are the command line's options.
 
-    It also takes the bytes of a model. `format` is then "glb", "gltf", "obj" or "ply", of which
-    only "obj" has to be given. The files that such a model names are sought in `asset_root`, and
-    are refused without one.
+    It also takes the bytes of a model. `format` is then an extension such as "glb", and has to be
+    given only for "obj" and binary "stl". The files that such a model names are sought in
+    `asset_root`, and are refused without one.
     """
     if not isinstance(path, str | os.PathLike | Bytes):
         raise TypeError(f"expected a path or a model's bytes, found {type(path).__name__}")
@@ -271,7 +272,7 @@ def load(
     choices = _choice(animation), _choice(scene), _choice(variant)
     return _loaded(
         *_native.load(
-            source, at, *choices, bool(allow_missing_textures), asset_root, model_up, None
+            source, at, *choices, bool(allow_missing_textures), asset_root, model_up, point_size, None
         )
     )
 
@@ -286,6 +287,7 @@ def load_poses(
     allow_missing_textures: bool = False,
     asset_root: FilePath | None = None,
     model_up: Literal["y", "z"] | None = None,
+    point_size: float | None = None,
 ) -> Iterator[Scene]:
     """What `load` gives at each of the times, in seconds. The files are read and parsed once.
 
@@ -295,6 +297,6 @@ def load_poses(
     choices = _choice(animation), _choice(scene), _choice(variant)
     for index, at in enumerate(times):
         native, messages = _native.load(
-            path, float(at), *choices, bool(allow_missing_textures), asset_root, model_up, cache
+            path, float(at), *choices, bool(allow_missing_textures), asset_root, model_up, point_size, cache
         )
         yield _loaded(native, messages if index == 0 else [])

@@ -101,8 +101,9 @@ std::optional<std::string> render_command_for(const SceneSource& source,
   command.add("--variant", source.options.variant);
   command.add("--animation", source.options.animation);
   command.add("--at", source.options.time);
-  if (source.options.model_up == UpAxis::z && is_model_file(source.file)) {
-    command.add("--model-up", "z");
+  command.add("--point-size", source.options.point_size);
+  if (source.options.model_up && is_model_file(source.file)) {
+    command.add("--model-up", name_of(*source.options.model_up));
   }
   if (source.options.allow_missing_textures) command.add("--allow-missing-textures", true);
   if (const auto& root = source.options.asset_root) {

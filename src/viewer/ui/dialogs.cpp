@@ -5,6 +5,7 @@
 #include "lambent/base/error.hpp"
 #include "lambent/io/environment_map.hpp"
 #include "lambent/io/file.hpp"
+#include "lambent/io/formats.hpp"
 #include "viewer/ui/panels.hpp"
 #include "viewer/ui/widgets.hpp"
 
@@ -182,11 +183,10 @@ void Dialogs::open_scene(const std::filesystem::path& file) {
 }
 
 void Dialogs::open_scene() {
+  std::vector<std::string> extensions{".json"};
+  for (const ModelFormat& format : model_formats()) extensions.emplace_back(format.extension);
   file_dialog_.emplace(FileDialog::Request{
-      "Open a scene",
-      false,
-      {".glb", ".gltf", ".json", ".obj", ".ply"},
-      suggested(""),
+      "Open a scene", false, extensions, suggested(""),
       [this](const auto& file) { after_dialog_ = [this, file] { open_scene(file); }; }});
 }
 

@@ -26,7 +26,7 @@ Camera dragged(const Camera& camera, ImGuiMouseButton button, Vec2 drag) {
 
 void greet(Area area, bool is_loading) {
   const char* words =
-      is_loading ? "Loading…" : "Drop a glTF, OBJ, PLY or JSON file here, or press Ctrl+O";
+      is_loading ? "Loading…" : "Drop a model or a JSON scene here, or press Ctrl+O";
   ImGui::GetBackgroundDrawList()->AddText(
       area.at({0.5f, 0.5f}) - ImVec2{ImGui::CalcTextSize(words).x / 2, em(0.5f)},
       ImGui::GetColorU32(ImGuiCol_TextDisabled), words);

@@ -99,17 +99,14 @@ TEST_F(GltfAnimation, APointerMovesANodeButNotInRelease02) {
   EXPECT_EQ(transform_at(1.5).origin.x, 0);
 }
 
-TEST_F(GltfAnimation, AnyOtherPointerIsAWarningOrIfRequiredAnError) {
+TEST_F(GltfAnimation, APointerToNothingThatIsDrawnIsAWarning) {
   for (const char* pointer : {"/materials/0/emissiveFactor", "/nodes/1/scale", "/nodes/0",
                               "/nodes/0scale", "/nodes/-1/scale", "/nodes/0/extras/x"}) {
     arrays.erase("animations");
-    values.erase("extensionsRequired");
     add_floats(3, {2, 2, 2, 6, 6, 6});
     animate_pointer(pointer);
     EXPECT_EQ(transform_at(2), Transform{}) << pointer;
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("are ignored")));
-    values["extensionsRequired"] = R"(["KHR_animation_pointer"])";
-    EXPECT_THAT(error(), HasSubstr(pointer));
   }
 }
 

@@ -180,8 +180,7 @@ TEST_F(GltfFiles, ADamagedGlbIsRefusedOrSound) {
 
 TEST(GltfSamples, LoadAtRestAndAnimated) {
   LAMBENT_SKIP_WITHOUT_DATA();
-  // These hold only points or lines.
-  const std::regex without_faces("Mesh_PrimitiveMode_(0[0-3]|0[7-9]|10)");
+  const std::regex only_lines("Mesh_PrimitiveMode_(0[1-3]|0[89]|10)");
   size_t loaded = 0;
   for (const char* collection : {"bench", "gltf"}) {
     for (const auto& entry :
@@ -189,14 +188,13 @@ TEST(GltfSamples, LoadAtRestAndAnimated) {
       const std::filesystem::path& path = entry.path();
       if (extension_of(path) != ".glb" && extension_of(path) != ".gltf") continue;
       SCOPED_TRACE(path);
-      if (std::regex_match(path.stem().string(), without_faces)) {
-        EXPECT_THAT([&] { load_gltf(path, {}); },
-                    throws_input_error("no faces", "points or lines"));
+      if (std::regex_match(path.stem().string(), only_lines)) {
+        EXPECT_THAT([&] { load_gltf(path, {}); }, throws_input_error("no faces", "only lines"));
         continue;
       }
       const Scene scene = load_gltf(path, {});
       EXPECT_TRUE(is_sound(scene));
-      EXPECT_GT(scene.triangle_count(), 0U);
+      EXPECT_GT(scene.triangle_count() + scene.point_count(), 0U);
       if (collection == std::string_view("gltf")) {
         EXPECT_TRUE(is_sound(load_gltf(path, {.time = 0.7})));
       }

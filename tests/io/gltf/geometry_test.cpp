@@ -151,7 +151,8 @@ TEST_F(GltfPrimitives, ListsStripsAndFans) {
 TEST_F(GltfPrimitives, ThoseWithoutSurfaceAreSkipped) {
   arrays["meshes"] = {R"({"primitives": [{"attributes": {"POSITION": 0}, "mode": 0},
       {"attributes": {"POSITION": 0}, "mode": 3}, {"attributes": {}}]})"};
-  EXPECT_THAT(error(), HasSubstr("the scene has no faces, only points or lines"));
+  EXPECT_EQ(load().point_count(), 3U);
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("without positions"), HasSubstr(": lines are")));
   add("meshes", R"({"primitives": [{"attributes": {"POSITION": 0}}]})");
   add("nodes", R"({"mesh": 1})");
   EXPECT_EQ(load().instances.size(), 1U);

@@ -42,7 +42,7 @@ class GltfMaterials : public GltfTest {
 template <class T>
 std::pair<uint32_t, Channel> source_of(const Textured<T>& slot) {
   const Texture texture = slot.texture.value();
-  return {texture.bitmap->width() - 1, texture.channel};
+  return {texture.bitmap->size().width - 1, texture.channel};
 }
 
 TEST_F(GltfMaterials, NoMaterialIsLikeAnEmptyOne) {
@@ -224,7 +224,7 @@ TEST_F(GltfTextures, MissingAndDamagedOnesMayBeAllowed) {
   options.allow_missing_textures = true;
   const Material material = material_with(R"("normalTexture": {"index": 2},
       "emissiveTexture": {"index": 1}, "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}})");
-  EXPECT_EQ(material.color.texture.value().bitmap->width(), 1U);
+  EXPECT_EQ(material.color.texture.value().bitmap->size().width, 1U);
   EXPECT_FALSE(material.emission.texture);
   EXPECT_FALSE(material.normal);
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("gone.png"), HasSubstr("damaged.png")));
@@ -233,7 +233,7 @@ TEST_F(GltfTextures, MissingAndDamagedOnesMayBeAllowed) {
 TEST_F(GltfTextures, TheWebpSourceIsPreferred) {
   add_textures(2);
   add("textures", R"({"source": 0, "extensions": {"EXT_texture_webp": {"source": 1}}})");
-  EXPECT_EQ(texture_with(R"("index": 2)").bitmap->width(), 2U);
+  EXPECT_EQ(texture_with(R"("index": 2)").bitmap->size().width, 2U);
 }
 
 TEST_F(GltfMaterials, ClearcoatHasItsOwnNormalMap) {
@@ -315,7 +315,7 @@ TEST_F(GltfTextures, OneWithoutASourceWarns) {
 TEST_F(GltfTextures, AnImageMayLieInABuffer) {
   add("images", fmt::format(R"({{"bufferView": {}}})", add_view(png_of_width(7))));
   add("textures", R"({"source": 0})");
-  EXPECT_EQ(texture_with(R"("index": 0)").bitmap->width(), 7U);
+  EXPECT_EQ(texture_with(R"("index": 0)").bitmap->size().width, 7U);
 }
 
 TEST_F(GltfTextures, AFileIsDecodedOnceAndOnlyIfUsed) {

@@ -164,10 +164,10 @@ TEST(ReadJpeg, ArithmeticCodingIsNamed) {
 TEST(ReadJpeg, Release02GetsTheTexelsOfStbButOnlyFromSoundFiles) {
   constexpr ReaderRevision old = ReaderRevision::release_0_2;
   const std::string file = rgb_jpeg();
-  EXPECT_EQ(decode_bitmap(file, old), decoded_by_stb(file));
-  EXPECT_NE(decode_bitmap(file, old), decode_bitmap(file));
+  EXPECT_EQ(decode_texture(file, old).to_bitmap(), decoded_by_stb(file));
+  EXPECT_NE(decode_texture(file, old).to_bitmap(), decode_bitmap(file));
   const std::string cut = file.substr(0, file.size() - 30) + end_of_image;
-  EXPECT_THAT([&] { decode_bitmap(cut, old); }, throws_input_error("premature end"));
+  EXPECT_THAT([&] { decode_texture(cut, old); }, throws_input_error("premature end"));
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ TEST(ReadPng, EveryKindAgreesWithEightBitRgb) {
        {png_file({2, 1}, 8, PngColor::rgb, bytes_of({17, 17, 17, 128, 128, 128})),
         png_file({2, 1}, 16, PngColor::rgb, std::string(6, 17) + std::string(6, '\x80')),
         png_file({2, 1}, 8, PngColor::grey, bytes_of({17, 128})),
-        png_file({2, 1}, 16, PngColor::grey, bytes_of({17, 0, 128, 200})),
+        png_file({2, 1}, 16, PngColor::grey, bytes_of({17, 0, 128, 128})),
         png_file({2, 1}, 1, PngColor::palette, bytes_of({0b1000'0000}), palette)}) {
     EXPECT_THAT(pixels_of(decode_bitmap(file)),
                 ElementsAre(Rgba8{17, 17, 17, 255}, Rgba8{128, 128, 128, 255}));
@@ -116,10 +116,6 @@ TEST(ReadBitmap, TexelsAreCountedFromTheHeader) {
   EXPECT_EQ(count_texels(stb_file(stbi_write_tga_to_func)), 64U);
   EXPECT_EQ(count_texels("P5 3 2 255 abcdef"), 6U);
   EXPECT_EQ(count_texels("no picture at all"), 0U);
-}
-
-TEST(ReadBitmap, RefusesLinearFormats) {
-  EXPECT_THAT([] { decode_bitmap(radiance_with_runs()); }, throws_input_error("floating-point"));
 }
 
 TEST(ReadPpm, TakesCommentsAndPixelsThatLookLikeWhiteSpace) {
@@ -237,10 +233,9 @@ TEST(ReadImage, NamesTheCause) {
 TEST(ReadImage, NamesWhatItCannotRead) {
   using namespace std::string_literals;
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"II*\0\x08\0\0\0"s, "TIFF images are not supported"},
-      {"MM\0*\0\0\0\x08"s, "TIFF images"},
+      {"II*\0\x08\0\0\0"s, "the TIFF image is truncated"},
+      {"MM\0*\0\0\0\x08"s, "the TIFF image is truncated"},
       {"\xabKTX 11\xbb\r\n\x1a\n", "KTX images"},
-      {"\xabKTX 20\xbb\r\n\x1a\n", "KTX2 images"},
       {"sB\x13\0\x4d\0"s, "Basis"},
       {"DDS \x7c\0\0\0"s, "DDS images"},
       {big_endian(28) + "ftypavif", "AVIF images"},

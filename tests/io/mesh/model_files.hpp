@@ -27,6 +27,10 @@ class ModelFiles : public testing::Test {
   LoadOptions options{.warn = [this](const std::string& line) { warnings.push_back(line); }};
 };
 
+inline const Bitmap& codes_of(const Texture& texture) {
+  return std::get<Bitmap>(texture.bitmap->texels());
+}
+
 inline float area_of(const Mesh& mesh) {
   float area = 0;
   for (const auto [a, b, c] : mesh.triangles) {

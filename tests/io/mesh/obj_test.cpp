@@ -225,7 +225,7 @@ TEST_F(Obj, AColouredKdSurvivesAnOpaqueIllum6) {
 
 /// The code that a texture's number is read from, in its first texel.
 int first_code(const Textured<float>& number) {
-  const Rgba8 texel = number.texture.value().bitmap->at(0, 0);
+  const Rgba8 texel = codes_of(number.texture.value()).at(0, 0);
   return std::array{texel.r, texel.g, texel.b, texel.a}.at(
       static_cast<size_t>(number.texture->channel));
 }
@@ -247,20 +247,20 @@ TEST_F(Obj, AScalarMapReadsLuminanceUnlessItNamesAChannel) {
   const auto surface = std::get<MetallicRoughness>(all.surface);
   EXPECT_EQ(first_code(surface.roughness), luminance);
   EXPECT_EQ(surface.metallic.texture.value().bitmap, surface.roughness.texture.value().bitmap);
-  EXPECT_EQ(all.color.texture.value().bitmap->at(0, 0), (Rgba8{10, 200, 30, 255}));
+  EXPECT_EQ(codes_of(all.color.texture.value()).at(0, 0), (Rgba8{10, 200, 30, 255}));
 
   // A ridge that is only green stands 0.7152 as high as a white one: a lean of 35.5 degrees.
   std::vector<Rgba8> ridge(200, {0, 0, 0, 255});
   ridge[11].g = 255;
   write_texture("ridge.tga", ridge);
-  EXPECT_EQ(material("bump ridge.tga").normal.value().texture.bitmap->at(10, 0).r, 53);
+  EXPECT_EQ(codes_of(material("bump ridge.tga").normal.value().texture).at(10, 0).r, 53);
 }
 
 TEST_F(Obj, Release02ReadsRedAndKnowsNothingOfBlender) {
   options.revision = ReaderRevision::release_0_2;
   write_texture("green.tga", {{10, 200, 30, 255}});
   write_texture("leaf.tga", {{10, 200, 30, 99}});
-  EXPECT_EQ(material("map_d green.tga").opacity.texture.value().bitmap->at(0, 0),
+  EXPECT_EQ(codes_of(material("map_d green.tga").opacity.texture.value()).at(0, 0),
             (Rgba8{10, 200, 30, 255}));
   EXPECT_EQ(first_code(material("map_d green.tga").opacity), 10);
   EXPECT_EQ(first_code(material("map_d -imfchan l leaf.tga").opacity), 99);
@@ -306,13 +306,13 @@ TEST_F(Obj, ABumpMapHoldsNormalsOrHeights) {
   for (const char* map : {"map_Bump -bm 0.5 normals.tga", "bump normals.tga -bm 0.5"}) {
     const NormalMap normal = material(map).normal.value();
     EXPECT_EQ(normal.scale, 0.5f);
-    EXPECT_EQ(normal.texture.bitmap->at(0, 0), (Rgba8{100, 128, 250, 255}));
+    EXPECT_EQ(codes_of(normal.texture).at(0, 0), (Rgba8{100, 128, 250, 255}));
   }
   // Black to white in two texels of 200 is a slope of 1, so the normal leans 45 degrees left.
   std::vector<Rgba8> step(200, {0, 0, 0, 255});
   step[11] = {255, 255, 255, 255};
   write_texture("heights.tga", step);
-  EXPECT_EQ(material("bump heights.tga").normal.value().texture.bitmap->at(10, 0),
+  EXPECT_EQ(codes_of(material("bump heights.tga").normal.value().texture).at(10, 0),
             (Rgba8{37, 128, 218, 255}));
   const Mesh mesh = read("mtllib model.mtl\nusemtl paint\n" + triangle).meshes.at(0);
   EXPECT_EQ(mesh.tangents.at(0), (Vec4{1, 0, 0, 1}));

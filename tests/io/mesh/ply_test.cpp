@@ -108,7 +108,7 @@ TEST_F(Ply, FacesPickTheirTexturesAndCoordinates) {
   const Scene scene = read_textured();
   const Mesh& mesh = scene.meshes.at(1);
   EXPECT_EQ(mesh.uvs.at(mesh.triangles.at(0)[0]), (Vec2{0.5f, 0.75f}));
-  EXPECT_EQ(scene.materials.at(mesh.material).color.texture.value().bitmap->at(0, 0).b, 3);
+  EXPECT_EQ(codes_of(scene.materials.at(mesh.material).color.texture.value()).at(0, 0).b, 3);
 }
 
 TEST_F(Ply, SurplusValuesOnALineShiftNothing) {
@@ -130,7 +130,6 @@ TEST_F(Ply, MistakesSayWhere) {
               throws_input_error("model.ply: line 7", "flaot"));
   EXPECT_THAT([&] { read("element vertex 4000000000\nproperty float x\n", square); },
               throws_input_error("promises 4000000000"));
-  EXPECT_THAT([&] { read(vertex_header, square); }, throws_input_error("model.ply", "no faces"));
 }
 
 }  // namespace

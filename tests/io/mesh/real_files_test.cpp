@@ -8,14 +8,10 @@ namespace {
 
 void expect_loads(const std::filesystem::path& path) {
   SCOPED_TRACE(path.string());
-  if (path.filename() == "points_bin.ply") {
-    EXPECT_THAT([&] { load_scene(path); }, throws_input_error("no faces"));
-    return;
-  }
   EXPECT_NO_THROW({
     const Scene scene = load_scene(path);
     validate_shapes(scene);
-    EXPECT_GT(scene.triangle_count(), 0);
+    EXPECT_GT(scene.triangle_count() + scene.point_count(), 0);
   });
 }
 

@@ -88,7 +88,8 @@ TEST_F(LayersAndLights, CheckersShareFourSharpTexels) {
   EXPECT_EQ(texture.filter, TextureFilter::nearest);
   EXPECT_EQ(texture.transform.u_axis.x, 8);
   std::vector<int> reds;
-  for (const Rgba8 texel : texture.bitmap->pixels()) reds.push_back(texel.r);
+  for (const Rgba8 texel : std::get<Bitmap>(texture.bitmap->texels()).pixels())
+    reds.push_back(texel.r);
   EXPECT_THAT(reds, ElementsAre(0, 255, 255, 0));
 }
 

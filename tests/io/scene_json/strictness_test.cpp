@@ -101,12 +101,12 @@ TEST_F(SceneJsonErrors, AMissingOrBrokenFileIsNamedWithWhatWantedIt) {
 
 TEST_F(SceneJsonErrors, ASceneCannotPlaceAScene) {
   EXPECT_THAT(loading(R"("models": [{"file": "scene.json"}])"),
-              throws_input_error("models[0].file: ", "a placed model must end in one of .gltf"));
+              throws_input_error("models[0].file: ", "a placed model must end in one of .glb"));
 }
 
 TEST(LoadScene, AnUnknownExtensionGetsTheKnownOnes) {
-  EXPECT_THAT([] { load_scene("chair.fbx"); },
-              throws_input_error("chair.fbx", ".json, .gltf, .glb"));
+  EXPECT_THAT([] { load_scene("chair.mesh"); },
+              throws_input_error("chair.mesh", ".json, .glb, .gltf, .fbx"));
 }
 
 using Words = std::span<const std::string_view>;

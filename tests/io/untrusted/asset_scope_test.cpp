@@ -28,7 +28,7 @@ class ModelScope : public ModelFiles {
 
   /// The red of its first material's texture.
   int red_of(const fs::path& model) const {
-    return load_scene(model, options).materials.at(0).color.texture.value().bitmap->at(0, 0).r;
+    return codes_of(load_scene(model, options).materials.at(0).color.texture.value()).at(0, 0).r;
   }
   int red_of_texture(const std::string& name) const {
     return red_of(write_model("set/chair/source/a.obj", name));

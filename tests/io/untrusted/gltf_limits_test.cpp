@@ -101,7 +101,7 @@ TEST_F(GltfLimits, Meshes) {
   set_primitives(R"({"attributes": {"POSITION": 0}})", 3000);
   arrays["nodes"] = {numbered(R"({"mesh": 0, "weights": [@]})", 3000)};
   expect_refused("nodes[1398]", "meshes are past");
-  set_primitives(R"({"attributes": {"POSITION": 0}, "mode": 0})", 10'000);
+  set_primitives(R"({"attributes": {"POSITION": 0}, "mode": 1})", 10'000);
   expect_refused("JSON values are past");
 }
 

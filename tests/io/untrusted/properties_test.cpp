@@ -170,7 +170,8 @@ TEST_P(AnyInput, MutatedIsValidOrRefusedByName) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Property, AnyInput,
-                         testing::Values("gltf", "ply", "obj", "json", "image", "checkpoint"),
+                         testing::Values("stl", "off", "3mf", "zip", "fbx", "gltf", "ply", "obj",
+                                         "json", "image", "checkpoint"),
                          [](const auto& reader) { return reader.param; });
 
 }  // namespace

@@ -37,4 +37,13 @@ Bounds PrimitiveList::add_triangles(std::span<const Vec3> points, const Transfor
   return added;
 }
 
+Bounds PrimitiveList::add_each(size_t count,
+                               const std::function<PrimitiveView::Other(uint32_t)>& make) {
+  const size_t first = others_.size();
+  append_each(others_, count, make);
+  const Bounds added = bounds_of_each(count, [&](size_t i) { return others_[first + i].bounds; });
+  bounds_.extend(added);
+  return added;
+}
+
 }  // namespace lambent::bake

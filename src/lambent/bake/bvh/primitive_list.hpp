@@ -1,6 +1,7 @@
 // The input of the BVH builders: the triangles, spheres and instances of one TLAS or BLAS.
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "lambent/bake/array.hpp"
@@ -71,6 +72,9 @@ class PrimitiveList {
     bounds_.extend(bounds);
   }
 
+  /// Adds `make(i)` for each i below `count`, and returns their bounds.
+  Bounds add_each(size_t count, const std::function<PrimitiveView::Other(uint32_t)>& make);
+
   PrimitiveView view() const { return {view_of(points_), view_of(triangles_), view_of(others_)}; }
   uint32_t size() const { return view().size(); }
   kernel::Primitive operator[](uint32_t index) const { return view()[index]; }
@@ -104,7 +108,7 @@ class PrimitiveList {
 
   BulkArray<Vec3> points_;
   BulkArray<IndexedTriangle> triangles_;
-  std::vector<PrimitiveView::Other> others_;
+  BulkArray<PrimitiveView::Other> others_;
   std::vector<MeshRange> meshes_;
   Bounds bounds_;
 };

@@ -76,13 +76,6 @@ Vec3d axis_lengths(const Transform& transform) {
   return {length(transform.x_axis), length(transform.y_axis), length(transform.z_axis)};
 }
 
-/// It allows for rounding errors, and so for areas that are out by up to 0.1%.
-bool scales_evenly(const Transform& transform) {
-  // Only perpendicular axes of one length span as large a volume as the longest one's cube.
-  const double longest = max_component(axis_lengths(transform));
-  return std::abs(transform.determinant()) > (1 - 1e-6) * longest * longest * longest;
-}
-
 /// Whether no texture or vertex colour could make it visible.
 bool is_invisible(const Material& material) {
   if (std::holds_alternative<Volume>(material.surface)) return true;
@@ -155,6 +148,26 @@ SurfaceCandidate candidate_on_triangle(const Mesh& mesh, const Triangle& triangl
            .material = mesh.material}};
 }
 
+/// One of the cloud's own points. It faces along the normal that the file gives it, if any.
+std::optional<SurfaceCandidate> candidate_in_cloud(const Mesh& mesh, const Transform& transform,
+                                                   double which, Vec2 u) {
+  const size_t count = mesh.point_count();
+  const size_t index = min(static_cast<size_t>(which * static_cast<double>(count)), count - 1);
+  std::optional<SurfaceCandidate> candidate =
+      candidate_on_sphere({.centre = transform.point(to_double(mesh.positions[index])),
+                           .radius = 0,
+                           .material = mesh.material},
+                          u);
+  if (!candidate) return std::nullopt;
+  kernel::SurfacePoint& point = candidate->point;
+  if (!mesh.colors.empty()) point.attributes.color = mesh.colors[index];
+  const Vec3d normal = mesh.normals.empty()
+                           ? Vec3d{}
+                           : transform.for_normals().vector(to_double(mesh.normals[index]));
+  if (length_squared(normal) > 0) point.normal = point.shading_normal = to_float(normalize(normal));
+  return candidate;
+}
+
 /// Draws candidates from all shapes whose materials can be seen.
 class SurfaceCandidates {
  public:
@@ -166,8 +179,15 @@ class SurfaceCandidates {
     }
     for (const Instance& instance : scene.instances) {
       if (is_invisible(materials[scene.meshes[instance.mesh].material])) continue;
+      if (const Mesh& mesh = scene.meshes[instance.mesh]; mesh.point_count() > 0) {
+        // Its spheres overlap, and stand for a surface of about the area of their shadows.
+        const double area = pi * square(placed_point_radius(mesh, instance.transform));
+        measured_.push_back({&instance, AreaMeasure::own});
+        weights_.add(area * static_cast<double>(mesh.point_count()));
+        continue;
+      }
       const Vec3d area_scales = axis_lengths(instance.transform.for_normals());
-      if (scales_evenly(instance.transform)) {
+      if (instance.transform.scales_evenly()) {
         add({&instance, AreaMeasure::own}, area_scales.x);
         continue;
       }
@@ -185,6 +205,7 @@ class SurfaceCandidates {
 
     const auto [instance, measure] = measured_[index - scene_.spheres.size()];
     const Mesh& mesh = scene_.meshes[instance->mesh];
+    if (mesh.point_count() > 0) return candidate_in_cloud(mesh, instance->transform, rest, where);
     const WeightTable& table = *triangle_weights_[instance->mesh][static_cast<size_t>(measure)];
     const Triangle& triangle = mesh.triangles[table.pick(rest).index];
     SurfaceCandidate candidate = candidate_on_triangle(mesh, triangle, instance->transform, where);

@@ -64,6 +64,10 @@ class MeshPlyWriter {
   void add(const Mesh& mesh, const Transform& transform) {
     if (written_as_.size() < mesh.positions.size()) written_as_.resize(mesh.positions.size());
     const bool mirrors = transform.determinant() < 0;
+    for (size_t i = 0; i < mesh.point_count(); ++i, ++vertex_count_) {
+      append_ply_record(
+          vertices_, to_float(to_world_with(up_, transform.point(to_double(mesh.positions[i])))));
+    }
     const uint32_t first_vertex = vertex_count_;
     for (const Triangle& triangle : mesh.triangles) {
       std::array<Vec3d, 3> own{};
@@ -109,7 +113,7 @@ class MeshPlyWriter {
 
 std::string mesh_ply(const Scene& scene, UpAxis up) {
   const Mesh unit_sphere = scene.spheres.empty() ? Mesh{} : tessellated_sphere();
-  limits::placed_triangles.check(scene.triangle_count() +
+  limits::placed_triangles.check(scene.triangle_count() + scene.point_count() +
                                  scene.spheres.size() * unit_sphere.triangles.size());
   MeshPlyWriter writer(up);
   for (const Instance& instance : scene.instances) {

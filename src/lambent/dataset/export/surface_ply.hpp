@@ -9,9 +9,9 @@
 
 namespace lambent::dataset {
 
-/// All shapes as triangles in the world that has `up` up, with positions only. Faces with no area
-/// are left out, and so are vertices that no face uses. Throws InputError, before any work, if
-/// there are more than `limits::placed_triangles`.
+/// All shapes as triangles, and clouds as loose vertices, in the world that has `up` up, with
+/// positions only. Faces with no area are left out, and so are vertices that no face uses. Throws
+/// InputError, before any work, if there are more than `limits::placed_triangles`.
 std::string mesh_ply(const Scene& scene, UpAxis up);
 
 /// With the nine properties that 3D Gaussian Splatting requires.

@@ -124,6 +124,7 @@ RecipePlan::RecipePlan(Recipe given, LoadOptions reading, const WarningSink& war
   overrides.keeps_defaults_of_0_2 = is_as_in_0_2;
   if (!load.model_up) load.model_up = recipe.model.model_up;
   if (!load.time) load.time = recipe.model.at;
+  if (!load.point_size) load.point_size = recipe.model.point_size;
   if (load.animation) load.time = load.time.value_or(0);
   if (recipe.outputs.depth_unit && !recipe.settings.aov.has(Aov::depth)) {
     throw InputError("--depth-unit: there is no --aov depth");

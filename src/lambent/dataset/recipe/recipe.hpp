@@ -51,9 +51,10 @@ inline constexpr std::array<std::string_view, 3> measure_names{"side", "diagonal
 
 /// What is done to a model before it is shown.
 struct ModelRules {
-  // `LoadOptions` overrides these two, and has their options.
+  // `LoadOptions` overrides these three, and has their options.
   std::optional<UpAxis> model_up;
   std::optional<double> at;
+  std::optional<double> point_size;
   std::optional<bool> normalize;  ///< By default, whether either of the next two is set.
   std::optional<Measure> normalize_by;
   std::optional<double> normalize_to;
@@ -68,10 +69,12 @@ struct ModelRules {
     static constexpr std::array<std::string_view, 2> faces{"show", "hide"};
     static constexpr std::array<std::string_view, 2> noise{"separate", "shared"};
     using M = ModelRules;
-    visit("model_up", "Which way is up in the models' files (default: y)", &M::model_up,
+    visit("model_up", "Which way is up in the models' files (default: as each says)", &M::model_up,
           {.choices = up_axis_names});
     visit("at", "Pose each model at this time in its animation, in seconds", &M::at,
           {.range = {0, 1e9}});
+    visit("point_size", "The diameter of a cloud's points, before normalizing", &M::point_size,
+          {.range = {1e-12, 1e12}});
     visit("normalize", "Fit each model into the unit cube about the origin", &M::normalize,
           {"--normalize"});
     visit("normalize_by",

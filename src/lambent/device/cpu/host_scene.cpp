@@ -24,16 +24,13 @@ void HostScene::set(const bake::Materials& materials) {
   textures_.clear();
   handles_.clear();
   for (const bake::TextureSource& source : materials.textures) {
-    const Bitmap& bitmap = *materials.bitmaps[source.bitmap];
-    const auto count = checked_cast<uint32_t>(bitmap.pixels().size(), "a texture");
-    textures_.push_back(
-        {{bitmap.pixels().data(), count}, bitmap.width(), bitmap.height(), source.format});
+    textures_.push_back(bake::host_texture(*materials.bitmaps[source.bitmap], source.format));
   }
   for (const kernel::HostTexture& texture : textures_) handles_.push_back({.host = &texture});
   view_.appearance = {view_of(materials.arrays, material_bytes_),
                       kernel::named(bake::host_view(handles_), "textures"),
                       {&bake::albedo_tables, 1}};
-  for (const auto& bitmap : materials.bitmaps) material_bytes_ += bitmap->pixels().size_bytes();
+  for (const auto& bitmap : materials.bitmaps) material_bytes_ += bitmap->bytes().size();
 }
 
 void HostScene::set(const bake::Environment& environment) {

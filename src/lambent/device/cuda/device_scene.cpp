@@ -43,7 +43,7 @@ void DeviceScene::set(const bake::Materials& materials) {
   texel_bytes_ = 0;
   for (const auto& bitmap : materials.bitmaps) {
     bitmaps_.try_emplace(bitmap, *bitmap);
-    texel_bytes_ += bitmap->pixels().size_bytes();
+    texel_bytes_ += bitmap->bytes().size();
   }
   std::vector<kernel::TextureHandle> handles;
   for (const bake::TextureSource& source : materials.textures) {

@@ -39,7 +39,7 @@ class DeviceScene {
   Buffer<uint32_t> object_ids_;
   Buffer<kernel::AlbedoTables> tables_;
   /// Those that new materials still use are not uploaded again.
-  std::map<std::shared_ptr<const Bitmap>, TexelArray> bitmaps_;
+  std::map<std::shared_ptr<const TextureImage>, TexelArray> bitmaps_;
   std::deque<TextureObject> textures_;
   Buffer<kernel::TextureHandle> handles_;
   std::optional<GpuTrainer> trainer_;

@@ -12,15 +12,20 @@ cudaTextureAddressMode address_mode(Wrap wrap) {
 
 }  // namespace
 
-TexelArray::TexelArray(const Bitmap& bitmap) {
-  const cudaChannelFormatDesc channels{8, 8, 8, 8, cudaChannelFormatKindUnsigned};
+TexelArray::TexelArray(const TextureImage& image)
+    : holds_floats_(image.depth() == TexelDepth::floats) {
+  const auto [width, height] = image.size();
+  const int bits = 8 << static_cast<int>(image.depth());
+  const cudaChannelFormatDesc channels{
+      bits, bits, bits, bits,
+      holds_floats_ ? cudaChannelFormatKindFloat : cudaChannelFormatKindUnsigned};
   cudaArray_t array = nullptr;
-  check(cudaMallocArray(&array, &channels, bitmap.width(), bitmap.height()),
-        fmt::format("allocating a {}x{} texture", bitmap.width(), bitmap.height()));
+  check(cudaMallocArray(&array, &channels, width, height),
+        fmt::format("allocating a {}x{} texture", width, height));
   array_ = Array(array);
-  const size_t row_bytes = bitmap.width() * sizeof(Rgba8);
-  check(::cudaMemcpy2DToArray(array, 0, 0, bitmap.pixels().data(), row_bytes, row_bytes,
-                              bitmap.height(), cudaMemcpyHostToDevice),
+  const size_t row_bytes = image.bytes().size() / height;
+  check(::cudaMemcpy2DToArray(array, 0, 0, image.bytes().data(), row_bytes, row_bytes, height,
+                              cudaMemcpyHostToDevice),
         "uploading a texture");
 }
 
@@ -33,7 +38,7 @@ TextureObject::TextureObject(const TexelArray& texels, kernel::TexelFormat forma
   reading.addressMode[1] = address_mode(format.wrap_v);
   reading.filterMode =
       format.filter == TextureFilter::nearest ? cudaFilterModePoint : cudaFilterModeLinear;
-  reading.readMode = cudaReadModeNormalizedFloat;
+  reading.readMode = texels.holds_floats() ? cudaReadModeElementType : cudaReadModeNormalizedFloat;
   reading.sRGB = format.srgb ? 1 : 0;
   reading.normalizedCoords = 1;
   cudaTextureObject_t object = 0;

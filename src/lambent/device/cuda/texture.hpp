@@ -2,21 +2,23 @@
 #pragma once
 
 #include "lambent/device/cuda/owned.hpp"
-#include "lambent/image/image.hpp"
+#include "lambent/image/texture_image.hpp"
 #include "lambent/kernel/materials/texture.hpp"
 
 namespace lambent::cuda {
 
-/// A bitmap on the device, still eight bits a channel.
+/// A picture on the device, in the same depth as on the host.
 class TexelArray {
  public:
-  explicit TexelArray(const Bitmap& bitmap);
+  explicit TexelArray(const TextureImage& image);
 
   cudaArray_t get() const { return array_.get(); }
+  bool holds_floats() const { return holds_floats_; }
 
  private:
   using Array = Owned<cudaArray_t, cudaFreeArray>;
   Array array_;
+  bool holds_floats_;
 };
 
 /// One way for the texture units to read an array, which must outlive it.

@@ -1,9 +1,11 @@
 #include "lambent/io/gltf/animations.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 
 #include "lambent/base/names.hpp"
 #include "lambent/io/gltf/document.hpp"
@@ -16,6 +18,8 @@ namespace {
 constexpr std::array<std::string_view, 3> interpolation_names{"STEP", "LINEAR", "CUBICSPLINE"};
 
 constexpr std::string_view pointer_extension = "KHR_animation_pointer";
+constexpr Repair idle_pointer =
+    "animations of properties that are absent or are not drawn are ignored";
 
 struct Property {
   std::string_view name;  ///< Its path within a node.
@@ -31,10 +35,11 @@ constexpr auto properties = std::to_array<Property>({
     {"extensions/KHR_node_visibility/visible", &Pose::visible, 1},
 });
 
-/// What a channel animates.
+/// What a channel animates: a property that is in a node's pose, or else the one at `pointer`.
 struct Target {
-  size_t node;
-  const Property* property;
+  size_t node = 0;
+  const Property* property = nullptr;
+  std::string pointer;
 };
 
 // Nothing unless the pointer is "/nodes/", the index of a node, a slash and one of `properties`.
@@ -52,13 +57,37 @@ std::optional<Target> parse_pointer(std::string_view pointer, size_t node_count)
   return property == properties.end() ? std::nullopt : std::optional(Target{node, property});
 }
 
+using JsonPointer = nlohmann::json::json_pointer;
+
+/// Whether the pointer names numbers that shape the picture. They may be absent, and so have their
+/// default, if the object around them is there.
+bool is_animatable(const std::string& text, const nlohmann::json& root) {
+  constexpr auto roots =
+      std::to_array<std::string_view>({"/cameras/", "/extensions/KHR_lights_punctual/lights/",
+                                       "/materials/", "/meshes/", "/nodes/"});
+  if (std::ranges::none_of(roots, [&](std::string_view start) { return text.starts_with(start); }))
+    return false;
+  if ((text.starts_with("/meshes/") || text.starts_with("/nodes/")) &&
+      text.find("/weights") == std::string::npos) {
+    return false;
+  }
+  try {
+    const JsonPointer pointer(text);
+    if (!root.contains(pointer)) return root.at(pointer.parent_pointer()).is_object();
+    const nlohmann::json& value = root.at(pointer);
+    return value.is_number() ||
+           (value.is_array() && std::ranges::all_of(value, &nlohmann::json::is_number));
+  } catch (const nlohmann::json::exception&) {
+    return false;
+  }
+}
+
 std::optional<Target> follow_pointer(const JsonValue& pointer, size_t node_count,
                                      Document& document) {
   if (const auto target = parse_pointer(pointer.string(), node_count)) return target;
-  if (is_required(pointer_extension, document)) {
-    pointer.fail(fmt::format("animating {} is not supported", in_quotes(pointer.string())));
-  }
-  document.warn("animations of anything but nodes' transforms, weights and visibility are ignored");
+  if (is_animatable(pointer.string(), document.root().raw()))
+    return Target{.pointer = pointer.string()};
+  document.note(idle_pointer, pointer);
   return std::nullopt;
 }
 
@@ -107,25 +136,43 @@ Track read_track(const JsonValue& sampler, const Property& property, Accessors& 
 
 struct Motion {
   JsonValue sampler;
-  const Property* property;
+  Property property;
   std::vector<double>* value;
 };
 
+using PointerValues = std::map<std::string, std::vector<double>>;
+
 // Adds an animation's channels, but skips properties that an earlier animation already moves.
-void add_motions(const JsonValue& animation, Document& document, std::span<Pose> poses,
-                 std::vector<Motion>& motions) {
+void add_motions(const JsonValue& animation, Document& document, Accessors& accessors,
+                 std::span<Pose> poses, PointerValues& others, std::vector<Motion>& motions) {
   const JsonValue samplers = animation.at("samplers");
   for (const JsonValue& channel : animation.at("channels").elements()) {
     const std::optional<Target> target = read_target(channel.at("target"), poses.size(), document);
     if (!target) continue;
 
-    const auto [node, property] = *target;
-    std::vector<double>& value = poses[node].*property->value;
+    const auto& [node, property, pointer] = *target;
+    std::vector<double>& value =
+        property != nullptr ? poses[node].*property->value : others[pointer];
     if (!value.empty()) continue;
     value = {0};  // Marks it as taken.
-    motions.push_back(
-        {samplers[channel.at("sampler").index(samplers.size(), "samplers")], property, &value});
+    const JsonValue sampler = samplers[channel.at("sampler").index(samplers.size(), "samplers")];
+    // Of other properties, only weights are not as wide as their keyframes' elements.
+    const Property other{.value = pointer.ends_with("/weights") ? &Pose::weights : nullptr,
+                         .component_count = accessors.get(sampler.at("output")).component_count()};
+    motions.push_back({sampler, property != nullptr ? *property : other, &value});
   }
+}
+
+void set_values(const PointerValues& values, Document& document) {
+  if (values.empty()) return;
+  nlohmann::json root = document.root().raw();
+  // An array comes before its elements, and may replace one that had more of them.
+  for (const auto& [pointer, value] : values) {
+    if (!is_animatable(pointer, root)) continue;
+    const bool is_number = value.size() == 1 && !pointer.ends_with("/weights");
+    root[JsonPointer(pointer)] = is_number ? nlohmann::json(value[0]) : nlohmann::json(value);
+  }
+  document.set_root(JsonValue(std::move(root)));
 }
 
 // Checks the limits for each channel, because any number of them may share one long track.
@@ -140,8 +187,8 @@ void check_size_of(std::span<const Motion> motions, Accessors& accessors) {
     };
     const uint64_t times = count("input");
     const uint64_t values = count("output");
-    numbers += times + values * motion.property->component_count;
-    if (motion.property->value == &Pose::weights) weights += values / max<uint64_t>(times, 1);
+    numbers += times + values * motion.property.component_count;
+    if (motion.property.value == &Pose::weights) weights += values / max<uint64_t>(times, 1);
     motion.sampler.blame([&] {
       limits::keyframe_numbers.check(numbers);
       limits::animated_weights.check(weights);
@@ -150,7 +197,7 @@ void check_size_of(std::span<const Motion> motions, Accessors& accessors) {
 }
 
 void play(const Motion& motion, double time, Accessors& accessors, Document& document) {
-  const Track track = read_track(motion.sampler, *motion.property, accessors, document);
+  const Track track = read_track(motion.sampler, motion.property, accessors, document);
   *motion.value = sample(track, time);
   if (track.is_rotation && std::ranges::count(*motion.value, 0.0) == 4) {
     motion.sampler.fail("the quaternion is zero");
@@ -180,7 +227,7 @@ double read_duration(Document& document) {
   return min(duration, 1e9);
 }
 
-std::vector<Pose> read_poses(Document& document, Accessors& accessors) {
+std::vector<Pose> play_animations(Document& document, Accessors& accessors) {
   const LoadOptions& options = document.options();
   const std::vector<JsonValue> animations = chosen_animations(document);
   if (options.animation && !animations.empty() && !options.time) {
@@ -190,9 +237,12 @@ std::vector<Pose> read_poses(Document& document, Accessors& accessors) {
   if (!options.time) return poses;
   if (animations.empty()) document.warn("there are no animations, so the time is ignored");
   std::vector<Motion> motions;
-  for (const JsonValue& animation : animations) add_motions(animation, document, poses, motions);
+  PointerValues others;
+  for (const JsonValue& animation : animations)
+    add_motions(animation, document, accessors, poses, others, motions);
   check_size_of(motions, accessors);
   for (const Motion& motion : motions) play(motion, *options.time, accessors, document);
+  set_values(others, document);
   return poses;
 }
 

@@ -14,8 +14,9 @@ struct Pose {
   std::vector<double> visible;      ///< One number, which is 0 to hide the node.
 };
 
-/// One for each of the file's nodes, at the time and in the animation that the options ask for.
-std::vector<Pose> read_poses(Document& document, Accessors& accessors);
+/// Returns a pose for each of the file's nodes, at the time and in the animation that the options
+/// ask for. Whatever else KHR_animation_pointer animates is changed in the document.
+std::vector<Pose> play_animations(Document& document, Accessors& accessors);
 
 /// The time in seconds at which the last of the chosen animations ends.
 double read_duration(Document& document);

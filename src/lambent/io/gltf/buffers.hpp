@@ -39,7 +39,7 @@ class Buffers {
   std::vector<std::shared_ptr<const std::string>> decoded_;
   Collection<std::string_view> buffers_;
   Collection<BufferView> views_;
-  bool needs_khr_meshopt_;
+  bool reads_khr_meshopt_;
   uint64_t stored_bytes_;  ///< In the files and data URIs read so far.
   uint64_t decompressed_bytes_ = 0;
 };

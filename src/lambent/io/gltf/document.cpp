@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <charconv>
 
 #include "lambent/base/names.hpp"
 #include "lambent/base/portable.hpp"
@@ -88,16 +87,10 @@ constexpr auto supported_extensions = std::to_array<std::string_view>({
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_node_visibility",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
     "KHR_xmp_json_ld",
 });
-
-std::optional<size_t> parse_index(std::string_view text) {
-  size_t index = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, index);
-  return error == std::errc{} && stop == end ? std::optional(index) : std::nullopt;
-}
 
 }  // namespace
 
@@ -189,17 +182,11 @@ std::optional<size_t> choose(std::string_view what, const std::optional<std::str
     return std::nullopt;
   }
   std::vector<std::string_view> names;
-  for (size_t i = 0; i < candidates.size(); ++i) {
-    const std::optional<JsonValue> name = candidates[i].find("name");
-    if (!name) continue;
-    if (name->string() == *choice) return i;
-    names.emplace_back(name->string());
+  for (const JsonValue& candidate : candidates) {
+    const std::optional<JsonValue> name = candidate.find("name");
+    names.push_back(name ? std::string_view(name->string()) : "");
   }
-  const std::optional<size_t> index = parse_index(*choice);
-  if (index && *index < candidates.size()) return index;
-  if (!index && !names.empty()) throw InputError(unknown_name_message(what, *choice, names));
-  throw InputError(fmt::format("unknown {} {}; they are numbered from 0 to {}", what,
-                               in_quotes(*choice), candidates.size() - 1));
+  return find_name_or_index(what, *choice, names);
 }
 
 }  // namespace lambent::gltf

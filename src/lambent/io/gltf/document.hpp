@@ -44,6 +44,8 @@ class Document {
   const LoadOptions& options() const { return options_; }
   bool reads_as_release_0_2() const { return options_.revision == ReaderRevision::release_0_2; }
   const JsonValue& root() const { return root_; }
+  /// Values that were taken from the old root stay as they were.
+  void set_root(JsonValue root) { root_ = std::move(root); }
   std::optional<std::string_view> binary_chunk() const { return binary_chunk_; }
 
   /// The element of the top-level array `collection` whose index is `reference`.

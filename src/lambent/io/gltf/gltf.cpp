@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "lambent/geometry/point_clouds.hpp"
 #include "lambent/io/gltf/document.hpp"
 #include "lambent/io/gltf/materials.hpp"
 #include "lambent/io/gltf/nodes.hpp"
@@ -19,8 +20,8 @@ namespace {
 /// of glTF can repeat a large mesh. The methods take a node with a mesh, and throw at a limit.
 class SizeCounter {
  public:
-  SizeCounter(const Document& document, Accessors& accessors)
-      : accessors_(accessors), meshes_(document, "meshes") {}
+  SizeCounter(const Document& document, Accessors& accessors, PrimitiveKind drawn)
+      : accessors_(accessors), drawn_(drawn), meshes_(document, "meshes") {}
 
   /// Counts a new copy of the node's mesh in one pose.
   void add_shape(const JsonValue& node, const Deformation& deformation);
@@ -39,6 +40,7 @@ class SizeCounter {
   void add_primitive(const JsonValue& primitive, MeshCost& cost);
 
   Accessors& accessors_;
+  PrimitiveKind drawn_;
   Collection<MeshCost> meshes_;
   SceneSize size_;
   uint64_t json_values_ = 0;
@@ -47,7 +49,7 @@ class SizeCounter {
 
 void SizeCounter::add_primitive(const JsonValue& primitive, MeshCost& cost) {
   const JsonValue attributes = primitive.at("attributes");
-  if (!attributes.find("POSITION") || is_points_or_lines(primitive)) return;
+  if (!attributes.find("POSITION") || kind_of(primitive) != drawn_) return;
   const PrimitiveSize size = measure(primitive, accessors_);
   uint64_t joint_sets = 0;
   while (attributes.find(fmt::format("JOINTS_{}", joint_sets))) ++joint_sets;
@@ -97,6 +99,22 @@ std::optional<std::vector<double>> own_weights(const Node& node) {
   return node.json.find("weights") ? std::optional(read_weights(node.json)) : std::nullopt;
 }
 
+/// Points beside triangles are nearly always loose vertices that an exporter has left in.
+PrimitiveKind choose_kind(std::span<const Node> nodes, const Document& document) {
+  Collection<bool> meshes(document, "meshes");
+  const auto has_triangles = [](const JsonValue& mesh) {
+    return std::ranges::any_of(mesh.at("primitives").elements(), [](const JsonValue& primitive) {
+      return primitive.at("attributes").find("POSITION") &&
+             kind_of(primitive) == PrimitiveKind::triangles;
+    });
+  };
+  const bool any = std::ranges::any_of(nodes, [&](const Node& node) {
+    const auto reference = node.is_shown() ? node.json.find("mesh") : std::nullopt;
+    return reference && meshes.get(*reference, has_triangles);
+  });
+  return any || document.reads_as_release_0_2() ? PrimitiveKind::triangles : PrimitiveKind::points;
+}
+
 // Follows references outwards from the nodes, so that the scene holds only what they use.
 class SceneBuilder {
  public:
@@ -104,19 +122,20 @@ class SceneBuilder {
       : document_(document),
         buffers_(document),
         accessors_(document, buffers_),
+        nodes_(read_nodes(document, play_animations(document, accessors_))),
         materials_(document, buffers_),
         skins_(document, "skins"),
         usual_weights_(document, "meshes"),
-        nodes_(read_nodes(document, read_poses(document, accessors_))) {}
+        drawn_(choose_kind(nodes_, document)) {}
 
   SceneSize measure() && {
-    SizeCounter counter(document_, accessors_);
+    SizeCounter counter(document_, accessors_, drawn_);
     plan_shapes(counter);
     return counter.size();
   }
 
   Scene build() && {
-    SizeCounter counter(document_, accessors_);
+    SizeCounter counter(document_, accessors_, drawn_);
     const std::vector<Shape*> shapes = plan_shapes(counter);
     for (size_t i = 0; i < nodes_.size(); ++i) {
       const Node& node = nodes_[i];
@@ -128,7 +147,11 @@ class SceneBuilder {
     if (scene_.instances.empty() && scene_.point_lights.empty() && scene_.distant_lights.empty()) {
       refuse_empty_scene();
     }
-    if (has_points_or_lines_) document_.warn("points and lines are skipped");
+    if (skips_primitives_) {
+      document_.warn(drawn_ == PrimitiveKind::points ? "lines are skipped"
+                                                     : "points and lines are skipped");
+    }
+    size_points(scene_, document_.options().point_size);
     scene_.materials = std::move(materials_).finish();
     document_.repairs().report([&](const std::string& message) { document_.warn(message); });
     scene_.animation_seconds = read_duration(document_);
@@ -158,8 +181,8 @@ class SceneBuilder {
     if (document_.repairs().include(repair::bad_vertex)) {
       throw InputError("the scene has no faces whose corners are all finite");
     }
-    throw InputError(has_points_or_lines_ ? "the scene has no faces, only points or lines"
-                                          : "the scene has no faces");
+    throw InputError(skips_primitives_ ? "the scene has no faces, only lines"
+                                       : "the scene has no faces");
   }
 
   // The shape of each node, or null. All are counted first, so too large a scene costs no memory.
@@ -213,12 +236,12 @@ class SceneBuilder {
     for (const JsonValue& primitive : json.at("primitives").elements()) {
       if (!primitive.at("attributes").find("POSITION")) {
         document_.warn("primitives without positions are skipped");
-      } else if (is_points_or_lines(primitive)) {
-        has_points_or_lines_ = true;
-      } else if (PrimitiveReader reader(primitive, accessors_, document_); reader.has_triangles()) {
+      } else if (kind_of(primitive) != drawn_) {
+        skips_primitives_ = true;
+      } else if (PrimitiveReader reader(primitive, accessors_, document_); !reader.is_empty()) {
         const MaterialTable::Entry material = materials_.add(primitive);
         Mesh mesh = std::move(reader).read(material.uv_sets, deformation);
-        if (mesh.triangles.empty()) continue;
+        if (mesh.positions.empty()) continue;
         mesh.name = name_of(json);
         mesh.material = material.index;
         parts.push_back(
@@ -232,13 +255,14 @@ class SceneBuilder {
   Document& document_;
   Buffers buffers_;
   Accessors accessors_;
+  std::vector<Node> nodes_;  ///< Animations may change the document, so these come first.
   MaterialTable materials_;
   Collection<Skin> skins_;
   Collection<std::vector<double>> usual_weights_;
-  std::vector<Node> nodes_;
+  PrimitiveKind drawn_;
   /// Nodes share meshes if they have the same mesh index, skin and weights.
   std::map<std::tuple<uint64_t, const Skin*, std::optional<std::vector<double>>>, Shape> shapes_;
-  bool has_points_or_lines_ = false;
+  bool skips_primitives_ = false;
   Scene scene_;
 };
 
@@ -246,13 +270,11 @@ template <class Result>
 Result read(const std::filesystem::path& path, const LoadOptions& options,
             Result (SceneBuilder::*step)() &&) {
   const auto bytes = read_once(options, path);
-  try {
+  return naming_file(path, options, [&](const WarningSink& /*warn*/) {
     Document document(path, split_container(bytes->view()), options);
     check_extensions(document);
     return (SceneBuilder(document).*step)();
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-  }
+  });
 }
 
 }  // namespace

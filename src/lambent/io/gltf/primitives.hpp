@@ -27,15 +27,18 @@ struct Deformation {
   bool skins(const JsonValue& primitive) const { return skin != nullptr && has_joints(primitive); }
 };
 
-/// Reads a primitive in two steps, so that the material of one without triangles is never read.
+/// Reads a primitive in two steps, so that the material of an empty one is never read.
 class PrimitiveReader {
  public:
-  /// The primitive must have positions, and not be of points or lines.
+  /// The primitive must have positions, and not be of lines.
   PrimitiveReader(const JsonValue& primitive, Accessors& accessors, Document& document);
 
-  bool has_triangles() const { return !topology_.triangles.empty(); }
+  bool is_empty() const {
+    return kind_of(arrays_.json()) == PrimitiveKind::points ? topology_.vertices.empty()
+                                                            : topology_.triangles.empty();
+  }
   /// The geometry, without name or material. Triangles with a corner that is not finite are left
-  /// out, so there may be none.
+  /// out, so there may be no positions. Points still need their radius.
   Mesh read(const UvSets& uv_sets, const Deformation& deformation) &&;
 
  private:

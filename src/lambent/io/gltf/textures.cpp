@@ -56,9 +56,14 @@ UvTransform read_transform(const JsonValue& transform) {
           .offset = to_vec2(offset_u, offset_v)};
 }
 
+// KTX2 is lossy, so its fallback is the better picture.
 std::optional<JsonValue> find_source(const JsonValue& texture) {
-  const std::optional<JsonValue> webp = find_extension(texture, "EXT_texture_webp");
-  return (webp && webp->find("source") ? *webp : texture).find("source");
+  for (const std::optional<JsonValue>& owner :
+       {find_extension(texture, "EXT_texture_webp"), std::optional(texture),
+        find_extension(texture, "KHR_texture_basisu")}) {
+    if (owner && owner->find("source")) return owner->at("source");
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -69,11 +74,11 @@ Images::Images(Document& document, Buffers& buffers)
       pool_(BitmapPool::of(document.options())),
       images_(document, "images") {}
 
-std::shared_ptr<const Bitmap> Images::request(const JsonValue& reference,
-                                              const JsonValue& material) {
-  const std::shared_ptr<const Bitmap>& bitmap =
+std::shared_ptr<const TextureImage> Images::request(const JsonValue& reference,
+                                                    const JsonValue& material) {
+  const std::shared_ptr<const TextureImage>& bitmap =
       images_.get(reference, [&](const JsonValue& image) { return enqueue(image, material); });
-  return is_decoded_ && bitmap && bitmap->pixels().empty() ? nullptr : bitmap;
+  return is_decoded_ && bitmap && bitmap->empty() ? nullptr : bitmap;
 }
 
 void Images::report(const std::string& problem) {
@@ -92,15 +97,16 @@ std::optional<std::string_view> Images::encoded_bytes(const JsonValue& image,
   }
 }
 
-std::shared_ptr<const Bitmap> Images::enqueue(const JsonValue& image, const JsonValue& material) {
+std::shared_ptr<const TextureImage> Images::enqueue(const JsonValue& image,
+                                                    const JsonValue& material) {
   const std::optional<std::string_view> bytes = encoded_bytes(image, material);
   if (!bytes) return nullptr;
-  std::shared_ptr<Bitmap>& bitmap = bitmaps_[{bytes->data(), bytes->size()}];
+  std::shared_ptr<TextureImage>& bitmap = bitmaps_[{bytes->data(), bytes->size()}];
   if (bitmap) return bitmap;
   bitmap = *document_.read_once(image, [&] { return pool_->bitmap_for(*bytes); });
   if (counted_.insert(bitmap.get()).second) {
     image.blame([&] { limits::texels.check(texels_ += count_texels(*bytes)); });
-    if (bitmap->pixels().empty()) requests_.push_back({image, material, *bytes, bitmap});
+    if (bitmap->empty()) requests_.push_back({image, material, *bytes, bitmap});
   }
   return bitmap;
 }
@@ -110,7 +116,7 @@ bool Images::decode() {
   tbb::parallel_for(size_t{0}, requests_.size(), [&](size_t i) {
     const Request& request = requests_[i];
     try {
-      *request.bitmap = decode_bitmap(request.bytes, document_.options().revision);
+      *request.bitmap = decode_texture(request.bytes, document_.options().revision);
     } catch (const InputError& error) {
       failures[i] = fmt::format("{}: cannot decode {}: {} (a texture of {})", request.image.path(),
                                 describe_image(request.image), error.what(),

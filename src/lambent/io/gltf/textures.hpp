@@ -16,7 +16,8 @@ class Images {
 
   /// The bitmap is empty until `decode`. Errors name the first `material` to ask for the image.
   /// Null if the image is known to be missing or damaged, and the options allow that.
-  std::shared_ptr<const Bitmap> request(const JsonValue& reference, const JsonValue& material);
+  std::shared_ptr<const TextureImage> request(const JsonValue& reference,
+                                              const JsonValue& material);
   /// If several fail, the error is that of the earliest request, whatever the threads' timing.
   /// Returns whether all were decoded, which they need not be if the options allow it.
   bool decode();
@@ -26,23 +27,23 @@ class Images {
     JsonValue image;
     JsonValue material;
     std::string_view bytes;
-    std::shared_ptr<Bitmap> bitmap;
+    std::shared_ptr<TextureImage> bitmap;
   };
 
   void report(const std::string& problem);
   std::optional<std::string_view> encoded_bytes(const JsonValue& image, const JsonValue& material);
-  std::shared_ptr<const Bitmap> enqueue(const JsonValue& image, const JsonValue& material);
+  std::shared_ptr<const TextureImage> enqueue(const JsonValue& image, const JsonValue& material);
 
   Document& document_;
   Buffers& buffers_;
   std::shared_ptr<BitmapPool> pool_;
-  Collection<std::shared_ptr<const Bitmap>> images_;
+  Collection<std::shared_ptr<const TextureImage>> images_;
   std::vector<Request> requests_;
-  std::set<const Bitmap*> counted_;
+  std::set<const TextureImage*> counted_;
   uint64_t texels_ = 0;
   bool is_decoded_ = false;
   /// Keyed by where the bytes lie, since several images may name one file.
-  std::map<std::pair<const void*, size_t>, std::shared_ptr<Bitmap>> bitmaps_;
+  std::map<std::pair<const void*, size_t>, std::shared_ptr<TextureImage>> bitmaps_;
 };
 
 /// Maps the TEXCOORD_n sets that one material uses to a Mesh's two UV sets, here called slots.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <numeric>
 #include <unordered_map>
 
@@ -103,8 +104,10 @@ Accessor PrimitiveArrays::attribute(std::string_view name) const {
   return {*decoded->second, declared.is_normalized()};
 }
 
-bool is_points_or_lines(const JsonValue& primitive) {
-  return read_mode(primitive) < Mode::triangles;
+PrimitiveKind kind_of(const JsonValue& primitive) {
+  const Mode mode = read_mode(primitive);
+  if (mode == Mode::points) return PrimitiveKind::points;
+  return mode < Mode::triangles ? PrimitiveKind::lines : PrimitiveKind::triangles;
 }
 
 PrimitiveSize measure(const JsonValue& primitive, Accessors& accessors) {
@@ -129,6 +132,11 @@ Topology read_topology(const PrimitiveArrays& arrays, Document& document) {
   std::vector<uint32_t> corners = read_corners(arrays, positions);
   if (mode == Mode::triangles && corners.size() % 3 != 0) {
     document.warn("incomplete triangles are skipped");
+  }
+  if (read_mode(arrays.json()) == Mode::points) {
+    std::ranges::sort(corners);
+    corners.erase(std::ranges::unique(corners).begin(), corners.end());
+    return {positions.count(), std::move(corners)};
   }
   // Some exporters give all primitives one vertex array; a copy for each would be quadratic.
   std::vector<uint32_t> vertices = positions.count() > corners.size()

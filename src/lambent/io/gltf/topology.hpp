@@ -27,7 +27,7 @@ class PrimitiveArrays {
 
 struct Topology {
   uint32_t position_count = 0;      ///< The number of elements in every attribute accessor.
-  std::vector<uint32_t> vertices;   ///< The indices of the elements that the triangles use.
+  std::vector<uint32_t> vertices;   ///< The indices of the elements that the primitive uses.
   std::vector<Triangle> triangles;  ///< These index `vertices`.
 
   /// The needed elements of an attribute. Errors name `reference`.
@@ -42,7 +42,9 @@ struct Topology {
   }
 };
 
-bool is_points_or_lines(const JsonValue& primitive);
+enum class PrimitiveKind : uint8_t { points, lines, triangles };
+
+PrimitiveKind kind_of(const JsonValue& primitive);
 
 struct PrimitiveSize {
   uint64_t triangles = 0;
@@ -52,7 +54,7 @@ struct PrimitiveSize {
 /// Estimates the size of `read_topology`'s result from the counts alone.
 PrimitiveSize measure(const JsonValue& primitive, Accessors& accessors);
 
-/// The primitive must have positions, and not be of points or lines.
+/// The primitive must have positions, and not be of lines.
 Topology read_topology(const PrimitiveArrays& arrays, Document& document);
 
 }  // namespace lambent::gltf

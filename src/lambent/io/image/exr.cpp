@@ -203,6 +203,16 @@ bool is_exr(std::string_view bytes) {
   return bytes.size() >= sizeof(Imf::MAGIC) && Imf::isImfMagic(bytes.data());
 }
 
+Size exr_size(std::string_view bytes) {
+  return read_exr(bytes, [&](Imf::IStream& /*stream*/, const Imf::Header& header) {
+    const Size data = data_size(header, bytes.size());
+    const std::optional<DisplayWindow> window = display_window_of(header);
+    return window
+               ? std::ranges::max(data, check_size(window->width, window->height), {}, &Size::area)
+               : data;
+  });
+}
+
 StoredImage decode_exr(std::string_view bytes) {
   return read_exr(bytes, [&](Imf::IStream& stream, const Imf::Header& header) -> StoredImage {
     return {read_data_window(stream, header, bytes.size()), to_rec709(chromaticities_of(header)),

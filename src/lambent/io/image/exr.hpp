@@ -13,6 +13,8 @@
 namespace lambent {
 
 bool is_exr(std::string_view bytes);
+/// Of the data or the display window, whichever has more pixels.
+Size exr_size(std::string_view bytes);
 /// The first part, from its RGB or its luminance channels.
 StoredImage decode_exr(std::string_view bytes);
 /// Of the same pixels. It is empty if the file has no channel A.

@@ -35,12 +35,7 @@ struct Signature {
 };
 
 constexpr Signature unsupported_formats[] = {
-    {"TIFF", "II*\0"sv},
-    {"TIFF", "MM\0*"sv},
-    {"BigTIFF", "II+\0"sv},
-    {"BigTIFF", "MM\0+"sv},
     {"KTX", "\xabKTX 11\xbb"},
-    {"KTX2", "\xabKTX 20\xbb"},
     {"Basis Universal", "sB\x13\0"sv},
     {"DDS", "DDS "},
     {"PVR", "PVR\3"},
@@ -119,44 +114,56 @@ std::string why_unreadable(std::string_view bytes) {
   return "not an image of a known format";
 }
 
-struct LinearReader {
+/// It has one of the two decoders.
+struct Reader {
   bool (*recognizes)(std::string_view bytes);
-  StoredImage (*decode)(std::string_view bytes);
+  TextureHeader (*read_header)(std::string_view bytes);
+  TextureImage (*decode_texture)(std::string_view bytes) = nullptr;
+  StoredImage (*decode_light)(std::string_view bytes) = nullptr;
 };
 
-constexpr std::array<LinearReader, 3> linear_readers{
-    {{is_exr, decode_exr},
-     {is_pfm, [](std::string_view bytes) { return StoredImage{decode_pfm(bytes)}; }},
-     {is_radiance, decode_radiance}}};
-
-const LinearReader* find_linear_reader(std::string_view bytes) {
-  for (const LinearReader& reader : linear_readers) {
-    if (reader.recognizes(bytes)) return &reader;
-  }
-  return nullptr;
+template <Size (*ReadSize)(std::string_view), TexelDepth Depth>
+TextureHeader header_with(std::string_view bytes) {
+  return {ReadSize(bytes), Depth};
 }
 
-struct BitmapReader {
-  bool (*recognizes)(std::string_view bytes);
-  Size (*size)(std::string_view bytes);
-  Bitmap (*decode)(std::string_view bytes);
-};
+template <auto ReadSize, auto Decode>
+constexpr Reader reader_of_bytes(bool (*recognizes)(std::string_view)) {
+  return {recognizes, header_with<ReadSize, TexelDepth::bits8>,
+          [](std::string_view bytes) { return TextureImage(Decode(bytes)); }};
+}
 
-constexpr std::array<BitmapReader, 5> bitmap_readers{
-    {{is_png, png_size, decode_png},
-     {is_jpeg, jpeg_size, decode_jpeg},
-     {is_webp, webp_size, decode_webp},
-     {is_ppm, ppm_size, decode_ppm},
-     {is_stb_format, size_with_stb, decode_with_stb}}};
+template <auto ReadSize, auto Decode>
+constexpr Reader reader_of_light(bool (*recognizes)(std::string_view)) {
+  return {recognizes, header_with<ReadSize, TexelDepth::floats>, nullptr,
+          [](std::string_view bytes) { return StoredImage{Decode(bytes)}; }};
+}
 
-const BitmapReader& find_bitmap_reader(std::string_view bytes) {
-  for (const BitmapReader& reader : bitmap_readers) {
+constexpr std::array readers{Reader{is_png, read_png_header, decode_png},
+                             reader_of_bytes<jpeg_size, decode_jpeg>(is_jpeg),
+                             reader_of_bytes<webp_size, decode_webp>(is_webp),
+                             reader_of_bytes<ppm_size, decode_ppm>(is_ppm),
+                             Reader{is_tiff, read_tiff_header, decode_tiff},
+                             Reader{is_ktx2, read_ktx2_header, decode_ktx2},
+                             reader_of_light<exr_size, decode_exr>(is_exr),
+                             reader_of_light<pfm_size, decode_pfm>(is_pfm),
+                             reader_of_light<radiance_size, decode_radiance>(is_radiance),
+                             reader_of_bytes<size_with_stb, decode_with_stb>(is_stb_format)};
+
+const Reader& find_reader(std::string_view bytes) {
+  for (const Reader& reader : readers) {
     if (reader.recognizes(bytes)) return reader;
   }
-  if (find_linear_reader(bytes) != nullptr) {
-    throw InputError("a texture cannot be a floating-point image; convert it to PNG");
-  }
   throw InputError(why_unreadable(bytes));
+}
+
+/// Programs often save in 16 bits what was painted in 8, which would waste half of its memory.
+bool has_only_8_bits(const TextureImage& image) {
+  const auto* codes = std::get_if<Raster<Rgba16>>(&image.texels());
+  return codes != nullptr && std::ranges::all_of(codes->pixels(), [](Rgba16 texel) {
+           return texel.r % 257 == 0 && texel.g % 257 == 0 && texel.b % 257 == 0 &&
+                  texel.a % 257 == 0;
+         });
 }
 
 // Running out of memory must not be reported as a bad file, which a batch would skip for good. Most
@@ -170,6 +177,16 @@ Result run_decoder(Result (*decoder)(std::string_view), std::string_view bytes) 
     if (errno == ENOMEM) throw std::bad_alloc();
     throw;
   }
+}
+
+TextureImage texture_of_light(const Reader& reader, std::string_view bytes) {
+  const Image image = interpret(run_decoder(reader.decode_light, bytes));
+  const Alpha alpha = is_exr(bytes) ? run_decoder(decode_exr_alpha, bytes) : Alpha{};
+  return TextureImage::generate(image.size(), TexelDepth::floats, [&](uint32_t x, uint32_t y) {
+    const float opacity = alpha.size() == image.size() ? alpha.at(x, y) : 1;
+    const Rgb color = opacity > 0 ? image.at(x, y) / opacity : image.at(x, y);
+    return Vec4{color.x, color.y, color.z, opacity};
+  });
 }
 
 std::string encode_as_npy(const Image& image, const Alpha& alpha) {
@@ -232,29 +249,37 @@ const Writer& find_writer(const std::filesystem::path& path, Size size, bool wit
 
 }  // namespace
 
-Bitmap decode_bitmap(std::string_view bytes, ReaderRevision revision) {
-  const BitmapReader& reader = find_bitmap_reader(bytes);
-  Bitmap bitmap = run_decoder(reader.decode, bytes);
-  // 0.2 decoded JPEG with stb_image, which rounds differently, and its checkpoints hold digests of
-  // the texels.
-  if (revision == ReaderRevision::release_0_2 && is_jpeg(bytes)) {
-    return run_decoder(decode_with_stb, bytes);
-  }
-  return bitmap;
+TextureImage decode_texture(std::string_view bytes, ReaderRevision revision) {
+  const Reader& reader = find_reader(bytes);
+  if (reader.decode_light != nullptr) return texture_of_light(reader, bytes);
+  TextureImage image = run_decoder(reader.decode_texture, bytes);
+  // The checkpoints of 0.2 hold digests of its texels. It kept only 8 bits, and decoded JPEG with
+  // stb_image, which rounds differently.
+  const bool is_0_2 = revision == ReaderRevision::release_0_2;
+  if (is_0_2 && is_jpeg(bytes)) return TextureImage(run_decoder(decode_with_stb, bytes));
+  if (is_0_2 || has_only_8_bits(image)) return TextureImage(std::move(image).to_bitmap());
+  return image;
 }
 
 uint64_t count_texels(std::string_view bytes) {
   try {
-    return run_decoder(find_bitmap_reader(bytes).size, bytes).area();
+    const TextureHeader header = run_decoder(find_reader(bytes).read_header, bytes);
+    return header.size.area() << static_cast<int>(header.depth);
   } catch (const InputError&) {
     return 0;
   }
 }
 
 StoredImage decode_image(std::string_view bytes, ReaderRevision revision) {
-  const LinearReader* reader = find_linear_reader(bytes);
-  if (reader != nullptr) return run_decoder(reader->decode, bytes);
-  return {decode_srgb(decode_bitmap(bytes, revision))};
+  const Reader& reader = find_reader(bytes);
+  if (reader.decode_light != nullptr) return run_decoder(reader.decode_light, bytes);
+  const TextureImage texture = decode_texture(bytes, revision);
+  if (const auto* bitmap = std::get_if<Bitmap>(&texture.texels())) return {decode_srgb(*bitmap)};
+  Image image(texture.size());
+  tbb::parallel_for(uint32_t{0}, image.height(), [&](uint32_t y) {
+    for (uint32_t x = 0; x < image.width(); ++x) image.at(x, y) = texture.linear_at(x, y).xyz();
+  });
+  return {std::move(image)};
 }
 
 Image read_image(const std::filesystem::path& path) {

@@ -5,20 +5,26 @@
 #include <filesystem>
 #include <string_view>
 
+#include "lambent/image/texture_image.hpp"
 #include "lambent/image/tone_map.hpp"
 #include "lambent/io/image/stored_image.hpp"
 #include "lambent/io/load_options.hpp"
 
 namespace lambent {
 
-/// Decodes a PNG, JPEG, WebP or other texture. Throws InputError with the reason alone: the caller
-/// knows the name. A lack of memory is always std::bad_alloc. Safe to call from several threads.
-Bitmap decode_bitmap(std::string_view bytes, ReaderRevision revision = ReaderRevision::current);
+/// Decodes a picture of any format. Throws InputError with the reason alone: the caller knows the
+/// name. A lack of memory is always std::bad_alloc. Safe to call from several threads.
+TextureImage decode_texture(std::string_view bytes,
+                            ReaderRevision revision = ReaderRevision::current);
 
-/// The texels that `decode_bitmap` would give, from the header alone; 0 if it would refuse that.
+/// The same, in 8 bits.
+inline Bitmap decode_bitmap(std::string_view bytes) { return decode_texture(bytes).to_bitmap(); }
+
+/// The texels that `decode_texture` would give, from the header alone; 0 if it would refuse that.
+/// One of 16 bits counts twice, and one of floats four times.
 uint64_t count_texels(std::string_view bytes);
 
-/// Decodes EXR, PFM or Radiance HDR as it stands, and 8-bit formats from sRGB. Throws InputError
+/// Decodes floats as they stand, and integers from sRGB. Throws InputError
 /// with the reason alone.
 StoredImage decode_image(std::string_view bytes, ReaderRevision revision = ReaderRevision::current);
 

@@ -180,7 +180,7 @@ Bitmap decode_jpeg(std::string_view bytes) {
     uint8_t* row = pixels.row(y);
     jpeg.call(jpeg_read_scanlines, &row, 1);
   }
-  Bitmap bitmap = pixels.to_bitmap();
+  Bitmap bitmap = pixels.to_raster();
   convert_to_rgba(bitmap, output);
   return bitmap;
 }

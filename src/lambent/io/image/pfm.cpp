@@ -30,27 +30,42 @@ std::string pfm_file(std::string_view kind, Size size, std::span<const std::byte
   return bytes;
 }
 
-}  // namespace
+struct PfmHeader {
+  Size size;
+  bool is_grey;
+  std::endian order;
+};
 
-bool is_pfm(std::string_view bytes) { return bytes.starts_with("PF") || bytes.starts_with("Pf"); }
-
-Image decode_pfm(std::string_view bytes) {
-  ByteReader reader(bytes);
-  const bool grey = reader.take(2) == "Pf";
+PfmHeader take_pfm_header(ByteReader& reader) {
+  const bool is_grey = reader.take(2) == "Pf";
   const auto width = reader.number<int64_t>("width");
   const auto height = reader.number<int64_t>("height");
   // The scale's magnitude only names the samples' unit; its sign gives their byte order.
   const auto scale = reader.number<double>("scale");
   if (scale == 0 || !std::isfinite(scale)) throw InputError("the scale must be finite and not 0");
-  const std::endian order = scale < 0 ? std::endian::little : std::endian::big;
   reader.take(reader.rest().starts_with("\r\n") ? 2 : 1);
+  const Packing packing{.bytes = is_grey ? sizeof(float) : sizeof(Rgb)};
+  return {check_claimed_size(width, height, reader.rest().size(), packing), is_grey,
+          scale < 0 ? std::endian::little : std::endian::big};
+}
 
-  const auto sample = [&] { return read_float(reader, order); };
-  const Packing packing{.bytes = grey ? sizeof(float) : sizeof(Rgb)};
-  Image image(check_claimed_size(width, height, reader.rest().size(), packing));
+}  // namespace
+
+bool is_pfm(std::string_view bytes) { return bytes.starts_with("PF") || bytes.starts_with("Pf"); }
+
+Size pfm_size(std::string_view bytes) {
+  ByteReader reader(bytes);
+  return take_pfm_header(reader).size;
+}
+
+Image decode_pfm(std::string_view bytes) {
+  ByteReader reader(bytes);
+  const PfmHeader header = take_pfm_header(reader);
+  const auto sample = [&] { return read_float(reader, header.order); };
+  Image image(header.size);
   for (uint32_t y = image.height(); y-- > 0;) {
     for (uint32_t x = 0; x < image.width(); ++x) {
-      image.at(x, y) = grey ? Rgb::all(sample()) : Rgb{sample(), sample(), sample()};
+      image.at(x, y) = header.is_grey ? Rgb::all(sample()) : Rgb{sample(), sample(), sample()};
     }
   }
   return image;

@@ -9,6 +9,7 @@
 namespace lambent {
 
 bool is_pfm(std::string_view bytes);
+Size pfm_size(std::string_view bytes);
 Image decode_pfm(std::string_view bytes);
 std::string encode_pfm(const Image& image);
 /// Grey if it has one channel.

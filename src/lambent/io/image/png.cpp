@@ -52,7 +52,7 @@ struct PngHeader {
   std::string_view rest;  ///< The chunks that follow.
 };
 
-PngHeader read_png_header(std::string_view bytes) {
+PngHeader parse_png_header(std::string_view bytes) {
   ByteReader reader(bytes.substr(png_signature.size()));
   std::optional<PngChunk> chunk = take_png_chunk(reader);
   const bool is_cgbi = chunk && chunk->type == "CgBI";
@@ -139,14 +139,16 @@ void check_spng(int error) {
   if (error != SPNG_OK) refuse_png(spng_strerror(error));
 }
 
-PixelBuffer decode_tidy_png(const TidyPng& png, Size size) {
+template <class Pixel>
+PixelBuffer<Pixel> decode_tidy_png(const TidyPng& png, Size size) {
   const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> context(spng_ctx_new(0), spng_ctx_free);
   if (!context) throw std::bad_alloc();
   // This also turns off the check of the zlib stream's sum.
   if (!png.is_suspect) check_spng(spng_set_crc_action(context.get(), SPNG_CRC_USE, SPNG_CRC_USE));
   check_spng(spng_set_png_buffer(context.get(), png.bytes.data(), png.bytes.size()));
-  PixelBuffer pixels(size);
-  check_spng(spng_decode_image(context.get(), pixels.row(0), pixels.byte_count(), SPNG_FMT_RGBA8,
+  PixelBuffer<Pixel> pixels(size);
+  const int format = std::is_same_v<Pixel, Rgba8> ? SPNG_FMT_RGBA8 : SPNG_FMT_RGBA16;
+  check_spng(spng_decode_image(context.get(), pixels.row(0), pixels.byte_count(), format,
                                SPNG_DECODE_TRNS));
   return pixels;
 }
@@ -155,12 +157,18 @@ PixelBuffer decode_tidy_png(const TidyPng& png, Size size) {
 
 bool is_png(std::string_view bytes) { return bytes.starts_with(png_signature); }
 
-Size png_size(std::string_view bytes) { return read_png_header(bytes).size; }
+TextureHeader read_png_header(std::string_view bytes) {
+  const PngHeader header = parse_png_header(bytes);
+  return {header.size, header.bit_depth == 16 ? TexelDepth::bits16 : TexelDepth::bits8};
+}
 
-Bitmap decode_png(std::string_view bytes) {
-  const PngHeader header = read_png_header(bytes);
-  const PixelBuffer pixels = decode_tidy_png(tidy_png(header), header.size);
-  return pixels.to_bitmap();
+TextureImage decode_png(std::string_view bytes) {
+  const PngHeader header = parse_png_header(bytes);
+  const auto decode = [&]<class Pixel>(Pixel) {
+    const PixelBuffer<Pixel> pixels = decode_tidy_png<Pixel>(tidy_png(header), header.size);
+    return TextureImage(pixels.to_raster());
+  };
+  return header.bit_depth == 16 ? decode(Rgba16{}) : decode(Rgba8{});
 }
 
 }  // namespace lambent

@@ -5,13 +5,14 @@
 #include <string_view>
 
 #include "lambent/image/aov.hpp"
+#include "lambent/io/image/codecs.hpp"
 
 namespace lambent {
 
 bool is_png(std::string_view bytes);
-Size png_size(std::string_view bytes);
+TextureHeader read_png_header(std::string_view bytes);
 /// Samples are taken as they are stored, whatever the colour space, and keep their top eight bits.
-Bitmap decode_png(std::string_view bytes);
+TextureImage decode_png(std::string_view bytes);
 
 /// Throws InputError for a picture that is too large for PNG.
 void check_png_size(Size size, bool with_alpha);

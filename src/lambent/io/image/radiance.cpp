@@ -107,6 +107,12 @@ Rgb to_rgb(Rgbe pixel) {
 
 bool is_radiance(std::string_view bytes) { return bytes.starts_with("#?"); }
 
+Size radiance_size(std::string_view bytes) {
+  ByteReader reader(bytes);
+  read_header(reader);
+  return read_resolution(reader);
+}
+
 StoredImage decode_radiance(std::string_view bytes) {
   ByteReader reader(bytes);
   const Transform to_radiance = read_header(reader);

@@ -36,7 +36,7 @@ Bitmap decode_webp(std::string_view bytes) {
                          static_cast<int>(size.width * sizeof(Rgba8))) == nullptr) {
     throw InputError("the WebP image is truncated or damaged");
   }
-  return pixels.to_bitmap();
+  return pixels.to_raster();
 }
 
 std::string encode_webp(const Bitmap& bitmap, bool with_alpha) {

@@ -75,6 +75,9 @@ class JsonValue {
   /// The position of this string in `names`.
   size_t choice(std::string_view what, std::span<const std::string_view> names) const;
 
+  /// The value as the library holds it, for making a changed copy.
+  const nlohmann::json& raw() const { return *value_; }
+
   /// The number of values in this subtree, including this one.
   uint64_t value_count() const;
 

@@ -1,6 +1,7 @@
-// How OBJ and PLY files differ from Scene.
+// How the older formats of meshes differ from Scene.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "lambent/base/color.hpp"
@@ -31,6 +32,14 @@ inline void decode_vertex_colors(std::span<Vec4> colors, float full_scale) {
     if (color == uncolored) color = {full_scale, full_scale, full_scale, 1};
     color = {decode(color.x), decode(color.y), decode(color.z), 1};
   }
+}
+
+/// MeshLab writes both kinds of colour, and fills the unused kind with one constant.
+inline bool prefers_face_colors(std::span<const Vec4> of_vertices, std::span<const Vec4> of_faces) {
+  const auto varies = [](std::span<const Vec4> colors) {
+    return std::ranges::adjacent_find(colors, std::not_equal_to{}) != colors.end();
+  };
+  return !of_faces.empty() && (of_vertices.empty() || (!varies(of_vertices) && varies(of_faces)));
 }
 
 }  // namespace lambent

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "lambent/io/mesh/texture_converter.hpp"
+
 namespace lambent::obj {
 namespace {
 
@@ -196,19 +198,6 @@ bool is_invisible(MtlMaterial source) {
   return to_material(source).opacity.peak() == 0;
 }
 
-// Games keep gloss in alpha, and some painters leave it all 0. A mask has values in between only
-// along its edges, and leaves something to see.
-bool has_mask_in_alpha(const Bitmap& bitmap) {
-  size_t clear = 0;
-  size_t solid = 0;
-  for (const Rgba8 texel : bitmap.pixels()) {
-    clear += static_cast<size_t>(texel.a == 0);
-    solid += static_cast<size_t>(texel.a == 255);
-  }
-  const size_t all = bitmap.pixels().size();
-  return clear > 0 && 100 * solid >= all && 10 * (clear + solid) >= 9 * all;
-}
-
 }  // namespace
 
 void restate_classic_keys(MtlMaterial& material) {
@@ -280,14 +269,12 @@ void cut_out_by_color_alpha(std::span<const MtlMaterial> sources, Scene& scene, 
   for (const Mesh& mesh : scene.meshes) {
     if (mesh.uvs.empty()) lacks_uvs[mesh.material] = true;
   }
-  std::map<const Bitmap*, bool> is_mask;
+  TextureConverter pictures(LoadOptions{});
   for (size_t i = 0; i < sources.size(); ++i) {
     Material& material = scene.materials[i];
     if (!material.color.texture || material.opacity.texture || lacks_uvs[i]) continue;
     Texture mask = *material.color.texture;
-    const auto [entry, is_new] = is_mask.try_emplace(mask.bitmap.get());
-    if (is_new) entry->second = has_mask_in_alpha(*mask.bitmap);
-    if (!entry->second) continue;
+    if (!pictures.has_mask_in_alpha(mask.bitmap)) continue;
 
     mask.channel = Channel::alpha;
     material.opacity = {material.opacity.value, mask};

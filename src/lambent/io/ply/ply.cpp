@@ -3,18 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
+#include <numbers>
 #include <string_view>
 #include <vector>
 
 #include "lambent/base/error.hpp"
 #include "lambent/base/names.hpp"
 #include "lambent/base/vector.hpp"
-#include "lambent/geometry/mesh_editing.hpp"
-#include "lambent/geometry/triangulation.hpp"
 #include "lambent/io/limits.hpp"
 #include "lambent/io/load_options.hpp"
 #include "lambent/io/mesh/conventions.hpp"
+#include "lambent/io/mesh/polygons.hpp"
 #include "lambent/io/mesh/texture_files.hpp"
 #include "lambent/io/ply/records.hpp"
 #include "lambent/io/source_file.hpp"
@@ -23,22 +22,10 @@ namespace lambent {
 namespace ply {
 namespace {
 
-/// An attribute that the file lacks is empty. Colours are linear, and v runs downwards.
-struct PlyFile {
-  std::vector<Vec3d> positions;   ///< NaN where a float cannot hold one.
-  bool has_bad_vertices = false;  ///< Whether any is NaN.
-  std::vector<Vec3> normals;
-  std::vector<Vec2> uvs;
-  std::vector<Vec4> colors;
-
-  std::vector<uint32_t> corners;  ///< The vertices of one face after another.
-  std::vector<Vec2> corner_uvs;
-
-  std::vector<uint32_t> face_sizes;
-  std::vector<Vec4> face_colors;
-  std::vector<uint32_t> face_textures;  ///< Indices into `texture_files`; one past it for none.
-
+/// A face's part is an index into `texture_files`, or one past it for no texture.
+struct PlyFile : Polygons {
   std::vector<std::string> texture_files;
+  bool holds_splats = false;
 };
 
 using Names = std::initializer_list<std::string_view>;
@@ -81,12 +68,16 @@ class ColorColumns {
       : columns_{find(element, {"red", "diffuse_red", "r"}),
                  find(element, {"green", "diffuse_green", "g"}),
                  find(element, {"blue", "diffuse_blue", "b"})},
-        type_(columns_.x ? element.properties[*columns_.x].type : Type::uint8),
+        harmonics_{find(element, {"f_dc_0"}), find(element, {"f_dc_1"}), find(element, {"f_dc_2"})},
+        type_(columns_.exist() ? element.properties[*columns_.x].type : Type::float32),
         revision_(revision) {}
 
+  bool is_of_splats() const { return harmonics_.exist(); }
+
   void append(RecordReader& record, std::vector<Vec4>& colors) const {
-    if (!columns_.exist()) return;
-    const Vec3 color = to_float(columns_.read(record));
+    if (!columns_.exist() && !is_of_splats()) return;
+    const Vec3 color =
+        to_float(columns_.exist() ? columns_.read(record) : mean_color_of_splat(record));
     const bool is_kept = is_finite(color) || revision_ == ReaderRevision::release_0_2;
     if (!is_kept) record.note(repair::bad_attribute);
     colors.push_back(is_kept ? Vec4{color.x, color.y, color.z, 1} : uncolored);
@@ -99,7 +90,14 @@ class ColorColumns {
   }
 
  private:
+  /// That is the term of degree 0 in its spherical harmonics.
+  Vec3d mean_color_of_splat(const RecordReader& record) const {
+    const Vec3d color = Vec3d::all(0.5) + harmonics_.read(record) * (std::numbers::inv_sqrtpi / 2);
+    return min(color, Vec3d::all(1));
+  }
+
   Columns columns_;
+  Columns harmonics_;
   Type type_;
   ReaderRevision revision_;
 };
@@ -140,14 +138,10 @@ void read_vertices(const Element& element, ReaderRevision revision, RecordReader
   const ColorColumns color(element, revision);
   if (!position.exist()) fail_for_lack_of("x, y and z", element);
 
+  file.holds_splats = color.is_of_splats();
   file.positions.reserve(element.count);
   for_each_record(element, record, [&] {
-    file.positions.push_back(position.read(record));
-    if (!is_finite(to_float(file.positions.back()))) {
-      file.positions.back() = Vec3d::all(std::numeric_limits<double>::quiet_NaN());
-      file.has_bad_vertices = true;
-      record.note(repair::bad_vertex);
-    }
+    if (!file.add_position(position.read(record))) record.note(repair::bad_vertex);
     if (normal.exist()) file.normals.push_back(to_normal(normal.read(record), record));
     if (u && v) file.uvs.push_back(to_uv(record.scalar(*u), record.scalar(*v), record));
     color.append(record, file.colors);
@@ -199,8 +193,8 @@ void read_faces(const Element& element, uint64_t vertex_count, ReaderRevision re
     if (uvs) append_corner_uvs(record.list(*uvs), corners.size(), record, file);
     if (texture && texture_count > 0) {
       const double number = record.scalar(*texture);
-      file.face_textures.push_back(number < 0 ? texture_count
-                                              : to_index(number, texture_count, "texture"));
+      file.face_parts.push_back(number < 0 ? texture_count
+                                           : to_index(number, texture_count, "texture"));
     }
     color.append(record, file.face_colors);
   });
@@ -236,114 +230,46 @@ PlyFile parse_ply(std::string_view bytes, ReaderRevision revision, const Warning
   return file;
 }
 
-struct Model {
-  Vec3d origin{0, 0, 0};
-  Mesh mesh;
-  std::vector<std::string> texture_files;
-  std::vector<uint32_t> texture_of_triangle;  // Empty if all have the first.
-};
-
-// MeshLab writes both kinds of colour, and fills the unused kind with one constant.
-bool prefers_face_colors(const PlyFile& file) {
-  const auto varies = [](const std::vector<Vec4>& colors) {
-    return std::ranges::adjacent_find(colors, std::not_equal_to{}) != colors.end();
-  };
-  return !file.face_colors.empty() &&
-         (file.colors.empty() || (!varies(file.colors) && varies(file.face_colors)));
-}
-
-void add_faces(const PlyFile& file, Model& model) {
-  Mesh& mesh = model.mesh;
-  std::vector<Vec2> uvs;
-  std::vector<Vec4> colors;
-  std::vector<Triangle> pieces;
-  const auto is_sound = [&](uint32_t vertex) { return is_finite(mesh.positions[vertex]); };
-  mesh.triangles.reserve(file.face_sizes.size());
-  for (size_t face = 0, first = 0; face < file.face_sizes.size();
-       first += file.face_sizes[face++]) {
-    const auto polygon = std::span(file.corners).subspan(first, file.face_sizes[face]);
-    if (polygon.size() < 3) continue;
-    if (file.has_bad_vertices && !std::ranges::all_of(polygon, is_sound)) continue;
-    pieces.clear();
-    try {
-      triangulate(mesh.positions, polygon, pieces);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("face {}: {}", face, error.what()));
-    }
-    for (const Triangle& piece : pieces) {
-      mesh.triangles.push_back({polygon[piece[0]], polygon[piece[1]], polygon[piece[2]]});
-      if (!file.corner_uvs.empty()) {
-        for (const uint32_t corner : piece) uvs.push_back(file.corner_uvs[first + corner]);
-      }
-      if (!file.face_colors.empty()) colors.insert(colors.end(), 3, file.face_colors[face]);
-      if (!file.face_textures.empty())
-        model.texture_of_triangle.push_back(file.face_textures[face]);
-    }
-  }
-  if (!colors.empty()) set_from_corners(mesh, &Mesh::colors, colors);
-  if (!uvs.empty()) set_from_corners(mesh, &Mesh::uvs, uvs);
-}
-
-Model build_model(PlyFile file, const WarningSink& warn) {
-  if (std::ranges::any_of(file.face_sizes, [](uint32_t size) { return size < 3; })) {
-    warn("faces with fewer than three corners are ignored");
-  }
-  if (!prefers_face_colors(file)) file.face_colors.clear();
-  LocalPositions local = to_local(file.positions);
-  file.positions = std::vector<Vec3d>();  // Frees them before the triangles need the room.
-  Model model{.origin = local.origin,
-              .mesh = {.positions = std::move(local.offsets),
-                       .normals = std::move(file.normals),
-                       .uvs = std::move(file.uvs),
-                       .colors = std::move(file.colors)},
-              .texture_files = std::move(file.texture_files)};
-  add_faces(file, model);
-  if (file.has_bad_vertices) drop_non_finite_vertices(model.mesh);
-  if (model.mesh.triangles.empty()) {
-    throw InputError(file.has_bad_vertices && !file.face_sizes.empty()
-                         ? "the model has no faces whose corners are all finite"
-                         : "the model has no faces; a cloud of points must be meshed to be seen");
-  }
-  return model;
-}
-
 // Reads only the header, so that a huge file over the limits is refused without being loaded.
 Header read_header(const std::filesystem::path& path, const LoadOptions& options) {
   const SourceFile file(path, options);
   const uint64_t file_size = file.size();
   const std::string start = file.read(limits::ply_header_bytes.most + 1);
-  try {
+  return naming_file(path, options, [&](const WarningSink& /*warn*/) {
     std::string_view bytes = start;
-    return take_header(bytes, file_size);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-  }
+    Header header = take_header(bytes, file_size);
+    const Element* const vertices = find_element(header, "vertex");
+    if (vertices != nullptr && find_element(header, "face") == nullptr)
+      limits::points.check(vertices->count);
+    return header;
+  });
 }
+
+struct Model {
+  PolygonMeshes parts;  ///< One for each texture, and one more for faces that have none.
+  std::vector<std::string> texture_files;
+};
 
 Model read_model(const std::filesystem::path& path, const LoadOptions& options) {
-  const WarningSink warn_of_file = [&](const std::string& problem) {
-    options.warn(fmt::format("{}: {}", path.string(), problem));
-  };
   read_header(path, options);
   std::string bytes = SourceFile(path, options).read();
-  try {
-    PlyFile file = parse_ply(bytes, options.revision, warn_of_file);
+  return naming_file(path, options, [&](const WarningSink& warn) {
+    PlyFile file = parse_ply(bytes, options.revision, warn);
     std::string().swap(bytes);  // Frees them before the mesh needs the room.
-    return build_model(std::move(file), warn_of_file);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-  }
+    if (file.holds_splats && file.face_sizes.empty()) {
+      warn("Gaussian splats are drawn as points, without their shapes and opacities");
+    }
+    if (!prefers_face_colors(file.colors, file.face_colors)) file.face_colors.clear();
+    std::vector<std::string> texture_files = std::move(file.texture_files);
+    return Model{build_meshes(std::move(file), texture_files.size() + 1, warn), texture_files};
+  });
 }
 
-Material material_for(const Mesh& mesh, const std::shared_ptr<const Bitmap>& bitmap) {
-  Material material{.name = mesh.name};
-  if (bitmap && !mesh.uvs.empty()) {
-    material.color = {{1, 1, 1}, Texture{.bitmap = bitmap}};
-    material.vertex_colors = false;  // A scan that has both holds the same colours twice.
-  } else if (!mesh.colors.empty()) {
-    material.color = {{1, 1, 1}};
-  }
-  return material;
+Material material_for(const Mesh& mesh, const std::string& name,
+                      const std::shared_ptr<const TextureImage>& bitmap) {
+  if (!bitmap || mesh.uvs.empty() || mesh.triangles.empty()) return plain_material_for(mesh, name);
+  // A scan that has a texture and vertex colours holds the same colours twice.
+  return {.name = name, .color = {{1, 1, 1}, Texture{.bitmap = bitmap}}, .vertex_colors = false};
 }
 
 }  // namespace
@@ -366,27 +292,16 @@ Scene load_ply(const std::filesystem::path& path, const LoadOptions& options) {
   for (const std::string& texture : model.texture_files) {
     requests.push_back({path, texture, path.string(), name});
   }
-  std::vector<std::shared_ptr<const Bitmap>> bitmaps = load_textures(requests, options);
+  std::vector<std::shared_ptr<const TextureImage>> bitmaps = load_textures(requests, options);
   bitmaps.emplace_back();  // For faces without a texture.
 
-  std::vector<Mesh> parts;
-  if (model.texture_of_triangle.empty()) {
-    parts.push_back(std::move(model.mesh));
-  } else {
-    parts = split_mesh(model.mesh, model.texture_of_triangle, bitmaps.size());
+  std::vector<Material> materials;
+  for (size_t i = 0; i < bitmaps.size(); ++i) {
+    materials.push_back(ply::material_for(model.parts.meshes[i], name, bitmaps[i]));
   }
-
-  Scene scene;
-  for (size_t i = 0; i < parts.size(); ++i) {
-    if (parts[i].triangles.empty()) continue;
-    const auto index = static_cast<uint32_t>(scene.meshes.size());
-    Mesh& mesh = scene.meshes.emplace_back(std::move(parts[i]));
-    mesh.name = name;
-    mesh.material = index;
-    scene.materials.push_back(ply::material_for(mesh, bitmaps[i]));
-    scene.instances.push_back({name, index, Transform::translation(model.origin)});
-  }
-  return scene;
+  return naming_file(path, options, [&](const WarningSink& /*warn*/) {
+    return scene_of(std::move(model.parts), materials, name, options.point_size);
+  });
 }
 
 }  // namespace lambent

@@ -1,4 +1,4 @@
-// Stanford PLY meshes.
+// Stanford PLY meshes and clouds of points.
 #pragma once
 
 #include "lambent/io/load_options.hpp"

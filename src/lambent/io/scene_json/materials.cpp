@@ -48,7 +48,7 @@ Texture read_checker(const JsonValue& object) {
   static const auto squares = [] {
     Bitmap bitmap({2, 2}, {0, 0, 0, 255});
     bitmap.at(1, 0) = bitmap.at(0, 1) = {255, 255, 255, 255};
-    return std::make_shared<const Bitmap>(std::move(bitmap));
+    return std::make_shared<const TextureImage>(std::move(bitmap));
   }();
   Texture texture = read_addressing(object);
   texture.bitmap = squares;
@@ -56,12 +56,12 @@ Texture read_checker(const JsonValue& object) {
   return texture;
 }
 
-std::shared_ptr<const Bitmap> read_bitmap(const std::filesystem::path& path,
-                                          const LoadOptions& options) {
+std::shared_ptr<const TextureImage> read_bitmap(const std::filesystem::path& path,
+                                                const LoadOptions& options) {
   const FileBytes bytes(path);
-  const std::shared_ptr<Bitmap> bitmap = BitmapPool::of(options)->bitmap_for(bytes.view());
+  const std::shared_ptr<TextureImage> bitmap = BitmapPool::of(options)->bitmap_for(bytes.view());
   try {
-    if (bitmap->pixels().empty()) *bitmap = decode_bitmap(bytes.view(), options.revision);
+    if (bitmap->empty()) *bitmap = decode_texture(bytes.view(), options.revision);
   } catch (const InputError& error) {
     throw InputError(path.string() + ": " + error.what());
   }
@@ -183,10 +183,10 @@ std::optional<Texture> MaterialTable::read_image(const JsonValue& object) {
   return texture;
 }
 
-std::shared_ptr<const Bitmap> MaterialTable::bitmap(const std::filesystem::path& path) {
+std::shared_ptr<const TextureImage> MaterialTable::bitmap(const std::filesystem::path& path) {
   const std::filesystem::path identity = identity_of(path);
   if (failures_.contains(identity)) throw InputError(failures_[identity]);
-  std::shared_ptr<const Bitmap>& known = bitmaps_[identity];
+  std::shared_ptr<const TextureImage>& known = bitmaps_[identity];
   try {
     const LoadOptions& options = files_.options;
     if (!known) known = *load_once(options, identity, [&] { return read_bitmap(path, options); });

@@ -3,7 +3,6 @@
 
 #include "lambent/base/checked.hpp"
 #include "lambent/io/scene_json/reader.hpp"
-#include "lambent/scene/orientation.hpp"
 #include "lambent/scene/placement.hpp"
 
 namespace lambent::scene_json {
@@ -33,7 +32,7 @@ SceneSize size_of(const Scene& scene, bool with_meshes) {
   if (!with_meshes) return size;
   size.meshes = scene.meshes.size();
   for (const Mesh& mesh : scene.meshes) {
-    size.triangles += mesh.triangles.size();
+    size.triangles += mesh.face_count();
     size.vertices += mesh.positions.size();
   }
   return size;
@@ -96,19 +95,26 @@ void check_stated_sizes(const JsonValue& array, const NamedFiles& files,
 
 }  // namespace
 
-std::optional<UpAxis> read_model_up_of(const JsonValue& owner) {
-  const auto axis = owner.find("model_up");
-  if (!axis) return std::nullopt;
-  return read_enum<UpAxis>(*axis, "axis", up_axis_names);
+LoadOptions with_model_keys(const JsonValue& owner, LoadOptions options) {
+  const std::optional<JsonValue> axis = owner.find("model_up");
+  options.model_up =
+      axis ? std::optional(read_enum<UpAxis>(*axis, "axis", up_axis_names)) : std::nullopt;
+  if (const auto size = owner.find("point_size")) {
+    options.point_size =
+        options.point_size.value_or(size->number(smallest_point_size, largest_point_size));
+  }
+  return options;
 }
 
 void add_models(const JsonValue& array, const NamedFiles& files, const ModelReader& reader,
                 MaterialTable& materials, Scene& scene) {
   if (array.size() > 1) check_stated_sizes(array, files, reader);
-  std::map<std::filesystem::path, Model> models;
-  const auto find_or_load = [&](const std::filesystem::path& path) {
-    const auto [entry, is_new] = models.try_emplace(identity_of(path));
-    if (is_new) entry->second.contents = reader.load(path, files.options);
+  std::map<std::tuple<std::filesystem::path, std::optional<UpAxis>, std::optional<double>>, Model>
+      models;
+  const auto find_or_load = [&](const std::filesystem::path& path, const LoadOptions& options) {
+    const auto [entry, is_new] =
+        models.try_emplace({identity_of(path), options.model_up, options.point_size});
+    if (is_new) entry->second.contents = reader.load(path, options);
     return &entry->second;
   };
 
@@ -117,11 +123,13 @@ void add_models(const JsonValue& array, const NamedFiles& files, const ModelRead
   std::vector<Placement> placements;
   for (const JsonValue& object : array.elements()) {
     object.allow_only(model_keys);
-    Transform transform = read_transform_of(object);
-    if (const auto up = read_model_up_of(object)) transform = transform * upright_transform(*up);
+    const Transform transform = read_transform_of(object);
+    const LoadOptions options = with_model_keys(object, files.options);
     Replacement replacement;
     if (const auto material = object.find("material")) replacement = materials.resolve(*material);
-    Model* model = files.load(object.at("file"), find_or_load);
+    Model* model = files.load(object.at("file"), [&](const std::filesystem::path& path) {
+      return find_or_load(path, options);
+    });
     const bool is_new_copy = model->counted.insert(replacement).second;
     object.blame([&] { size.add(size_of(model->contents, is_new_copy)); });
     placements.push_back({object, model, transform, replacement});

@@ -56,13 +56,13 @@ class MaterialTable {
   /// Empty if the image is missing and the options allow that.
   std::optional<Texture> read_image(const JsonValue& object);
   /// Decodes each file only once.
-  std::shared_ptr<const Bitmap> bitmap(const std::filesystem::path& path);
+  std::shared_ptr<const TextureImage> bitmap(const std::filesystem::path& path);
 
   NamedFiles files_;
   std::vector<Material> materials_;
   std::map<std::string, uint32_t> named_;
   std::optional<uint32_t> default_;
-  std::map<std::filesystem::path, std::shared_ptr<const Bitmap>> bitmaps_;
+  std::map<std::filesystem::path, std::shared_ptr<const TextureImage>> bitmaps_;
   std::map<std::filesystem::path, std::string> failures_;  ///< So that none is decoded again.
 };
 
@@ -85,8 +85,8 @@ Transform read_transform_of(const JsonValue& owner);
 
 // models.cpp
 
-/// The `model_up` of a placed model or a base.
-std::optional<UpAxis> read_model_up_of(const JsonValue& owner);
+/// Sets the options that both a placed model and a base have keys for.
+LoadOptions with_model_keys(const JsonValue& owner, LoadOptions options);
 /// Places each element of `models` in the scene. A file is loaded once however often it is named.
 void add_models(const JsonValue& array, const NamedFiles& files, const ModelReader& reader,
                 MaterialTable& materials, Scene& scene);

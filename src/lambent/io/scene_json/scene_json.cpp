@@ -198,8 +198,7 @@ LoadOptions with_choices(const JsonValue& base, LoadOptions options) {
   choose("variant", options.variant);
   choose("animation", options.animation);
   if (const auto at = base.find("at")) options.time = options.time.value_or(at->number(0, 1e9));
-  options.model_up = read_model_up_of(base);
-  return options;
+  return with_model_keys(base, std::move(options));
 }
 
 Scene load_base(const SceneSource& base, const ModelReader& models) {

@@ -17,11 +17,6 @@ using ModelLoader = std::function<Scene(const std::filesystem::path&, const Load
 /// Returns a lower bound on such a file's size, from the counts that it declares.
 using ModelMeasurer = std::function<SceneSize(const std::filesystem::path&, const LoadOptions&)>;
 
-inline SceneSize no_stated_size(const std::filesystem::path& /*path*/,
-                                const LoadOptions& /*options*/) {
-  return {};
-}
-
 struct ModelReader {
   ModelLoader load;
   ModelMeasurer measure;

@@ -19,11 +19,12 @@ inline constexpr auto scene_keys =
           "lights", "models", "render", "base", "edits");
 /// A scene with a base has none of these.
 inline constexpr auto content_keys = words("materials", "shapes", "lights", "models");
-inline constexpr auto base_keys = words("file", "scene", "variant", "animation", "at", "model_up");
+inline constexpr auto base_keys =
+    words("file", "scene", "variant", "animation", "at", "model_up", "point_size");
 inline constexpr auto edits_keys = words("materials", "objects", "lights");  // As PartKind.
 inline constexpr auto part_edit_keys = words("index", "name");
 inline constexpr auto transform_keys = words("translate", "rotate", "scale", "matrix");
-inline constexpr auto model_keys = words("file", "transform", "material", "model_up");
+inline constexpr auto model_keys = words("file", "transform", "material", "model_up", "point_size");
 
 enum class EnvironmentType : uint8_t { constant, gradient, map, studio, sky, none };
 inline constexpr auto environment_types =

@@ -49,7 +49,8 @@ struct alignas(16) ShapeRecord {
   uint32_t tangents = no_index;
 };
 
-/// A triangle, or the one face of a sphere. Vertices are counted from the shape's first.
+/// A triangle, a point of a cloud, or the one face of a sphere. Vertices are counted from the
+/// shape's first.
 struct alignas(16) Face {
   std::array<uint32_t, 3> vertices;
   uint32_t shape;

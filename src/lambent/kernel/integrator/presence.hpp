@@ -23,9 +23,10 @@ LAMBENT_PORTABLE Coverage coverage_at(const SceneView& scene, const Ray& ray, co
   SurfaceAttributes attributes;
   uint32_t surface = tag.id();
   if (is_sphere<F>(tag.kind())) {
-    const Vec3 normal = normalize(ray.at(hit.distance) - geometry.primitives[hit.primitive].a());
-    attributes = sphere_attributes<F>(normal);
-    if (dot(normal, ray.direction) > 0) surface += PrimitiveTag::id_limit;
+    const Ray local = local_ray<F>(geometry, ray, hit);
+    const Vec3 normal = normalize(local.at(hit.distance) - geometry.primitives[hit.primitive].a());
+    attributes = sphere_attributes<F>(geometry, face, normal);
+    if (dot(normal, local.direction) > 0) surface += PrimitiveTag::id_limit;
   } else {
     attributes = triangle_attributes<F>(geometry, face, hit.barycentric);
   }

@@ -1,4 +1,4 @@
-// Reading 8-bit textures: by the texture units on a GPU, and by the same rules on the host.
+// Reading textures: by the texture units on a GPU, and by the same rules on the host.
 #pragma once
 
 #include "lambent/base/color.hpp"
@@ -13,18 +13,20 @@ struct TexelFormat {
   Wrap wrap_u;
   Wrap wrap_v;
   TextureFilter filter;
-  bool srgb;  ///< Colour is decoded before it is filtered; alpha is always linear.
+  bool srgb;  ///< For 8 bits only. Colour is decoded before it is filtered, and alpha never.
 
   // NOLINTNEXTLINE(readability-implicit-bool-conversion): it is in code that the compiler writes.
   friend constexpr auto operator<=>(const TexelFormat&, const TexelFormat&) = default;
 };
 
-/// The host's stand-in for a texture object.
+/// The host's stand-in for a texture object. One of its three arrays has the texels.
 struct HostTexture {
   ConstSpan<Rgba8> texels;
   uint32_t width;
   uint32_t height;
   TexelFormat format;
+  ConstSpan<Rgba16> texels_of_16_bits{};
+  ConstSpan<Vec4> float_texels{};
 
   Vec4 fetch(Vec2 uv) const {
     const float x = position(uv.x, width, format.wrap_u);
@@ -53,6 +55,15 @@ struct HostTexture {
   }
 
   Vec4 texel(float x, float y) const {
+    const uint32_t at = index(y, height, format.wrap_v) * width + index(x, width, format.wrap_u);
+    if (!texels.empty()) return decode(texels[at]);
+    if (!float_texels.empty()) return float_texels[at];
+    const auto fraction = [](float code) { return code / 65535; };
+    const auto [red, green, blue, alpha] = texels_of_16_bits[at];
+    return {fraction(red), fraction(green), fraction(blue), fraction(alpha)};
+  }
+
+  Vec4 decode(Rgba8 value) const {
     static const auto decoded = [] {
       std::array<std::array<float, 256>, 2> tables{};
       for (size_t code = 0; code < 256; ++code) {
@@ -61,8 +72,6 @@ struct HostTexture {
       }
       return tables;
     }();
-    const Rgba8 value =
-        texels[index(y, height, format.wrap_v) * width + index(x, width, format.wrap_u)];
     const auto& color = decoded[format.srgb ? 1 : 0];
     return {color[value.r], color[value.g], color[value.b], decoded[0][value.a]};
   }

@@ -65,6 +65,25 @@ LAMBENT_PORTABLE SurfaceAttributes sphere_attributes(Vec3 normal) {
   return {};
 }
 
+/// The same for a sphere in the BVH, which may be a coloured point of a cloud.
+template <Features F>
+LAMBENT_PORTABLE SurfaceAttributes sphere_attributes(const Geometry& geometry, const Face& face,
+                                                     Vec3 normal) {
+  SurfaceAttributes attributes = sphere_attributes<F>(normal);
+  if constexpr (has(F, feature::surface_detail)) {
+    const uint32_t colors = geometry.shapes[face.shape].colors;
+    if (colors != no_index) attributes.color = geometry.colors[colors + face.vertices[0]];
+  }
+  return attributes;
+}
+
+/// The ray in the space that the hit's primitive is stored in.
+template <Features F>
+LAMBENT_PORTABLE Ray local_ray(const Geometry& geometry, const Ray& ray, const Hit& hit) {
+  if (!has(F, feature::instances) || hit.instance == no_index) return ray;
+  return geometry.instances[hit.instance].ray_to_object(ray);
+}
+
 namespace detail {
 
 LAMBENT_PORTABLE void place_on_sphere(SurfacePoint& point, const Primitive& sphere, Vec3 near) {
@@ -120,26 +139,28 @@ LAMBENT_PORTABLE SurfacePoint surface_point_at(const Geometry& geometry, const R
   point.object = face.shape;
   point.face = primitive.tag().id() - shape.first_face;
 
-  if (is_sphere<F>(primitive.tag().kind())) {
-    detail::place_on_sphere(point, primitive, ray.at(hit.distance));
-    point.attributes = sphere_attributes<F>(point.normal);
-    return point;
-  }
-
-  detail::place_on_triangle(point, primitive, hit.barycentric);
-  point.attributes = triangle_attributes<F>(geometry, face, hit.barycentric);
-  if (shape.normals != no_index) {
-    point.shading_normal = interpolate(geometry.normals, shape.normals, face, hit.barycentric);
-  }
-  if (has(F, feature::surface_detail) && shape.tangents != no_index) {
-    const Vec4 tangent = interpolate(geometry.tangents, shape.tangents, face, hit.barycentric);
-    point.tangent = tangent.xyz();
-    point.handedness = tangent.w;
+  const bool is_on_sphere = is_sphere<F>(primitive.tag().kind());
+  if (is_on_sphere) {
+    detail::place_on_sphere(point, primitive, local_ray<F>(geometry, ray, hit).at(hit.distance));
+    point.attributes = sphere_attributes<F>(geometry, face, point.normal);
+  } else {
+    detail::place_on_triangle(point, primitive, hit.barycentric);
+    point.attributes = triangle_attributes<F>(geometry, face, hit.barycentric);
+    if (shape.normals != no_index) {
+      point.shading_normal = interpolate(geometry.normals, shape.normals, face, hit.barycentric);
+    }
+    if (has(F, feature::surface_detail) && shape.tangents != no_index) {
+      const Vec4 tangent = interpolate(geometry.tangents, shape.tangents, face, hit.barycentric);
+      point.tangent = tangent.xyz();
+      point.handedness = tangent.w;
+    }
   }
   if (has(F, feature::instances) && hit.instance != no_index) {
     detail::move_to_world(point, geometry.instances[hit.instance]);
     point.object = geometry.shapes.size + hit.instance;
   }
+  if (is_on_sphere) return point;
+
   // Vertex normals may be zero, cancel each other, or be at odds with the winding.
   const float agreement = dot(point.shading_normal, point.normal);
   point.shading_normal =

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <filesystem>
 
 #include "lambent/base/error.hpp"
@@ -14,34 +13,11 @@ namespace {
 
 constexpr const char* library_name = "libOpenImageDenoise.so.2";
 
-std::optional<std::filesystem::path> folder_in_variable(const char* name) {
-  const char* folder = std::getenv(name);
-  if (folder == nullptr || *folder == 0) return std::nullopt;
-  return folder;
-}
-
-// As the XDG Base Directory Specification has it.
-std::optional<std::filesystem::path> user_data_folder() {
-  if (auto folder = folder_in_variable("XDG_DATA_HOME")) return folder;
-  if (const auto home = folder_in_variable("HOME")) return *home / ".local" / "share";
-  return std::nullopt;
-}
-
-// These are the places that scripts/install_denoiser chooses from. A bare name is left to the
-// system's search.
-std::filesystem::path find_library() {
-  const std::filesystem::path within = std::filesystem::path("lib") / library_name;
-  if (const auto folder = folder_in_variable("LAMBENT_OIDN")) return *folder / within;
-  if (const auto own = find_installed("oidn" / within)) return *own;
-  if (const auto data = user_data_folder()) {
-    std::filesystem::path personal = *data / "lambent" / "oidn" / within;
-    if (std::error_code unreadable; exists(personal, unreadable)) return personal;
-  }
-  return library_name;
-}
-
 Functions load() {
-  const std::filesystem::path path = find_library();
+  // A bare name is left to the system's search.
+  const std::filesystem::path path =
+      find_add_on("LAMBENT_OIDN", "oidn", std::filesystem::path("lib") / library_name)
+          .value_or(library_name);
   const auto fail = [] {
     throw SystemError(fmt::format(
         "denoising needs Open Image Denoise 2, which cannot be loaded ({}). Run `lambent "

@@ -1,0 +1,1 @@
+lambent_reader(3mf SOURCES 3mf.cpp paints.cpp part.cpp PRIVATE pugixml::pugixml)

@@ -1,0 +1,1 @@
+lambent_reader(off SOURCES off.cpp)

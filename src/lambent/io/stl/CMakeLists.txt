@@ -1,0 +1,1 @@
+lambent_reader(stl SOURCES stl.cpp PRIVATE meshoptimizer::meshoptimizer)
