@@ -100,6 +100,12 @@ class Ploc : public OnDevice {
 };
 LAMBENT_TEST_ON_EVERY_DEVICE(Ploc);
 
+TEST_P(Ploc, DroppedTrianglesBuyNoSplits) {
+  bake::PrimitiveList list = list_of(made_of(1000, [](float) { return small_triangle_at({}, 1); }));
+  for (uint32_t i = 1; i < list.size(); ++i) list.drop(i);
+  EXPECT_EQ(build(list).value().primitives.size(), 1U);
+}
+
 TEST_P(Ploc, FindsTheHitsThatAnSbvhFinds) {
   for (const auto& [name, mesh] : awkward_meshes()) {
     const bake::PrimitiveList list = list_of(mesh);

@@ -3,11 +3,21 @@
 import struct
 import time
 
-import lambent
 import numpy as np
 from data_sets import TINY
-from format_support import FORMATS, FormatCase, front_view, linear, needs_formats, picture, upright, zipped
+from format_support import (
+    FORMATS,
+    FormatCase,
+    front_view,
+    linear,
+    needs_formats,
+    picture,
+    upright,
+    zipped,
+)
 from support import main
+
+import lambent
 
 RELATIONSHIPS = """<Relationships><Relationship Target="/3D/a.model"
   Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>"""
@@ -31,7 +41,9 @@ def model(resources, build='<item objectid="1"/>', attributes='unit="meter"'):
 
 
 def package(*parts, files=None, **more):
-    return zipped({"_rels/.rels": RELATIONSHIPS, "3D/a.model": model(*parts, **more)} | (files or {}))
+    return zipped(
+        {"_rels/.rels": RELATIONSHIPS, "3D/a.model": model(*parts, **more)} | (files or {})
+    )
 
 
 class ThreeMfTest(FormatCase):
@@ -42,8 +54,21 @@ class ThreeMfTest(FormatCase):
         self.assert_points(self.load("a.zip", package(square())), upright(SQUARE))
         self.assert_points(lambent.load(package(square())), upright(SQUARE))
 
+    def test_what_a_slicer_does_not_print_is_not_drawn(self):
+        config = """<config><object id="1"><volume firstid="1" lastid="1">
+          <metadata key="volume_type" value="SupportBlocker"/></volume></object></config>"""
+        files = {"Metadata/Slic3r_PE_model.config": config}
+        scene = self.load("a.3mf", package(square(first='paint_color="8"'), files=files))
+        self.assert_points(scene, upright(SQUARE[:3]))
+        self.assert_warned("painted")
+
+    def test_xml_that_is_out_of_proportion_to_its_package_is_refused(self):
+        self.assert_refused("a.3mf", package(square() + "<a/>" * 5_000_000), "XML elements")
+
     def test_components_and_items_share_meshes_across_files(self):
-        turned = '<component p:path="/3D/B.model" objectid="7" transform="0 1 0 -1 0 0 0 0 1 5 0 0"/>'
+        turned = (
+            '<component p:path="/3D/B.model" objectid="7" transform="0 1 0 -1 0 0 0 0 1 5 0 0"/>'
+        )
         items = '<item objectid="1"/><item objectid="1" transform="2 0 0 0 2 0 0 0 2 0 0 9"/>'
         files = {"3D/b.model": model(square(7) + square(8), "")}
         scene = self.load("a.3mf", package(group(1, turned), items, files=files))
@@ -58,20 +83,25 @@ class ThreeMfTest(FormatCase):
 
     def test_a_triangle_has_its_own_property_or_its_objects(self):
         groups = """<basematerials id="2"><base name="oak" displaycolor="#C86432"/></basematerials>
-          <m:colorgroup id="3"><m:color color="#000000"/><m:color color="#0080FFFF"/></m:colorgroup>"""
+          <m:colorgroup id="3"><m:color color="#000000"/><m:color color="#0080FFFF"/>
+          </m:colorgroup>"""
         found = self.halves(groups + square(1, 'pid="2" pindex="0"', second='pid="3" p1="1"'))
         self.assert_close(found, linear([[200, 100, 50], [0, 128, 255]]), 1e-4)
 
     def test_composites_and_layers_are_mixed(self):
-        groups = """<basematerials id="2"><base displaycolor="#FF0000"/><base displaycolor="#0000FF"/></basematerials>
-          <m:compositematerials id="3" matid="2" matindices="0 1"><m:composite values="0.75 0.25"/></m:compositematerials>
+        groups = """<basematerials id="2"><base displaycolor="#FF0000"/>
+          <base displaycolor="#0000FF"/></basematerials>
+          <m:compositematerials id="3" matid="2" matindices="0 1"><m:composite values="0.75 0.25"/>
+          </m:compositematerials>
           <m:colorgroup id="4"><m:color color="#00FF0033"/></m:colorgroup>
           <m:multiproperties id="5" pids="2 4"><m:multi pindices="1 0"/></m:multiproperties>"""
         found = self.halves(groups + square(1, "", 'pid="3" p1="0"', 'pid="5" p1="0"'))
         self.assert_close(found, [[0.75, 0, 0.25], [0, 0.2, 0.8]], 1e-4)
 
     def test_a_texture_stands_upright(self):
-        points = "".join(f'<m:tex2coord u="{u}" v="{v}"/>' for u, v in [(0, 0), (1, 0), (1, 1), (0, 1)])
+        points = "".join(
+            f'<m:tex2coord u="{u}" v="{v}"/>' for u, v in [(0, 0), (1, 0), (1, 1), (0, 1)]
+        )
         resources = f"""<m:texture2d id="2" path="/3D/Textures/t.png" filter="nearest"/>
           <m:texture2dgroup id="3" texid="2">{points}</m:texture2dgroup>"""
         resources += square(1, "", 'pid="3" p1="0" p2="1" p3="2"', 'pid="3" p1="0" p2="2" p3="3"')
@@ -100,14 +130,18 @@ class ThreeMfTest(FormatCase):
 
     @needs_formats
     def test_real_files(self):
-        self.assert_close(self.load(FORMATS / "3mf/box.3mf").bounds, [[0, 0, -0.02], [0.01, 0.03, 0]])
+        self.assert_close(
+            self.load(FORMATS / "3mf/box.3mf").bounds, [[0, 0, -0.02], [0.01, 0.03, 0]]
+        )
         cylinders = self.load(FORMATS / "3mf/multiple_cylinders.3mf")
         self.assertEqual((len(cylinders.meshes), len(cylinders.instances)), (1, 6))
         colors = self.load(FORMATS / "3mf/pyramid_vertexcolor.3mf").meshes[0].colors
         self.assertEqual(len(np.unique(colors, axis=0)), 4)
 
 
-CARD = "mtllib a.mtl\nusemtl skin\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nf 1/1 2/1 3/1 4/1\n"
+CARD = (
+    "mtllib a.mtl\nusemtl skin\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nf 1/1 2/1 3/1 4/1\n"
+)
 TRIANGLE = "solid\nfacet\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 0 1\nendloop\nendsolid\n"
 ORANGE = (200, 100, 50)
 
@@ -117,6 +151,14 @@ def textured(texture, folder=""):
 
 
 class ZipTest(FormatCase):
+    def test_a_textured_copy_is_preferred_and_what_is_left_out_is_named(self):
+        files = {"a.stl": TRIANGLE, "obj/t.png": picture([[ORANGE]]), "docs.zip": "PK damaged"}
+        scene = self.load("a.zip", zipped(files | textured("t.png", "obj/")))
+        self.assert_close(front_view(scene, (1, 1)), linear(ORANGE), 0.003)
+        self.assert_warned()
+        self.load("a.zip", zipped({"a.stl": TRIANGLE, "lid/a.stl": TRIANGLE, "textures/t.png": ""}))
+        self.assert_warned("lid/a.stl", "names none")
+
     def assert_orange(self, files):
         scene = self.load("a.zip", zipped(files))
         self.assert_close(front_view(scene, (1, 1))[0, 0], linear(ORANGE), 0.005)
@@ -127,16 +169,24 @@ class ZipTest(FormatCase):
         self.assert_orange(textured("maps/é 1.png") | {"maps/é 1.png": orange, "é 1.png": black})
         self.assert_warned()
         self.assert_orange(textured(r"C:\art\Skin.PNG", "source/") | {"textures/skin.png": orange})
-        self.assert_orange(textured(r"..\oak\a.png") | {"x/elm/a.png": black, "y/oak/a.png": orange})
+        self.assert_orange(
+            textured(r"..\oak\a.png") | {"x/elm/a.png": black, "y/oak/a.png": orange}
+        )
         inner = zipped(textured("old oak.tga"))
-        self.assert_orange({"source/a.zip": inner, "textures/old_oak.tga.png": orange, "__MACOSX/._b.obj": "x"})
+        self.assert_orange(
+            {"source/a.zip": inner, "textures/old_oak.tga.png": orange, "__MACOSX/._b.obj": "x"}
+        )
         self.assert_warned("old_oak.tga.png")
-        self.assert_refused("a.zip", zipped(textured("a.png") | {"x/a.png": black, "y/a.png": orange}), "could mean")
+        self.assert_refused(
+            "a.zip", zipped(textured("a.png") | {"x/a.png": black, "y/a.png": orange}), "could mean"
+        )
 
     def test_no_reference_leaves_the_archive(self):
         secret = self.write("secret.png", picture([[ORANGE]]))
         for name in (secret, "../secret.png", "secret.png"):
-            self.assert_refused("a.zip", zipped(textured(name)), "cannot find", asset_root=self.folder)
+            self.assert_refused(
+                "a.zip", zipped(textured(name)), "cannot find", asset_root=self.folder
+            )
 
     def test_its_model_is_turned_once(self):
         corners = [[0, 0, 0], [1, 0, 0], [0, 0, 1]]
@@ -146,16 +196,23 @@ class ZipTest(FormatCase):
 
     def test_one_of_several_models_is_chosen_or_asked_for(self):
         card = CARD.split("skin\n")[1]
-        self.assertEqual(len(self.load("a.zip", zipped({"a.stl": TRIANGLE, "a.obj": card})).meshes[0].triangles), 2)
+        self.assertEqual(
+            len(self.load("a.zip", zipped({"a.stl": TRIANGLE, "a.obj": card})).meshes[0].triangles),
+            2,
+        )
         self.assert_warned()
         self.load("a.zip", zipped({"a.stl": TRIANGLE, "parts/b.obj": card}))
         self.assert_warned('not "parts/b.obj"')
-        self.assert_refused("a.zip", zipped({"a.stl": TRIANGLE, "b.stl": TRIANGLE}), "--scene", "b.stl")
+        self.assert_refused(
+            "a.zip", zipped({"a.stl": TRIANGLE, "b.stl": TRIANGLE}), "--scene", "b.stl"
+        )
         self.assertEqual(self.load("a.zip", scene="b.stl").instances[0].name, "b")
         self.assert_warned()
 
     def test_an_archive_without_a_model_says_what_it_has(self):
-        self.assert_refused("a.zip", zipped({"source/a.blend": "x"}), "a.blend", "export_scene.gltf")
+        self.assert_refused(
+            "a.zip", zipped({"source/a.blend": "x"}), "a.blend", "export_scene.gltf"
+        )
         self.assert_refused("a.zip", zipped({"source/a.rar": "x"}), "a.rar", "unpack")
         self.assert_refused("a.zip", zipped({"a.png": "x"}), "no model")
         self.assert_refused("a.zip", "<html>", "not a ZIP")

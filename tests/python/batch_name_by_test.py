@@ -41,7 +41,9 @@ class Stems(NamedCase):
         (self.folder / "set/deep/a.b.blend").touch()
         self.batch("set", *STEM)
         self.assertEqual(self.folders(), {"a.b"})
-        self.assertEqual(self.statuses(), {"set/deep/a.b.obj": "ok", "set/deep/a.b.blend": "skipped"})
+        self.assertEqual(
+            self.statuses(), {"set/deep/a.b.obj": "ok", "set/deep/a.b.blend": "skipped"}
+        )
         self.batch("set/deep", *STEM, out="other")
         self.assertEqual(products(self.folder / "out/a.b"), products(self.folder / "other/a.b"))
         self.assertIn("--name-by", self.batch("set", *TINY, status=2).stderr)

@@ -4,11 +4,24 @@ import base64
 import os
 import struct
 
-import lambent
 import numpy as np
 from data_sets import TINY
-from format_support import (FORMATS, FormatCase, distance_between, front_view, linear, needs_formats, picture, quarters, upright, world_points, zipped)
+from format_support import (
+    FORMATS,
+    FormatCase,
+    distance_between,
+    front_view,
+    linear,
+    needs_formats,
+    picture,
+    quarters,
+    upright,
+    world_points,
+    zipped,
+)
 from support import main
+
+import lambent
 
 SECOND = 46186158000
 SQUARE = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]])
@@ -37,22 +50,34 @@ class Fbx:
 
     def add(self, record, kind, target, values=None, body="", name="it", slot=None):
         number = len(self.objects) + 1
-        self.objects.append(f'{record}: {number}, "{record}::{name}", "{kind}" {{\n{properties(values)}{body}}}\n')
+        self.objects.append(
+            f'{record}: {number}, "{record}::{name}", "{kind}" {{\n{properties(values)}{body}}}\n'
+        )
         if target is not None:
             self.connect(number, target, slot)
         return number
 
     def connect(self, source, target, slot=None):
-        self.connections.append(f'C: "OP",{source},{target}, "{slot}"\n' if slot else f'C: "OO",{source},{target}\n')
+        self.connections.append(
+            f'C: "OP",{source},{target}, "{slot}"\n' if slot else f'C: "OO",{source},{target}\n'
+        )
 
     def square(self, parent=0, name="card", **values):
         """Returns the model. Its geometry has the next number."""
-        model = self.add("Model", "Mesh", parent, {k.replace("_", " "): v for k, v in values.items()}, "Version: 232\n", name)
+        model = self.add(
+            "Model",
+            "Mesh",
+            parent,
+            {k.replace("_", " "): v for k, v in values.items()},
+            "Version: 232\n",
+            name,
+        )
         mapping = 'MappingInformationType: "{}"\nReferenceInformationType: "{}"\n'.format
         uvs = mapping("ByPolygonVertex", "Direct") + array("UV", (SQUARE[:, :2] + 1) // 2)
         material = mapping("AllSame", "IndexToDirect") + array("Materials", [0])
         body = array("Vertices", SQUARE) + array("PolygonVertexIndex", [0, 1, 2, -4])
-        body += f"LayerElementUV: 0 {{\n{uvs}}}\nLayerElementMaterial: 0 {{\n{material}}}\nLayer: 0 {{\n"
+        body += f"LayerElementUV: 0 {{\n{uvs}}}\n"
+        body += f"LayerElementMaterial: 0 {{\n{material}}}\nLayer: 0 {{\n"
         for layer in ("LayerElementUV", "LayerElementMaterial"):
             body += f'LayerElement: {{\nType: "{layer}"\nTypedIndex: 0\n}}\n'
         self.add("Geometry", "Mesh", model, body=body + "}\n")
@@ -65,22 +90,35 @@ class Fbx:
         names = f'FileName: "{file}"\nRelativeFilename: "{file}"\n'
         texture = self.add("Texture", "", material, body=names, slot=slot)
         if embedded:
-            self.add("Video", "Clip", texture, body=f'{names}Content: ,\n"{base64.b64encode(embedded).decode()}"\n')
+            self.add(
+                "Video",
+                "Clip",
+                texture,
+                body=f'{names}Content: ,\n"{base64.b64encode(embedded).decode()}"\n',
+            )
 
     def take(self, name, target, slot, channel, values, flags=4):
         """One key each second, from 1 s on. Cubic keys are level."""
         stack = self.add("AnimationStack", "", None, name=name)
         node = self.add("AnimationCurveNode", "", self.add("AnimationLayer", "", stack))
         self.connect(node, target, slot)
-        body = array("KeyTime", SECOND * np.arange(1, len(values) + 1)) + array("KeyValueFloat", values)
-        body += array("KeyAttrFlags", [flags]) + array("KeyAttrDataFloat", [0] * 4) + array("KeyAttrRefCount", [len(values)])
+        body = array("KeyTime", SECOND * np.arange(1, len(values) + 1)) + array(
+            "KeyValueFloat", values
+        )
+        body += (
+            array("KeyAttrFlags", [flags])
+            + array("KeyAttrDataFloat", [0] * 4)
+            + array("KeyAttrRefCount", [len(values)])
+        )
         self.add("AnimationCurve", "", node, body=body, slot=channel)
 
     def text(self, version=7400, creator="a test"):
         return (
-            f'; FBX 7.4.0 project file\nFBXHeaderExtension: {{\nFBXVersion: {version}\nCreator: "{creator}"\n}}\n'
+            f"; FBX 7.4.0 project file\nFBXHeaderExtension: {{\n"
+            f'FBXVersion: {version}\nCreator: "{creator}"\n}}\n'
             f"GlobalSettings: {{\n{properties(self.settings)}}}\n"
-            f"Objects: {{\n{''.join(self.objects)}}}\nConnections: {{\n{''.join(self.connections)}}}\n"
+            f"Objects: {{\n{''.join(self.objects)}}}\n"
+            f"Connections: {{\n{''.join(self.connections)}}}\n"
         )
 
 
@@ -94,23 +132,31 @@ class FbxTest(FormatCase):
     def test_its_own_axes_and_unit_hold_unless_overridden(self):
         fbx = Fbx(UpAxis=2, FrontAxis=1, FrontAxisSign=-1, UnitScaleFactor=2.54)
         fbx.square(Lcl_Translation=[0, 0, 5])
-        in_metres = (SQUARE + [0, 0, 5]) * 0.0254
+        in_metres = (SQUARE + np.array([0, 0, 5])) * 0.0254
         self.assert_points(self.load("a.fbx", fbx.text()), upright(in_metres))
         self.assert_warned()
         self.assert_points(self.load("a.fbx", model_up="z"), upright(in_metres))
         self.assert_points(self.load("a.fbx", model_up="y"), in_metres)
         self.assert_points(lambent.load(fbx.text().encode()), upright(in_metres))
-        self.assert_points(self.load("a.fbx", "\ufeff" + fbx.text().replace("\n", "\r\n")), upright(in_metres))
+        self.assert_points(
+            self.load("a.fbx", "\ufeff" + fbx.text().replace("\n", "\r\n")), upright(in_metres)
+        )
 
     def test_models_share_geometry_and_hidden_ones_are_left_out(self):
         fbx = Fbx()
         parent = fbx.square(Lcl_Rotation=[0, 0, 90], GeometricTranslation=[0, 0, 7])
         for name, visibility in (("child", 1.0), ("hidden", 0.0)):
             values = {"Lcl Translation": [5, 0, 0], "Visibility": visibility}
-            fbx.connect(parent + 1, fbx.add("Model", "Mesh", parent, values, "Version: 232\n", name))
+            fbx.connect(
+                parent + 1, fbx.add("Model", "Mesh", parent, values, "Version: 232\n", name)
+            )
         scene = self.load("a.fbx", fbx.text())
-        self.assertEqual((len(scene.meshes), [each.name for each in scene.instances]), (1, ["card", "child"]))
-        self.assert_points(scene, np.vstack([SQUARE + [0, 0, 7], SQUARE + [0, 5, 0]]))
+        self.assertEqual(
+            (len(scene.meshes), [each.name for each in scene.instances]), (1, ["card", "child"])
+        )
+        self.assert_points(
+            scene, np.vstack([SQUARE + np.array([0, 0, 7]), SQUARE + np.array([0, 5, 0])])
+        )
 
     def test_a_joint_may_take_none_of_its_parents_scale(self):
         for inheritance, size in ((1, 3), (2, 1)):
@@ -126,13 +172,15 @@ class FbxTest(FormatCase):
         fbx.take("ease", model, "Lcl Translation", "d|Y", [0, 32], flags=8)
         fbx.take("jump", model, "Lcl Translation", "d|Y", [1, 9], flags=2)
         self.assert_points(self.load("a.fbx", fbx.text()), SQUARE)
-        spun = turned(SQUARE - [2, 0, 0], 90) + [2, 0, 0]
+        spun = turned(SQUARE - [2, 0, 0], 90) + np.array([2, 0, 0])
         self.assert_points(self.load("a.fbx", at=1.25, animation="spin"), spun)
-        self.assert_points(self.load("a.fbx", at=1.25, animation=1), SQUARE + [0, 5, 0])
-        self.assert_points(self.load("a.fbx", at=1.9, animation="jump"), SQUARE + [0, 1, 0])
+        self.assert_points(self.load("a.fbx", at=1.25, animation=1), SQUARE + np.array([0, 5, 0]))
+        self.assert_points(
+            self.load("a.fbx", at=1.9, animation="jump"), SQUARE + np.array([0, 1, 0])
+        )
         first, second = lambent.load_poses(self.folder / "a.fbx", [0, 1.25])
         self.assert_points(first, SQUARE)
-        self.assert_points(second, spun + [0, 5, 0])
+        self.assert_points(second, spun + np.array([0, 5, 0]))
         self.assert_refused("a.fbx", None, 'did you mean "jump"', animation="jumb")
 
     def test_a_texture_is_embedded_or_confined(self):
@@ -156,24 +204,56 @@ class FbxTest(FormatCase):
 
     def test_physical_materials_come_through(self):
         for creator, values in {
-            "Blender (stable FBX IO) - 3.6.0": {"DiffuseColor": [0.1, 0.2, 0.3], "ShininessExponent": 49.0, "ReflectionFactor": 0.6},
-            "3ds Max": {"3dsMax|Parameters|base_color": [0.1, 0.2, 0.3], "3dsMax|Parameters|metalness": 0.6,
-                        "3dsMax|Parameters|roughness": 0.7, "3dsMax|Parameters|roughness_inv": 1},
-            "Stingray": {"Maya|base_color": [0.1, 0.2, 0.3], "Maya|metallic": 0.6, "Maya|roughness": 0.3},
-            "Arnold": {"Maya|baseColor": [0.2, 0.4, 0.6], "Maya|base": 0.5, "Maya|metalness": 0.6, "Maya|specularRoughness": 0.3},
+            "Blender (stable FBX IO) - 3.6.0": {
+                "DiffuseColor": [0.1, 0.2, 0.3],
+                "ShininessExponent": 49.0,
+                "ReflectionFactor": 0.6,
+            },
+            "3ds Max": {
+                "3dsMax|Parameters|base_color": [0.1, 0.2, 0.3],
+                "3dsMax|Parameters|metalness": 0.6,
+                "3dsMax|Parameters|roughness": 0.7,
+                "3dsMax|Parameters|roughness_inv": 1,
+            },
+            "Stingray": {
+                "Maya|base_color": [0.1, 0.2, 0.3],
+                "Maya|metallic": 0.6,
+                "Maya|roughness": 0.3,
+            },
+            "Arnold": {
+                "Maya|baseColor": [0.2, 0.4, 0.6],
+                "Maya|base": 0.5,
+                "Maya|metalness": 0.6,
+                "Maya|specularRoughness": 0.3,
+            },
         }.items():
             with self.subTest(creator):
                 fbx = Fbx()
                 fbx.material(fbx.square(), values)
                 found = self.load("a.fbx", fbx.text(creator=creator)).materials[0].properties
-                self.assert_close([*found["color"], found["metallic"], found["roughness"]], [0.1, 0.2, 0.3, 0.6, 0.3])
+                self.assert_close(
+                    [*found["color"], found["metallic"], found["roughness"]],
+                    [0.1, 0.2, 0.3, 0.6, 0.3],
+                )
 
     def test_cameras_and_lights_face_as_fbx_has_it(self):
         fbx = Fbx()
         fbx.square()
         lens = {"FocalLength": 25.4, "FilmWidth": 2.0, "AspectWidth": 2.0, "AspectHeight": 1.0}
-        fbx.add("NodeAttribute", "Camera", fbx.add("Model", "Camera", 0, {"Lcl Translation": [0, 0, 4], "Lcl Rotation": [0, 90, 0]}), lens)
-        fbx.add("NodeAttribute", "Light", fbx.add("Model", "Light", 0, {"Lcl Translation": [0, 0, 3]}), {"Intensity": 50.0})
+        fbx.add(
+            "NodeAttribute",
+            "Camera",
+            fbx.add(
+                "Model", "Camera", 0, {"Lcl Translation": [0, 0, 4], "Lcl Rotation": [0, 90, 0]}
+            ),
+            lens,
+        )
+        fbx.add(
+            "NodeAttribute",
+            "Light",
+            fbx.add("Model", "Light", 0, {"Lcl Translation": [0, 0, 3]}),
+            {"Intensity": 50.0},
+        )
         fbx.add("NodeAttribute", "Light", fbx.add("Model", "Light", 0), {"LightType": 1})
         scene = self.load("a.fbx", fbx.text())
         self.assert_close([*scene.camera.look_from, *scene.camera.look_at], [0, 0, 4, 0, 0, 3])
@@ -182,9 +262,55 @@ class FbxTest(FormatCase):
         self.assert_close(scene.point_lights[0].properties["intensity"], 0.5 * np.pi * 3**2, 1e-4)
         self.assert_close(scene.suns[0].properties["direction"], [0, -1, 0])
 
+    def test_models_that_share_geometry_keep_their_own_materials(self):
+        fbx = Fbx()
+        first = fbx.square()
+        second = fbx.add("Model", "Mesh", 0, {"Lcl Translation": [2, 0, 0]}, "Version: 232\n")
+        fbx.connect(first + 1, second)
+        for model, color in ((first, [1.0, 0, 0]), (second, [0, 0, 1.0])):
+            fbx.add(
+                "Material",
+                "",
+                model,
+                {"DiffuseColor": color},
+                'ShadingModel: "lambert"\n',
+                f"m{model}",
+            )
+        seen = front_view(self.load("a.fbx", fbx.text()), (2, 1), centre=(1, 0))
+        self.assert_close(seen[0], [[1, 0, 0], [0, 0, 1]])
+
+    def test_a_colour_texture_is_found_in_any_renderers_slot_and_others_are_named(self):
+        self.write("t.png", picture([[(200, 100, 50)]]))
+        physical = {"3dsMax|Parameters|base_color": [0.5] * 3, "3dsMax|Parameters|metalness": 0.0}
+        for slot, values in (
+            ("3dsMax|maps|texmap_diffuse", None),
+            ("Maya|baseColor", None),
+            ("DiffuseColor", physical),
+        ):
+            fbx = Fbx()
+            material = fbx.material(fbx.square(), values)
+            fbx.texture(material, slot, "t.png")
+            fbx.texture(material, "Other|fuzz", "t.png")
+            text = fbx.text().replace('RelativeFilename: "t.png"', 'RelativeFilename: ""')
+            self.assert_close(
+                front_view(self.load("a.fbx", text), (1, 1)), linear([200, 100, 50]), 0.003
+            )
+            self.assert_warned("other|fuzz")
+
+    def test_only_the_finest_level_of_detail_is_drawn_and_no_collision_hull(self):
+        fbx = Fbx()
+        levels = fbx.add("Model", "LodGroup", 0, None, "Version: 232\n")
+        for name in ("fine", "coarse"):
+            fbx.square(levels, name)
+        fbx.square(name="UCX_rock")
+        self.assertEqual([each.name for each in self.load("a.fbx", fbx.text()).instances], ["fine"])
+        self.assert_warned("collision")
+
     def test_other_files_are_refused_with_the_way_to_convert_them(self):
         self.assert_refused("a.fbx", Fbx().text(6100), "FBX 6.1", "FBX Converter")
-        self.assert_refused("a.fbx", b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", 6100), "FBX Converter")
+        self.assert_refused(
+            "a.fbx", b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", 6100), "FBX Converter"
+        )
         self.assert_refused("a.blend", "BLENDER", "export_scene.gltf")
         self.assert_refused("a.abc", "Ogawa", "Alembic", "export")
 
@@ -197,7 +323,9 @@ class FbxTest(FormatCase):
         looped = '<node id="loop"><instance_node url="#loop"/></node>'
         self.assert_refused("in/loop.dae", collada(looped), "Assimp")
         self.batch(*TINY, "in", status=2)
-        self.assertEqual([name for name, status in self.statuses().items() if status == "ok"], ["in/good.fbx"])
+        self.assertEqual(
+            [name for name, status in self.statuses().items() if status == "ok"], ["in/good.fbx"]
+        )
         with self.assertRaises(ChildProcessError):
             os.waitpid(-1, os.WNOHANG)
 
@@ -221,30 +349,51 @@ class FbxTest(FormatCase):
             twin = f"blender_279_sausage_{take.lower()}_{frame}"
             check("blender_279_sausage_7400_binary", twin, 1, animation=take, at=frame / 24)
         for frame in (10, 18):
-            check("maya_game_sausage_7500_binary_wiggle", f"maya_game_sausage_wiggle_{frame}", 0.01, at=frame / 24)
+            check(
+                "maya_game_sausage_7500_binary_wiggle",
+                f"maya_game_sausage_wiggle_{frame}",
+                0.01,
+                at=frame / 24,
+            )
         for frame in (1, 30, 60):
-            check("maya_blend_inbetween_7500_binary", f"maya_blend_inbetween_{frame}", 0.01, at=frame / 24)
+            check(
+                "maya_blend_inbetween_7500_binary",
+                f"maya_blend_inbetween_{frame}",
+                0.01,
+                at=frame / 24,
+            )
 
 
 def source(name, values, *parameters):
     values = np.ravel(values)
-    kind = "Name" if parameters == ("JOINT",) else "IDREF" if parameters == ("MORPH_TARGET",) else "float"
+    kind = (
+        "Name"
+        if parameters == ("JOINT",)
+        else "IDREF"
+        if parameters == ("MORPH_TARGET",)
+        else "float"
+    )
     stride = 16 if parameters == ("TRANSFORM",) else len(parameters)
     types = "float4x4" if stride == 16 else kind
     params = "".join(f'<param name="{each}" type="{types}"/>' for each in parameters)
-    return f"""<source id="{name}"><{kind}_array id="{name}-a" count="{len(values)}">{" ".join(map(str, values))}</{kind}_array>
-      <technique_common><accessor source="#{name}-a" count="{len(values) // stride}" stride="{stride}">{params}</accessor></technique_common></source>"""
+    return f"""<source id="{name}"><{kind}_array id="{name}-a" count="{len(values)}">
+      {" ".join(map(str, values))}</{kind}_array>
+      <technique_common>
+      <accessor source="#{name}-a" count="{len(values) // stride}" stride="{stride}">{params}
+      </accessor></technique_common></source>"""
 
 
 def geometry(name, points):
     return f"""<geometry id="{name}"><mesh>{source(f"{name}-p", points, *"XYZ")}
       <vertices id="{name}-v"><input semantic="POSITION" source="#{name}-p"/></vertices>
-      <polylist count="1" material="slot"><input semantic="VERTEX" source="#{name}-v" offset="0"/><vcount>4</vcount><p>0 1 2 3</p></polylist></mesh></geometry>"""
+      <polylist count="1" material="slot"><input semantic="VERTEX" source="#{name}-v" offset="0"/>
+      <vcount>4</vcount><p>0 1 2 3</p></polylist></mesh></geometry>"""
 
 
 def collada(nodes, asset="", libraries=""):
     return f"""<?xml version="1.0"?><COLLADA version="1.4.1"><asset>{asset}</asset>{libraries}
-      <library_geometries>{geometry("square", SQUARE)}{geometry("wide", SQUARE * [3, 1, 1])}</library_geometries>
+      <library_geometries>{geometry("square", SQUARE)}{geometry("wide", SQUARE * [3, 1, 1])}
+      </library_geometries>
       <library_visual_scenes><visual_scene id="s">{nodes}</visual_scene></library_visual_scenes>
       <scene><instance_visual_scene url="#s"/></scene></COLLADA>"""
 
@@ -254,8 +403,9 @@ CARD = '<instance_geometry url="#square"/>'
 
 class ColladaTest(FormatCase):
     def test_hierarchy_instances_unit_and_up_axis(self):
-        nodes = f'<node id="a"><translate>0 0 5</translate>{CARD}<node id="b"><scale>2 2 2</scale>{CARD}</node></node>'
-        expected = (np.vstack([SQUARE, 2 * SQUARE]) + [0, 0, 5]) * 0.1
+        nodes = f'<node id="a"><translate>0 0 5</translate>{CARD}'
+        nodes += f'<node id="b"><scale>2 2 2</scale>{CARD}</node></node>'
+        expected = (np.vstack([SQUARE, 2 * SQUARE]) + np.array([0, 0, 5])) * 0.1
         scene = self.load("a.dae", collada(nodes, '<unit meter="0.1"/><up_axis>Z_UP</up_axis>'))
         self.assertEqual((len(scene.meshes), len(scene.instances)), (1, 2))
         self.assert_points(scene, upright(expected))
@@ -264,32 +414,103 @@ class ColladaTest(FormatCase):
 
     def test_a_skin_follows_its_animated_joint(self):
         libraries = f"""<library_controllers><controller id="c"><skin source="#square">
-          {source("j", ["joint"], "JOINT")}{source("m", np.eye(4), "TRANSFORM")}{source("w", [1], "WEIGHT")}
-          <joints><input semantic="JOINT" source="#j"/><input semantic="INV_BIND_MATRIX" source="#m"/></joints>
-          <vertex_weights count="4"><input semantic="JOINT" source="#j" offset="0"/><input semantic="WEIGHT" source="#w" offset="1"/>
-          <vcount>1 1 1 1</vcount><v>0 0 0 0 0 0 0 0</v></vertex_weights></skin></controller></library_controllers>
-          <library_animations><animation id="rise">{source("t", [0, 2], "TIME")}{source("y", [0, 8], "Y")}
-          <sampler id="p"><input semantic="INPUT" source="#t"/><input semantic="OUTPUT" source="#y"/></sampler>
+          {source("j", ["joint"], "JOINT")}{source("m", np.eye(4), "TRANSFORM")}
+          {source("w", [1], "WEIGHT")}
+          <joints><input semantic="JOINT" source="#j"/>
+          <input semantic="INV_BIND_MATRIX" source="#m"/></joints>
+          <vertex_weights count="4"><input semantic="JOINT" source="#j" offset="0"/>
+          <input semantic="WEIGHT" source="#w" offset="1"/>
+          <vcount>1 1 1 1</vcount><v>0 0 0 0 0 0 0 0</v></vertex_weights></skin></controller>
+          </library_controllers>
+          <library_animations><animation id="rise">{source("t", [0, 2], "TIME")}
+          {source("y", [0, 8], "Y")}
+          <sampler id="p"><input semantic="INPUT" source="#t"/>
+          <input semantic="OUTPUT" source="#y"/></sampler>
           <channel source="#p" target="joint/move.Y"/></animation></library_animations>"""
-        nodes = """<node id="joint" sid="joint" type="JOINT"><translate sid="move">1 0 0</translate></node>
-          <node id="skin"><instance_controller url="#c"><skeleton>#joint</skeleton></instance_controller></node>"""
-        self.assert_points(self.load("a.dae", collada(nodes, libraries=libraries)), SQUARE + [1, 0, 0])
-        self.assert_points(self.load("a.dae", at=0.5), SQUARE + [1, 2, 0])
+        nodes = """<node id="joint" sid="joint" type="JOINT"><translate sid="move">1 0 0</translate>
+          </node>
+          <node id="skin"><instance_controller url="#c"><skeleton>#joint</skeleton>
+          </instance_controller></node>"""
+        self.assert_points(
+            self.load("a.dae", collada(nodes, libraries=libraries)), SQUARE + np.array([1, 0, 0])
+        )
+        self.assert_points(self.load("a.dae", at=0.5), SQUARE + np.array([1, 2, 0]))
+
+    def test_a_texture_finds_its_coordinates_however_they_are_named_and_numbered(self):
+        self.write("t.png", picture(np.kron(TEXELS, np.ones((64, 64, 1)))))
+        libraries = """<library_images><image id="i"><init_from>
+          t.png
+          </init_from></image></library_images><library_effects><effect id="e"><profile_COMMON>
+          <technique sid="t"><lambert><diffuse><texture texture="i" texcoord="CHANNEL1"/></diffuse>
+          </lambert></technique></profile_COMMON></effect></library_effects><library_materials>
+          <material id="m"><instance_effect url="#e"/></material></library_materials>"""
+        for number, is_bound in ((0, False), (0, True), (1, True)):
+            binding = f'<bind_vertex_input semantic="CHANNEL1" input_set="{number}"/>' * is_bound
+            nodes = f"""<node id="a"><instance_geometry url="#square"><bind_material>
+              <technique_common><instance_material symbol="slot" target="#m">{binding}
+              </instance_material></technique_common></bind_material></instance_geometry></node>"""
+            uvs = source("uv", (SQUARE[:, :2] + 1) // 2, *"ST")
+            inputs = f'<input semantic="TEXCOORD" source="#uv" offset="0" set="{number}"/>'
+            text = collada(nodes, libraries=libraries).replace("<mesh>", "<mesh>" + uvs, 1)
+            text = text.replace("<vcount>", inputs + "<vcount>", 1)
+            self.assert_close(quarters(self.load("a.dae", text)), linear(TEXELS), 0.003)
+
+    def test_copies_of_a_rig_and_of_a_lamp_keep_their_places(self):
+        def skin(k):
+            return f"""<controller id="c{k}"><skin source="#square">
+              {source(f"j{k}", ["bone"], "JOINT")}{source(f"m{k}", np.eye(4), "TRANSFORM")}
+              {source(f"w{k}", [1], "WEIGHT")}<joints><input semantic="JOINT" source="#j{k}"/>
+              <input semantic="INV_BIND_MATRIX" source="#m{k}"/></joints><vertex_weights count="4">
+              <input semantic="JOINT" source="#j{k}" offset="0"/>
+              <input semantic="WEIGHT" source="#w{k}" offset="1"/>
+              <vcount>1 1 1 1</vcount><v>0 0 0 0 0 0 0 0</v></vertex_weights></skin></controller>"""
+
+        def rig(x):
+            return f"""<node id="rig{x}"><translate>{x} 0 0</translate><instance_node url="#lamp"/>
+              <node id="bone{x}" sid="bone" type="JOINT"/><node id="skin{x}">
+              <instance_controller url="#c{x}"><skeleton>#bone{x}</skeleton></instance_controller>
+              </node></node>"""
+
+        libraries = f"""<library_controllers>{skin(0)}{skin(5)}</library_controllers>
+          <library_lights><light id="l"><technique_common><point><color>1 1 1</color></point>
+          </technique_common></light></library_lights><library_nodes><node id="lamp">
+          <instance_light url="#l"/></node></library_nodes>"""
+        scene = self.load("a.dae", collada(rig(0) + rig(5), libraries=libraries))
+        self.assert_points(scene, np.vstack([SQUARE, SQUARE + np.array([5, 0, 0])]))
+        self.assertEqual({each.properties["position"][0] for each in scene.point_lights}, {0, 5})
+
+    def test_utf_16_white_space_and_lost_parts(self):
+        nodes = f'<node id="a">{CARD}<instance_node url="other.dae#wheel"/></node>'
+        text = collada(nodes, "<up_axis>\n Z_UP\n</up_axis>")
+        self.assert_points(self.load("a.dae", text.encode("utf-16")), upright(SQUARE))
+        self.assert_warned("other files")
 
     def test_a_morph_has_its_weight(self):
-        libraries = f"""<library_controllers><controller id="c"><morph source="#square" method="NORMALIZED">
+        libraries = f"""<library_controllers><controller id="c">
+          <morph source="#square" method="NORMALIZED">
           {source("t", ["wide"], "MORPH_TARGET")}{source("w", [0.25], "MORPH_WEIGHT")}<targets>
           <input semantic="MORPH_TARGET" source="#t"/><input semantic="MORPH_WEIGHT" source="#w"/>
           </targets></morph></controller></library_controllers>"""
         scene = self.load("a.dae", collada(f'<node id="a">{CARD}</node>', libraries=libraries))
         self.assert_points(scene, SQUARE * [1.5, 1, 1])
         nodes = '<node id="a"><instance_controller url="#c"/></node>'
-        self.assert_points(self.load("a.dae", collada(nodes, libraries=libraries)), SQUARE * [1.5, 1, 1])
-        self.assert_points(self.load("a.dae", collada(nodes, libraries=libraries.replace("NORMALIZED", "RELATIVE"))), SQUARE * [1.75, 1.25, 1.25])
-        libraries += f"""<library_animations><animation id="widen">{source("times", [0, 2], "TIME")}{source("x", [0, 1], "X")}
-          <sampler id="p"><input semantic="INPUT" source="#times"/><input semantic="OUTPUT" source="#x"/></sampler>
+        self.assert_points(
+            self.load("a.dae", collada(nodes, libraries=libraries)), SQUARE * [1.5, 1, 1]
+        )
+        self.assert_points(
+            self.load(
+                "a.dae", collada(nodes, libraries=libraries.replace("NORMALIZED", "RELATIVE"))
+            ),
+            SQUARE * [1.75, 1.25, 1.25],
+        )
+        libraries += f"""<library_animations><animation id="widen">{source("times", [0, 2], "TIME")}
+          {source("x", [0, 1], "X")}
+          <sampler id="p"><input semantic="INPUT" source="#times"/>
+          <input semantic="OUTPUT" source="#x"/></sampler>
           <channel source="#p" target="w(0)"/></animation></library_animations>"""
-        self.assert_points(self.load("a.dae", collada(nodes, libraries=libraries), at=1.5), SQUARE * [2.5, 1, 1])
+        self.assert_points(
+            self.load("a.dae", collada(nodes, libraries=libraries), at=1.5), SQUARE * [2.5, 1, 1]
+        )
         self.assert_warned()
 
     @needs_formats
@@ -297,7 +518,9 @@ class ColladaTest(FormatCase):
         cube = self.load(FORMATS / "dae/blue_cube.dae")
         self.assert_close(cube.materials[0].properties["color"], [0, 0.0516, 0.379], 1e-3)
         # Blender's camera is 49.13 degrees wide, at 16:9.
-        self.assert_close([*cube.camera.look_from, cube.camera.fov], [7.481, 5.344, 6.508, 28.84], 0.01)
+        self.assert_close(
+            [*cube.camera.look_from, cube.camera.fov], [7.481, 5.344, 6.508, 28.84], 0.01
+        )
         lights = self.load(FORMATS / "dae/lights.dae")
         self.assertEqual((len(lights.point_lights), len(lights.suns)), (3, 1))
         drill = self.load(FORMATS / "dae/cordless_drill/meshes/cordless_drill.dae")

@@ -5,11 +5,12 @@ import unittest
 import warnings
 import zipfile
 
-import lambent
 import numpy as np
 from data_sets import BatchCase
 from PIL import Image
 from support import DATA, DEVICE
+
+import lambent
 
 FORMATS = DATA / "formats"
 needs_formats = unittest.skipUnless(FORMATS.exists(), f"no test models in {FORMATS}")
@@ -44,7 +45,9 @@ def world_points(scene):
     parts = []
     for instance in scene.instances:
         mesh, transform = instance.mesh, instance.transform
-        points = mesh.positions[np.unique(mesh.triangles)] if len(mesh.triangles) else mesh.positions
+        points = (
+            mesh.positions[np.unique(mesh.triangles)] if len(mesh.triangles) else mesh.positions
+        )
         parts.append(points @ transform[:3, :3].T + transform[:3, 3])
     return np.concatenate(parts)
 
@@ -99,7 +102,11 @@ class FormatCase(BatchCase):
             self.assertIn(part, message)
 
     def assert_points(self, scene, expected, tolerance=1e-6):
-        self.assertLess(distance_between(world_points(scene), expected), tolerance, world_points(scene))
+        self.assertLess(
+            distance_between(world_points(scene), expected), tolerance, world_points(scene)
+        )
 
     def assert_close(self, found, expected, tolerance=1e-5):
-        np.testing.assert_allclose(found, np.broadcast_to(expected, np.shape(found)), atol=tolerance, rtol=0)
+        np.testing.assert_allclose(
+            found, np.broadcast_to(expected, np.shape(found)), atol=tolerance, rtol=0
+        )

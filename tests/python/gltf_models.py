@@ -135,9 +135,14 @@ class Model:
     def animating(self, pointer: str, values: ArrayLike) -> "Model":
         """The property goes from the first value to the second in one second."""
         kind = f"VEC{np.shape(values)[1]}" if np.ndim(values) == 2 else "SCALAR"
-        sampler = {"input": self._accessor([0, 1], "SCALAR"), "output": self._accessor(values, kind)}
+        sampler = {
+            "input": self._accessor([0, 1], "SCALAR"),
+            "output": self._accessor(values, kind),
+        }
         target = {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}}
-        self._append("animations", {"samplers": [sampler], "channels": [{"sampler": 0, "target": target}]})
+        self._append(
+            "animations", {"samplers": [sampler], "channels": [{"sampler": 0, "target": target}]}
+        )
         return self
 
     def write(self, path: Path) -> Path:

@@ -37,13 +37,18 @@ class InstallTest(FolderCase):
         (prefix,) = (self.folder / "some place").iterdir()
         program = prefix / "bin/lambent"
 
-        for each, library in ((program, "libtbb"), (prefix / "libexec/lambent/lambent-assimp", "libassimp")):
+        for each, library in (
+            (program, "libtbb"),
+            (prefix / "libexec/lambent/lambent-assimp", "libassimp"),
+        ):
             needed = dict(re.findall(r"(\S+) => (.*?)(?: \(|$)", self.run_here("ldd", each), re.M))
             self.assertTrue(any(name.startswith(library) for name in needed), needed)
             outside = {name for name, path in needed.items() if not path.startswith(str(prefix))}
             self.assertEqual(outside, {"libc.so.6", "libm.so.6"})
         (self.folder / "a.dae").write_text(COLLADA_TRIANGLE)
-        self.assertEqual(json.loads(self.run_here(program, "info", "a.dae", "--json"))["triangles"], 1)
+        self.assertEqual(
+            json.loads(self.run_here(program, "info", "a.dae", "--json"))["triangles"], 1
+        )
 
         scene = ("share/lambent/scenes/showcase.json", "--size", "24x16", "--spp", "2")
         self.run_here(program, "render", prefix / scene[0], *scene[1:], "-o", "archive.exr")

@@ -29,7 +29,10 @@ class ModelUpTest(BatchCase):
         )
         self.assertIn("--model-up", self.batch("z", *options, status=2).stderr)
         # It is not the default, which leaves each format its own axis.
-        self.assertIn("--model-up", self.batch("y", *options, "--model-up", "y", out="upright", status=2).stderr)
+        self.assertIn(
+            "--model-up",
+            self.batch("y", *options, "--model-up", "y", out="upright", status=2).stderr,
+        )
 
     def test_a_checkpoint_is_for_one_way_up(self):
         render = ("render", "z/a.obj", *QUICK, "--size", "8x6", "--checkpoint", "saved")

@@ -2,18 +2,20 @@
 
 import json
 
-import lambent
 import numpy as np
 from data_sets import TINY
 from format_support import FORMATS, FormatCase, front_view, linear, needs_formats, world_points
 from gltf_models import Model, card, matte
 from support import DEVICE, main
 
+import lambent
+
 
 def ply(points, names="x y z", more=""):
     rows = np.array(points, "<f4")
     fields = "".join(f"property float {name}\n" for name in names.split())
-    header = f"ply\nformat binary_little_endian 1.0\nelement vertex {len(rows)}\n{fields}{more}end_header\n"
+    header = f"ply\nformat binary_little_endian 1.0\nelement vertex {len(rows)}\n"
+    header += f"{fields}{more}end_header\n"
     return header.encode() + rows.tobytes()
 
 
@@ -31,8 +33,16 @@ class PointsTest(FormatCase):
         scene = self.load("a.ply", PAIR, point_size=0.8)
         self.assert_warned()
         self.assert_close(scene.bounds, [[-0.9, -0.4, -0.4], [0.9, 0.4, 0.4]])
-        self.assert_close(front_view(scene, (10, 5), height=1)[2, [2, 7]], linear([[255, 51, 0], [0, 102, 204]]), 1e-3)
-        self.assert_close(front_view(scene, (1, 1), "depth", centre=(0.5, 0.3)), 50 - np.sqrt(0.4**2 - 0.3**2), 1e-3)
+        self.assert_close(
+            front_view(scene, (10, 5), height=1)[2, [2, 7]],
+            linear([[255, 51, 0], [0, 102, 204]]),
+            1e-3,
+        )
+        self.assert_close(
+            front_view(scene, (1, 1), "depth", centre=(0.5, 0.3)),
+            50 - np.sqrt(0.4**2 - 0.3**2),
+            1e-3,
+        )
         alpha = front_view(scene, (64, 32), "alpha", height=1, transparent=True, spp=16)
         self.assert_close(alpha.mean(), np.pi * 0.4**2, 0.003)
 
@@ -41,12 +51,21 @@ class PointsTest(FormatCase):
         for points, scale in ((grid(101), 1), (shuffled, 1), (grid(101), 1e-4)):
             scene = self.load("a.ply", ply(points * scale))
             self.assert_close(np.ptp(scene.bounds, axis=0)[2] / scale, 1.5 * 0.02, 1e-4)
-        self.assertEqual(front_view(self.load("a.ply", ply(grid(101))), (32, 32), "alpha", transparent=True).min(), 1)
+        self.assertEqual(
+            front_view(
+                self.load("a.ply", ply(grid(101))), (32, 32), "alpha", transparent=True
+            ).min(),
+            1,
+        )
 
     def test_a_white_cloud_vanishes_under_a_white_sky(self):
-        scene = self.load("a.ply", ply(np.hstack([grid(8), np.ones((64, 3))]), "x y z r g b"), point_size=0.3)
+        scene = self.load(
+            "a.ply", ply(np.hstack([grid(8), np.ones((64, 3))]), "x y z r g b"), point_size=0.3
+        )
         scene.set_environment((1, 1, 1))
-        self.assert_close(front_view(scene, (16, 16), "color", spp=64, max_depth=64).mean(), 1, 0.01)
+        self.assert_close(
+            front_view(scene, (16, 16), "color", spp=64, max_depth=64).mean(), 1, 0.01
+        )
 
     def test_a_placed_cloud_is_scaled_and_stretched_with_its_colours(self):
         self.write("a.ply", PAIR)
@@ -58,19 +77,29 @@ class PointsTest(FormatCase):
             spot = {"centre": (1, 0.15 * scale[1]), "height": 1e-4}
             self.assert_close(front_view(scene, (1, 1), **spot), linear([0, 102, 204]), 1e-3)
             normal = np.array([0, 0.6, 0.8]) / scale
-            self.assert_close(front_view(scene, (1, 1), "normal", **spot), normal / np.linalg.norm(normal), 2e-3)
+            self.assert_close(
+                front_view(scene, (1, 1), "normal", **spot), normal / np.linalg.norm(normal), 2e-3
+            )
 
     def test_a_stray_point_does_not_spoil_the_framing(self):
         def covered(points):
             scene = self.load("a.ply", ply(points))
-            return lambent.render(scene, size=(32, 32), spp=4, transparent=True, device=DEVICE)["alpha"].mean()
+            return lambent.render(scene, size=(32, 32), spp=4, transparent=True, device=DEVICE)[
+                "alpha"
+            ].mean()
 
-        self.assertAlmostEqual(covered([*grid(80), [900, 0, 0], [np.nan, 0, 0]]), covered(grid(80)), delta=0.01)
+        self.assertAlmostEqual(
+            covered([*grid(80), [900, 0, 0], [np.nan, 0, 0]]), covered(grid(80)), delta=0.01
+        )
 
     def test_splats_are_drawn_as_points_with_a_warning(self):
-        scene = self.load("a.ply", ply([[0, 0, 0, 1, 0, -1, 2]], "x y z f_dc_0 f_dc_1 f_dc_2 opacity"))
+        scene = self.load(
+            "a.ply", ply([[0, 0, 0, 1, 0, -1, 2]], "x y z f_dc_0 f_dc_1 f_dc_2 opacity")
+        )
         self.assert_warned("Gaussian splats")
-        self.assert_close(scene.meshes[0].colors[0, :3], linear(0.5 + 0.28209479 * np.array([1, 0, -1]), 1))
+        self.assert_close(
+            scene.meshes[0].colors[0, :3], linear(0.5 + 0.28209479 * np.array([1, 0, -1]), 1)
+        )
 
     def test_too_many_are_refused_from_the_header(self):
         path = self.write("a.ply", ply([[0, 0, 0]]).replace(b"vertex 1", b"vertex 140000000"))
@@ -96,14 +125,23 @@ class PointsTest(FormatCase):
         self.batch(*TINY, "a.ply", "--point-size", 1, "--mesh", "--points", 16)
         self.assert_close(self.transforms_of("a.ply")["bounds"][1], [1, 0.5, 0.5])
         for name in ("mesh.ply", "points.ply"):
-            self.assert_points(self.load(self.folder_of("a.ply") / name), world_points(self.load("a.ply")))
-        self.assertIn("--point-size", self.batch(*TINY, "a.ply", "--point-size", 2, "--mesh", "--points", 16, status=2).stderr)
+            self.assert_points(
+                self.load(self.folder_of("a.ply") / name), world_points(self.load("a.ply"))
+            )
+        self.assertIn(
+            "--point-size",
+            self.batch(
+                *TINY, "a.ply", "--point-size", 2, "--mesh", "--points", 16, status=2
+            ).stderr,
+        )
 
     @needs_formats
     def test_real_files(self):
         counts = {"pond-quarter": 17513, "points": 4, "splats-sh3": 9, "unitCube-ascii": 20}
         for name, count in counts.items():
-            self.assertEqual(self.load(FORMATS / f"points/{name}.ply").meshes[0].colors.shape, (count, 4))
+            self.assertEqual(
+                self.load(FORMATS / f"points/{name}.ply").meshes[0].colors.shape, (count, 4)
+            )
 
 
 if __name__ == "__main__":

@@ -3,15 +3,18 @@
 import json
 import struct
 
-import lambent
 import numpy as np
 from data_sets import CORNERS, FACES
 from format_support import FORMATS, FormatCase, linear, needs_formats, upright, world_points
 from support import main
 
+import lambent
+
 
 def text_stl(name="part", shift=0):
-    loops = ("".join(f"vertex {x} {y} {z}\n" for x, y, z in each) for each in CORNERS[FACES] + shift)
+    loops = (
+        "".join(f"vertex {x} {y} {z}\n" for x, y, z in each) for each in CORNERS[FACES] + shift
+    )
     facets = "".join(f"facet normal 0 0 0\nouter loop\n{each}endloop\nendfacet\n" for each in loops)
     return f"solid {name}\n{facets}endsolid {name}\n"
 
@@ -42,13 +45,19 @@ class StlTest(FormatCase):
             with self.subTest(contents[:30]):
                 scene = self.load("a.STL", contents)
                 self.assert_points(scene, upright(CORNERS))
-                self.assertEqual([(len(m.positions), len(m.triangles)) for m in scene.meshes], [(4, 4)])
+                self.assertEqual(
+                    [(len(m.positions), len(m.triangles)) for m in scene.meshes], [(4, 4)]
+                )
                 self.assert_warned()
 
     def test_model_up_overrides_the_custom_everywhere(self):
         self.assert_points(self.load("a.stl", text_stl(), model_up="y"), CORNERS)
         self.assert_points(self.load("a.stl", model_up="z"), upright(CORNERS))
-        models = [{"file": "a.stl"}, {"file": "a.stl", "model_up": "y"}, {"file": "a.stl", "model_up": "z"}]
+        models = [
+            {"file": "a.stl"},
+            {"file": "a.stl", "model_up": "y"},
+            {"file": "a.stl", "model_up": "z"},
+        ]
         scene = self.load("a.json", json.dumps({"version": 1, "models": models}))
         self.assert_points(scene, np.vstack([CORNERS, upright(CORNERS)]))
         based = {"version": 1, "base": {"file": "a.stl", "model_up": "y"}}
@@ -67,9 +76,17 @@ class StlTest(FormatCase):
     def test_materialise_has_red_lowest_and_marks_the_headers_colour(self):
         header = b"x COLOR=" + bytes([255, 128, 0, 255])
         scene = self.load("a.stl", binary_stl(header, (0x001F, 0x7C00, 0x8000, 0)))
-        self.assert_close(face_colors(scene), [[1, 0, 0], [0, 0, 1], linear([255, 128, 0]), [0, 0, 0]])
+        self.assert_close(
+            face_colors(scene), [[1, 0, 0], [0, 0, 1], linear([255, 128, 0]), [0, 0, 0]]
+        )
         scene = self.load("a.stl", binary_stl(header))
         self.assert_close(scene.materials[0].properties["color"], linear([255, 128, 0]))
+
+    def test_meshlab_has_red_lowest_but_marks_a_colour(self):
+        scene = self.load(
+            "a.stl", binary_stl(b"COLOR=\x7f\x7f\x7f MATERIAL=", (0x801F, 0xFC00) * 2)
+        )
+        self.assert_close(face_colors(scene), [[1, 0, 0], [0, 0, 1]] * 2)
 
     def test_a_count_of_zero_is_repaired(self):
         self.assert_points(self.load("a.stl", binary_stl(count=0)), upright(CORNERS))

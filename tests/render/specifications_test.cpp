@@ -207,5 +207,41 @@ TEST_P(Specified, ADenoisersGuidesLookIntoACoatedMirror) {
   EXPECT_TRUE(within(mean(albedo), {0.9, 0.1, 0.4}, 0.01));
 }
 
+TEST_P(Specified, TexturesKeepSixteenBitsAndFloats) {
+  const auto texture = [](TexelDepth depth, Vec4 texel) {
+    return Texture{std::make_shared<TextureImage>(
+        TextureImage::generate({2, 2}, depth, [&](uint32_t, uint32_t) { return texel; }))};
+  };
+  // Halfway between two codes of 8 bits, which are 1.7% apart in linear light.
+  const float code = 128.5f / 255;
+  stage.sheet(0, 1,
+              {.color = {Rgb::all(1), texture(TexelDepth::bits16, {code, code, code, 1})},
+               .emission = {Rgb::all(1), texture(TexelDepth::floats, {4096, 4096, 4096, 1})}});
+  stage.settings.aov = {Aov::albedo};
+  EXPECT_TRUE(within(seen_from({0, 1, 1}), 4096, 1e-5));
+  EXPECT_NEAR(layer(Aov::albedo)[0], std::pow((code + 0.055) / 1.055, 2.4), 1e-4);
+}
+
+TEST_P(Specified, TheSpheresOfACloudHaveTheirOwnColoursInEveryCopy) {
+  // So many that the copies share a BLAS.
+  Mesh cloud{.material = stage.add(matte(1)), .point_radius = 0.25f};
+  for (uint32_t i = 0; i < 400 * 400; ++i) {
+    cloud.positions.push_back(
+        {static_cast<float>(i % 400), 0, std::floor(static_cast<float>(i) / 400)});
+    cloud.colors.push_back({static_cast<float>(i % 400) / 400, 0, 0, 1});
+  }
+  stage.place(cloud);
+  for (const double x : {1000, 2000}) {
+    stage.instances.push_back(
+        {.transform = Transform::translation({x, 0, 0}) * Transform::scaling(Vec3d::all(2))});
+  }
+  stage.settings.aov = {Aov::albedo, Aov::depth};
+  for (const auto& [x, radius] : {std::pair(100.0, 0.25), std::pair(2200.0, 0.5)}) {
+    seen_from({x, 3, 14}, 4, {x, 0, 10});
+    EXPECT_NEAR(layer(Aov::albedo)[0], 0.25, 1e-6);
+    EXPECT_NEAR(layer(Aov::depth)[0], 5 - radius, 1e-3);
+  }
+}
+
 }  // namespace
 }  // namespace lambent::test

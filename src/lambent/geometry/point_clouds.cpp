@@ -24,7 +24,7 @@ Bounds bounds_of(std::span<const Vec3> points) {
 /// neighbours, since some files repeat every point.
 void add_spacings(std::span<Vec3> cell, std::vector<float>& spacings) {
   std::ranges::sort(cell, {}, [](Vec3 point) { return std::tuple(point.x, point.y, point.z); });
-  cell = cell.first(cell.size() - std::ranges::unique(cell).size());
+  cell = cell.first(std::unique(cell.begin(), cell.end()) - cell.begin());
   if (cell.size() < 2) return;
   std::vector<float> distances(cell.size());
   for (const Vec3 point : cell) {
@@ -71,6 +71,7 @@ void size_points(Scene& scene, std::optional<double> diameter) {
   std::vector<bool> is_seen(scene.meshes.size());
   for (const Instance& instance : scene.instances) {
     if (!scene.meshes[instance.mesh].triangles.empty() || is_seen[instance.mesh]) continue;
+    if (!diameter && scene.meshes[instance.mesh].point_radius > 0) continue;
     is_seen[instance.mesh] = true;
     first_instances.push_back(&instance);
   }

@@ -98,6 +98,16 @@ class ZipReader {
   uint64_t count_ = 0;
 };
 
+bool can_be_listed(std::string_view bytes) {
+  try {
+    for (ZipReader listing(bytes); listing.advance();) {
+    }
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 /// Expands an archive and those within it, all under the limits of the outermost.
 class Expander {
  public:
@@ -120,8 +130,7 @@ class Expander {
       } catch (const InputError& error) {
         member.problem = error.what();
       }
-      if (depth == deepest || extension_of(member.name) != ".zip" ||
-          !Archive::is_zip(member.bytes)) {
+      if (depth == deepest || extension_of(member.name) != ".zip" || !can_be_listed(member.bytes)) {
         members.push_back(std::move(member));
         continue;
       }
@@ -179,7 +188,8 @@ std::pair<int, int> likeness(const std::string& a, const std::string& b) {
 
 }  // namespace
 
-Archive::Archive(std::filesystem::path path, std::string_view bytes) : path_(std::move(path)) {
+Archive::Archive(std::filesystem::path path, std::string_view bytes)
+    : path_(std::move(path)), stored_bytes_(bytes.size()) {
   try {
     const Utf8Locale locale;
     members_ = Expander(bytes.size()).expand(bytes);

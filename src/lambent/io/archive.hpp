@@ -24,6 +24,8 @@ class Archive {
   Archive(std::filesystem::path path, std::string_view bytes);
 
   const std::filesystem::path& path() const { return path_; }
+  uint64_t stored_bytes() const { return stored_bytes_; }
+  bool has_pictures() const { return !by_picture_name_.empty(); }
   /// Its ordinary files, in the order in which they are stored.
   std::span<const Member> members() const { return members_; }
 
@@ -42,6 +44,7 @@ class Archive {
                            const std::string& wanted) const;
 
   std::filesystem::path path_;
+  uint64_t stored_bytes_;
   std::vector<Member> members_;
   std::map<std::string, size_t> by_name_;
   // These keys are in lower case.

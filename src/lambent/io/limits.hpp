@@ -81,6 +81,7 @@ inline constexpr Allowance draco_numbers{1 << 25, 512, "compressed numbers"};
 // In a ZIP archive, with those that it holds.
 inline constexpr Limit archive_members{1 << 16, "files in an archive"};
 inline constexpr Allowance expanded_bytes{1 << 29, 64, "bytes of expanded files"};
+inline constexpr Allowance xml_nodes{1 << 22, 8, "XML elements and attributes"};
 inline constexpr Limit component_depth{64, "levels of components"};
 
 // For a process that imports a model, by the megabytes of the files that it has been given.

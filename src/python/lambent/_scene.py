@@ -272,7 +272,14 @@ def load(
     choices = _choice(animation), _choice(scene), _choice(variant)
     return _loaded(
         *_native.load(
-            source, at, *choices, bool(allow_missing_textures), asset_root, model_up, point_size, None
+            source,
+            at,
+            *choices,
+            bool(allow_missing_textures),
+            asset_root,
+            model_up,
+            point_size,
+            None,
         )
     )
 
@@ -297,6 +304,13 @@ def load_poses(
     choices = _choice(animation), _choice(scene), _choice(variant)
     for index, at in enumerate(times):
         native, messages = _native.load(
-            path, float(at), *choices, bool(allow_missing_textures), asset_root, model_up, point_size, cache
+            path,
+            float(at),
+            *choices,
+            bool(allow_missing_textures),
+            asset_root,
+            model_up,
+            point_size,
+            cache,
         )
         yield _loaded(native, messages if index == 0 else [])

@@ -244,7 +244,8 @@ class PlocBuilder {
                    array<uint32_t>(size)};
     machine_.template for_each<&Presplit::find_priority>(size, split);
     const auto total = static_cast<float>(machine_.make_running_sums(split.counts));
-    split.splits_per_priority = Presplit::budget * static_cast<float>(size) / max(total, 1.0f);
+    split.splits_per_priority =
+        Presplit::budget * static_cast<float>(primitives.kept_count()) / max(total, 1.0f);
     machine_.template for_each<&Presplit::count_leaves>(size, split);
     const auto count = static_cast<uint32_t>(machine_.make_running_sums(split.counts));
     machine_.expect(count * bytes_per_leaf);

@@ -90,7 +90,11 @@ class PrimitiveList {
     const IndexedTriangle& indices = triangles_[triangle];
     return {points_[indices.a], points_[indices.b], points_[indices.c]};
   }
-  void drop(uint32_t triangle) { triangles_[triangle].traits = {}; }
+  void drop(uint32_t triangle) {
+    if (can_be_hit(triangle)) ++dropped_count_;
+    triangles_[triangle].traits = {};
+  }
+  uint32_t kept_count() const { return size() - dropped_count_; }
 
   std::span<const MeshRange> meshes() const { return meshes_; }
   std::span<const Vec3> points(const MeshRange& mesh) const {
@@ -111,6 +115,7 @@ class PrimitiveList {
   BulkArray<PrimitiveView::Other> others_;
   std::vector<MeshRange> meshes_;
   Bounds bounds_;
+  uint32_t dropped_count_ = 0;
 };
 
 }  // namespace lambent::bake

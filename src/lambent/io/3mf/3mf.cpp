@@ -6,6 +6,7 @@
 
 #include "lambent/base/names.hpp"
 #include "lambent/io/3mf/paints.hpp"
+#include "lambent/io/3mf/slicers.hpp"
 #include "lambent/io/load_cache.hpp"
 #include "lambent/io/mesh/polygons.hpp"
 #include "lambent/io/mesh/words.hpp"
@@ -15,6 +16,7 @@ namespace lambent {
 namespace three_mf {
 namespace {
 
+constexpr Repair slicer_paint = "colours that were painted in a slicer are ignored";
 constexpr Repair other_shapes =
     "beam lattices, booleans, displacement and level sets are not drawn";
 
@@ -80,6 +82,11 @@ class PackageReader {
   /// All but the materials.
   Scene read_build() {
     Part& root = part_named(find_root());
+    if (std::ranges::count(options_.archives.back()->members(), SlicerVolumes::file_name,
+                           &Archive::Member::name) > 0) {
+      volumes_ = {Part(package_ / SlicerVolumes::file_name, options_, repairs_, node_count_),
+                  repairs_};
+    }
     Object build;
     add_components(root, children_named(child_named(root.root(), "build"), "item"), 0, build);
     if (build.instance_count == 0) throw InputError("the model's build has no faces");
@@ -98,7 +105,7 @@ class PackageReader {
   }
 
   std::string find_root() {
-    const Part relationships(find_file("_rels/.rels"), options_, repairs_);
+    const Part relationships(find_file("_rels/.rels"), options_, repairs_, node_count_);
     for (const pugi::xml_node each : relationships.root()) {
       if (std::string_view(each.attribute("Type").value()).ends_with("/3dmodel"))
         return each.attribute("Target").value();
@@ -108,7 +115,7 @@ class PackageReader {
 
   Part& part_named(const std::string& name) {
     const std::filesystem::path path = find_file(name);
-    const auto [entry, is_new] = parts_.try_emplace(path, path, options_, repairs_);
+    const auto [entry, is_new] = parts_.try_emplace(path, path, options_, repairs_, node_count_);
     if (is_new) check_extensions(entry->second.root());
     return entry->second;
   }
@@ -175,7 +182,9 @@ class PackageReader {
     const std::vector<pugi::xml_node> vertices =
         children_named(child_named(mesh, "vertices"), "vertex");
     const std::vector<pugi::xml_node> triangles =
-        children_named(child_named(mesh, "triangles"), "triangle");
+        volumes_.printed(object, children_named(child_named(mesh, "triangles"), "triangle"));
+    if (std::ranges::any_of(triangles, is_painted))
+      repairs_.note(slicer_paint, [&] { return describe(object); });
     size_.add({.triangles = triangles.size(), .vertices = vertices.size()});
     Polygons polygons{.face_sizes = std::vector<uint32_t>(triangles.size(), 3)};
     for (const pugi::xml_node vertex : vertices) {
@@ -244,6 +253,8 @@ class PackageReader {
   const LoadOptions& options_;
   WarningSink warn_;
   Repairs repairs_;
+  uint64_t node_count_ = 0;
+  SlicerVolumes volumes_;
   Paints paints_;
   std::map<std::filesystem::path, Part> parts_;
   std::map<pugi::xml_node, std::optional<Object>> objects_;  ///< Empty while it is being read.

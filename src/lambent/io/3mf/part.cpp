@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "lambent/base/names.hpp"
+#include "lambent/io/archive.hpp"
+#include "lambent/io/limits.hpp"
 #include "lambent/io/mesh/words.hpp"
 #include "lambent/io/source_file.hpp"
 
@@ -45,9 +49,12 @@ std::string describe(pugi::xml_node element) {
                      id.empty() ? "" : " id=" + in_quotes(id.value()));
 }
 
-Part::Part(std::filesystem::path path, const LoadOptions& options, Repairs& repairs)
+Part::Part(std::filesystem::path path, const LoadOptions& options, Repairs& repairs,
+           uint64_t& node_count)
     : path_(std::move(path)), numbers_(repairs, [this] { return path_.filename().string(); }) {
   const FileBytes file = SourceFile(path_, options).bytes();
+  node_count += std::ranges::count(file.view(), '<') + std::ranges::count(file.view(), '=');
+  limits::xml_nodes.for_bytes(options.archives.front()->stored_bytes()).check(node_count);
   const pugi::xml_parse_result result =
       document_.load_buffer(file.view().data(), file.view().size());
   if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();

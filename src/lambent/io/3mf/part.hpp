@@ -22,7 +22,9 @@ std::string describe(pugi::xml_node element);
 /// Its methods throw InputError with the reason alone.
 class Part {
  public:
-  Part(std::filesystem::path path, const LoadOptions& options, Repairs& repairs);
+  /// Adds its elements and attributes to `node_count`, which is for the whole package.
+  Part(std::filesystem::path path, const LoadOptions& options, Repairs& repairs,
+       uint64_t& node_count);
   Part(const Part&) = delete;
   Part& operator=(const Part&) = delete;
 

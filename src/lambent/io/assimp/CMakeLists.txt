@@ -6,8 +6,9 @@ lambent_unity(lambent_fbx)
 target_link_libraries(lambent_fbx PUBLIC lambent_io_words PRIVATE PkgConfig::deflate)
 
 add_executable(lambent-assimp
-  helper/collada_controllers.cpp helper/collada_rig.cpp helper/fbx_rig.cpp helper/main.cpp
-  helper/materials.cpp helper/pose_writer.cpp)
+  helper/collada_controllers.cpp helper/collada_repairs.cpp helper/collada_rig.cpp
+  helper/fbx_rig.cpp helper/main.cpp helper/materials.cpp helper/pose_writer.cpp
+  helper/properties.cpp)
 lambent_unity(lambent-assimp)
 target_link_libraries(lambent-assimp PRIVATE
   lambent_fbx lambent_geometry nlohmann_json::nlohmann_json PkgConfig::assimp pugixml::pugixml)

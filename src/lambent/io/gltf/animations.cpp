@@ -84,7 +84,7 @@ bool is_animatable(const std::string& text, const nlohmann::json& root) {
 
 std::optional<Target> follow_pointer(const JsonValue& pointer, size_t node_count,
                                      Document& document) {
-  if (const auto target = parse_pointer(pointer.string(), node_count)) return target;
+  if (auto target = parse_pointer(pointer.string(), node_count)) return target;
   if (is_animatable(pointer.string(), document.root().raw()))
     return Target{.pointer = pointer.string()};
   document.note(idle_pointer, pointer);

@@ -107,7 +107,7 @@ uint32_t apply_delta(uint32_t before, uint32_t delta, uint8_t channel_mode) {
 /// The stream ends in the element that comes before the first, and the modes of its channels.
 void decode_attributes_of_version_1(const Layout& layout, std::string_view stream, char* elements) {
   const size_t channels = layout.stride / 4;
-  const size_t tail_size = max<size_t>(layout.stride + channels, 24);
+  const auto tail_size = max<size_t>(layout.stride + channels, 24);
   if (stream.size() < 1 + tail_size) throw InputError("it has no tail");
   const std::string_view modes = stream.substr(stream.size() - channels);
   std::vector<uint32_t> latest(channels);

@@ -135,7 +135,7 @@ Topology read_topology(const PrimitiveArrays& arrays, Document& document) {
   }
   if (read_mode(arrays.json()) == Mode::points) {
     std::ranges::sort(corners);
-    corners.erase(std::ranges::unique(corners).begin(), corners.end());
+    corners.erase(std::unique(corners.begin(), corners.end()), corners.end());
     return {positions.count(), std::move(corners)};
   }
   // Some exporters give all primitives one vertex array; a copy for each would be quadratic.

@@ -153,7 +153,8 @@ TextureImage read_tiff_samples(const TiffFile& file, const SampleLayout& layout)
   const bool is_planar = file.field<uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
   // A block has this much of each pixel.
   const size_t piece = is_planar ? size_of(layout.type) : layout.pixel_bytes();
-  const auto [width, height] = layout.size;
+  const uint32_t width = layout.size.width;
+  const uint32_t height = layout.size.height;
   const Size block = file.block_size();
   // Neither is cleared, so a file that claims a huge size and ends early costs little.
   const auto samples = std::make_unique_for_overwrite<char[]>(layout.byte_count());

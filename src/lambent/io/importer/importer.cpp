@@ -64,14 +64,18 @@ class Session {
     return options;
   }
 
-  /// A package, as USDZ is, stands for the first file in it.
+  /// A package, as USDZ is, stands for the first layer in it.
   FileBytes add_file(std::filesystem::path path, const LoadOptions& options) {
     LoadOptions within = with_own_files(options);
     if (Archive::is_zip(SourceFile(path, within).read(2))) {
       const Archive& package = open_archive(path, within);
-      if (package.members().empty()) throw InputError(path.string() + ": the package is empty");
+      const auto layer = std::ranges::find_if(package.members(), [](const Archive::Member& member) {
+        return extension_of(member.name).starts_with(".usd");
+      });
+      if (layer == package.members().end())
+        throw InputError(path.string() + ": the package has no USD layer");
       archives_ = within.archives;
-      path /= package.members().front().name;
+      path /= layer->name;
     }
     FileBytes bytes = SourceFile(path, within).bytes();
     number_of_file_[identity_of(path)] = files_.size();

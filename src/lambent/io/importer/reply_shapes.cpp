@@ -140,6 +140,8 @@ class ShapeReader {
       parts.meshes.push_back(scene_.meshes.size());
       Mesh& mesh = scene_.meshes.emplace_back(std::move(built.meshes[i]));
       mesh.name = name;
+      if (const auto size = json.find("point_size"); size && mesh.triangles.empty())
+        mesh.point_radius = static_cast<float>(size->number(1e-12, 1e12) / 2);
       mesh.material = materials[i].index(reply_.json.at("materials").size(), "materials");
     }
   }

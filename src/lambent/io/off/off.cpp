@@ -100,7 +100,10 @@ class Values {
   void note(Repair kind) {
     repairs_.note(kind, [this] { return place(); });
   }
-  void finish() const { numbers_.finish(); }
+  void finish() {
+    if (!binary_ && find_line()) note(extra_values);
+    numbers_.finish();
+  }
 
  private:
   bool line_is_over() const { return trimmed(line_).empty(); }

@@ -75,6 +75,8 @@ std::vector<Vec4> read_colors(std::string_view bytes, size_t count) {
   constexpr std::string_view mark = "COLOR=";
   const size_t marked = bytes.substr(0, header_bytes - sizeof(Rgba8)).find(mark);
   const bool is_materialise = marked != std::string_view::npos;
+  // MeshLab writes Materialise's order under this header, but sets the top bit as VisCAM does.
+  const bool top_bit_is_color = !is_materialise || bytes.starts_with("COLOR=\x7f\x7f\x7f");
   std::vector<uint16_t> codes(count);
   for (size_t i = 0; i < count; ++i)
     codes[i] = read_at<uint16_t>(bytes, first_facet + (i + 1) * facet_bytes - 2);
@@ -83,7 +85,7 @@ std::vector<Vec4> read_colors(std::string_view bytes, size_t count) {
   // Zero throughout is not black, but what an exporter that knows of no colours writes.
   const bool is_unset = codes == std::vector<uint16_t>{0};
   const auto has_color = [&](uint16_t code) {
-    return !is_unset && (code >> 15 == 0) == is_materialise;
+    return !is_unset && (code >> 15 != 0) == top_bit_is_color;
   };
   if (!is_materialise && std::ranges::none_of(codes, has_color)) return {};
 

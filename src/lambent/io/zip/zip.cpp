@@ -13,10 +13,14 @@ namespace {
 
 using Names = std::vector<std::filesystem::path>;
 
+bool is_usd(const std::filesystem::path& name) { return extension_of(name).starts_with(".usd"); }
+
 /// A model that lies higher in the archive is the whole, and those below it are its parts. Beside
-/// each other, the format that carries the most is best.
+/// each other, the format that carries the most is best. Of USD's layers, the root is
+/// usually named after its folder.
 auto claim_of(const std::filesystem::path& name) {
-  return std::pair(std::distance(name.begin(), name.end()), find_model_format(name));
+  const bool is_usd_root = is_usd(name) && name.stem() == name.parent_path().filename();
+  return std::tuple(std::distance(name.begin(), name.end()), !is_usd_root, find_model_format(name));
 }
 
 /// The best claims come first.
@@ -27,7 +31,7 @@ Names models_in(const Archive& archive) {
     if (format != nullptr && format->load != load_zip) names.emplace_back(member.name);
   }
   std::ranges::sort(names);
-  names.erase(std::ranges::unique(names).begin(), names.end());
+  names.erase(std::unique(names.begin(), names.end()), names.end());
   std::ranges::stable_sort(names, {}, claim_of);
   return names;
 }
@@ -44,8 +48,9 @@ std::string why_no_model(const Archive& archive) {
   return "the archive has no model";
 }
 
-/// Takes the options' `scene` if that names one, since it is then not meant for the model.
-std::filesystem::path choose_model(const Archive& archive, LoadOptions& options) {
+/// The best model, and then its copies in other formats. Takes the options' `scene` if that names
+/// one, since it is then not meant for the model.
+Names choose_model(const Archive& archive, LoadOptions& options) {
   const auto fail = [&](const std::string& problem) {
     throw InputError(fmt::format("{}: {}", archive.path().string(), problem));
   };
@@ -63,16 +68,36 @@ std::filesystem::path choose_model(const Archive& archive, LoadOptions& options)
     fail(fmt::format("the archive has {} models, such as {} and {}; name one with --scene",
                      models.size(), in_quotes(best.native()), in_quotes(models[1].native())));
   }
-  // Copies in other formats are no loss, and USD's layers refer to each other.
-  const auto other = std::ranges::find_if(models, [&](const std::filesystem::path& name) {
-    return name.stem() != best.stem() && !extension_of(name).starts_with(".usd");
-  });
-  if (other != models.end()) {
+  Names copies;
+  std::optional<std::filesystem::path> other;
+  for (const std::filesystem::path& name : models) {
+    const auto is_same_format = [&](const auto& copy) {
+      return extension_of(copy) == extension_of(name);
+    };
+    if (name.stem() == best.stem() && std::ranges::none_of(copies, is_same_format)) {
+      copies.push_back(name);
+    } else if (!other && !is_usd(name)) {  // USD's layers refer to each other.
+      other = name;
+    }
+  }
+  if (other) {
     options.warn(fmt::format("{}: {} is drawn, and not {}; --scene names another model",
                              archive.path().string(), in_quotes(best.native()),
                              in_quotes(other->native())));
   }
-  return best;
+  return copies;
+}
+
+bool has_textures(const Scene& scene) {
+  return std::ranges::any_of(scene.materials, [](const Material& material) {
+    return material.color.texture || material.emission.texture || material.normal;
+  });
+}
+
+bool has_folder_of_textures(const Archive& archive) {
+  return std::ranges::any_of(archive.members(), [](const Archive::Member& member) {
+    return ('/' + in_lower_case(member.name)).find("/textures/") != std::string::npos;
+  });
 }
 
 }  // namespace
@@ -85,8 +110,24 @@ Scene load_zip(const std::filesystem::path& path, const LoadOptions& options) {
       models_in(archive).empty()) {
     return find_model_format("model.3mf")->load_upright(path, options);
   }
-  const std::filesystem::path model = path / choose_model(archive, within);
-  return find_model_format(model)->load_upright(model, within);
+  const Names copies = choose_model(archive, within);
+  const auto load = [&](const std::filesystem::path& name) {
+    return find_model_format(name)->load_upright(path / name, within);
+  };
+  Scene scene = load(copies[0]);
+  if (has_textures(scene) || !archive.has_pictures()) return scene;
+  for (const std::filesystem::path& name : std::span(copies).subspan(1)) {
+    try {
+      if (Scene copy = load(name); has_textures(copy)) return copy;
+    } catch (const InputError& error) {
+      options.warn(error.what());
+    }
+  }
+  if (has_folder_of_textures(archive)) {
+    options.warn(fmt::format("{}: the archive has textures, but {} names none", path.string(),
+                             in_quotes(copies[0].native())));
+  }
+  return scene;
 }
 
 }  // namespace lambent

@@ -1,8 +1,6 @@
 #include "lambent/io/assimp/helper/collada_controllers.hpp"
 
 #include <algorithm>
-#include <pugixml.hpp>
-#include <sstream>
 
 #include "lambent/io/mesh/numbers.hpp"
 #include "lambent/io/mesh/words.hpp"
@@ -12,12 +10,11 @@ namespace {
 
 using pugi::xml_node;
 
-std::string url_of(xml_node node) { return std::string("#") + node.attribute("id").value(); }
-
 class ControllerReader {
  public:
-  explicit ControllerReader(pugi::xml_document& document) : root_(document.child("COLLADA")) {
-    for (const xml_node node : all(".//source | .//sampler")) by_url_.emplace(url_of(node), node);
+  explicit ControllerReader(xml_node root) : root_(root) {
+    for (const xml_node node : all(".//source | .//sampler | .//node | */controller"))
+      by_url_.emplace(url_of(node), node);
     for (const xml_node channel : all(".//channel")) {
       samplers_.emplace(channel.attribute("target").value(),
                         by_url_[channel.attribute("source").value()]);
@@ -54,11 +51,36 @@ class ControllerReader {
     }
   }
 
+  /// Assimp seeks a joint's scoped id in the whole scene, and not in the skin's own skeleton.
+  void name_joints_by_id() {
+    for (const xml_node user : all(".//instance_controller")) {
+      const xml_node names =
+          input(by_url_[user.attribute("url").value()].child("skin").child("joints"), "JOINT");
+      std::string ids;
+      for (std::string_view name : words_of(names)) {
+        for (const xml_node root : user.children("skeleton")) {
+          const auto& joints = joints_under(by_url_[root.child_value()]);
+          const auto joint = joints.find(name);
+          if (joint == joints.end()) continue;
+          name = joint->second;
+          break;
+        }
+        ids.append(name) += ' ';
+      }
+      names.child("Name_array").text() = ids.c_str();
+    }
+  }
+
  private:
-  std::vector<xml_node> all(const char* xpath) const {
-    std::vector<xml_node> nodes;
-    for (const pugi::xpath_node& found : root_.select_nodes(xpath)) nodes.push_back(found.node());
-    return nodes;
+  std::vector<xml_node> all(const char* xpath) const { return select(root_, xpath); }
+
+  /// The ids of a skeleton's nodes, by their scoped ids.
+  const std::map<std::string_view, std::string_view>& joints_under(xml_node root) {
+    const auto [entry, is_new] = skeletons_.try_emplace(root);
+    if (!is_new) return entry->second;
+    for (const xml_node joint : select(root, "descendant-or-self::node[@sid and @id]"))
+      entry->second.emplace(joint.attribute("sid").value(), joint.attribute("id").value());
+    return entry->second;
   }
 
   xml_node input(xml_node parent, const char* semantic) {
@@ -113,7 +135,7 @@ class ControllerReader {
 
   /// Returns its id, which has a space so that it is none of the file's own.
   std::string add_node(std::string_view geometry) {
-    const std::string id = "morph target " + std::to_string(node_count_++);
+    std::string id = "morph target " + std::to_string(node_count_++);
     xml_node node = shown_scene_.append_child("node");
     node.append_attribute("id") = id.c_str();
     node.append_child("instance_geometry").append_attribute("url") =
@@ -129,23 +151,23 @@ class ControllerReader {
                               .node();
   std::map<std::string, xml_node> by_url_;
   std::map<std::string, xml_node> samplers_;  ///< By the address of what they animate.
+  std::map<xml_node, std::map<std::string_view, std::string_view>> skeletons_;
   size_t node_count_ = 0;
 };
 
 }  // namespace
 
-PlainCollada with_plain_controllers(std::string_view text) {
-  pugi::xml_document document;
-  if (text.find("<controller") == std::string_view::npos ||
-      !document.load_buffer(text.data(), text.size())) {
-    return {};
-  }
-  ControllerReader reader(document);
-  ColladaTargets targets = reader.take_morphs();
+ColladaTargets make_controllers_plain(xml_node root) {
+  ControllerReader reader(root);
+  reader.name_joints_by_id();
   reader.state_bind_shapes();
-  std::ostringstream plain;
-  document.save(plain, "", pugi::format_raw);
-  return {std::move(plain).str(), std::move(targets)};
+  return reader.take_morphs();
+}
+
+std::vector<xml_node> select(xml_node from, const char* xpath) {
+  std::vector<xml_node> nodes;
+  for (const pugi::xpath_node& found : from.select_nodes(xpath)) nodes.push_back(found.node());
+  return nodes;
 }
 
 }  // namespace lambent::assimp

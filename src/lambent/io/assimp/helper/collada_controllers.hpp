@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <pugixml.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,11 +22,12 @@ struct ColladaTarget {
 /// By the id of the geometry that they deform.
 using ColladaTargets = std::map<std::string, std::vector<ColladaTarget>, std::less<>>;
 
-struct PlainCollada {
-  std::string text;  ///< Empty if the file has no controllers, or is not XML.
-  ColladaTargets targets;
-};
+/// Takes the morphs out of the document, and names each skin's joints by their ids.
+ColladaTargets make_controllers_plain(pugi::xml_node root);
 
-PlainCollada with_plain_controllers(std::string_view text);
+std::vector<pugi::xml_node> select(pugi::xml_node from, const char* xpath);
+inline std::string url_of(pugi::xml_node node) {
+  return std::string("#") + node.attribute("id").value();
+}
 
 }  // namespace lambent::assimp

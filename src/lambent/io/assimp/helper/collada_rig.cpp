@@ -77,7 +77,7 @@ class ColladaRig final : public Rig {
     Frames frames;
     for (size_t next = 0; next < nodes.size(); ++next) {
       const auto [node, to_world] = nodes[next];
-      frames.emplace(node->mName.C_Str(), to_world);
+      frames[node->mName.C_Str()].push_back(to_world);
       for (const aiNode* child : std::span(node->mChildren, node->mNumChildren)) {
         const auto motion = time ? motions_.find(child->mName.C_Str()) : motions_.end();
         nodes.emplace_back(
@@ -97,23 +97,30 @@ class ColladaRig final : public Rig {
                                    joints_of(*scene_.mMeshes[mesh], to_world, frames)});
       }
     }
+    // Each copy of a node has a camera or a light of its own, with the node's name.
+    std::map<std::string, size_t> cameras_placed;
+    std::map<std::string, size_t> lights_placed;
+    const auto next_frame = [&](const aiString& name, std::map<std::string, size_t>& placed) {
+      const std::vector<Transform>& copies = frames[name.C_Str()];
+      return copies.empty() ? Transform{} : copies[placed[name.C_Str()]++ % copies.size()];
+    };
     for (const aiCamera* camera : std::span(scene_.mCameras, scene_.mNumCameras)) {
-      pose.views.push_back(view_of(*camera, frames[camera->mName.C_Str()]));
+      pose.views.push_back(view_of(*camera, next_frame(camera->mName, cameras_placed)));
     }
     for (const aiLight* light : std::span(scene_.mLights, scene_.mNumLights)) {
       if (light->mType == aiLightSource_AMBIENT) {
         warnings.insert("ambient lights are ignored");
       } else {
-        pose.lamps.push_back(
-            lamp_of(*light, frames[light->mName.C_Str()], nodes[0].second.largest_scale()));
+        pose.lamps.push_back(lamp_of(*light, next_frame(light->mName, lights_placed),
+                                     nodes[0].second.largest_scale()));
       }
     }
     return pose;
   }
 
  private:
-  /// By the node's name.
-  using Frames = std::map<std::string, Transform>;
+  /// By the node's name, one for each copy of it.
+  using Frames = std::map<std::string, std::vector<Transform>>;
 
   // What an earlier animation moves stays with that one.
   void add(const aiAnimation& animation) {
@@ -151,7 +158,7 @@ class ColladaRig final : public Rig {
     std::vector<Transform> joints;
     for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
       const auto joint = frames.find(bone->mName.C_Str());
-      joints.push_back(joint != frames.end() ? joint->second * to_transform(bone->mOffsetMatrix)
+      joints.push_back(joint != frames.end() ? joint->second[0] * to_transform(bone->mOffsetMatrix)
                                              : to_world);
     }
     return joints;

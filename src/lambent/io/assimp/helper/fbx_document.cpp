@@ -5,6 +5,7 @@
 
 #include "lambent/base/error.hpp"
 #include "lambent/base/names.hpp"
+#include "lambent/io/mesh/base64.hpp"
 
 namespace lambent::fbx {
 namespace {
@@ -109,8 +110,6 @@ const Object* Object::source_of(std::string_view property) const {
 
 double Object::number(std::string_view property, double otherwise, std::optional<double> time,
                       size_t component) const {
-  // A property's record has its name, two types and its flags before its values.
-  constexpr size_t first_value = 4;
   if (const auto curve = curves.find({property, component}); time && curve != curves.end())
     return curve->second.at(*time);
   if (const auto own = properties.find(property); own != properties.end())
@@ -124,6 +123,18 @@ Vec3d Object::vector(std::string_view property, double otherwise,
           number(property, otherwise, time, 2)};
 }
 
+std::string_view Object::text(std::string_view property) const {
+  const auto own = properties.find(property);
+  return own != properties.end() ? own->second->text(first_value) : "";
+}
+
+std::string_view file_of(const Object& texture) {
+  for (const char* key : {"RelativeFilename", "FileName", "Filename"}) {
+    if (const std::string_view name = (*texture.record)[key].text(); !name.empty()) return name;
+  }
+  return "";
+}
+
 Document::Document(std::string_view bytes, const std::optional<std::string>& take)
     : file_(parse(bytes)), settings_(object_of(file_.root["GlobalSettings"])) {
   read_objects();
@@ -132,9 +143,17 @@ Document::Document(std::string_view bytes, const std::optional<std::string>& tak
   for (const Object* each : takes_) play(*each);
 }
 
-const Object* Document::material(std::string_view name) const {
-  const auto found = materials_.find(name);
-  return found != materials_.end() ? found->second : nullptr;
+std::string_view Document::embedded(const Object& texture) const {
+  const std::vector<const Object*> videos = texture.children("Video");
+  const auto shared = contents_.find(file_of(videos.empty() ? texture : *videos[0]));
+  if (shared == contents_.end()) return "";
+  const bool has_own = !videos.empty() && !(*videos[0]->record)["Content"].text().empty();
+  const Record& content = has_own ? (*videos[0]->record)["Content"] : *shared->second;
+  if (!file_.is_text) return content.text();
+  const auto [entry, is_new] = decoded_.try_emplace(&content);
+  for (size_t i = 0; is_new && i < content.values.size(); ++i)
+    entry->second += decode_base64(content.text(i));
+  return entry->second;
 }
 
 void Document::read_objects() {
@@ -153,7 +172,7 @@ void Document::read_objects() {
                                                        : std::string(record.name));
     if (defaults != templates_.end()) object.defaults = &defaults->second;
     if (record.name == "AnimationStack") takes_.push_back(&object);
-    if (record.name == "Material") materials_.emplace(object.name, &object);
+    if (!record["Content"].text().empty()) contents_.emplace(file_of(object), &record["Content"]);
   }
 }
 
@@ -170,6 +189,19 @@ void Document::connect() {
 }
 
 // Where layers animate the same property, only the first counts.
+double Document::add_curves(const Object& node, Object& object, std::string_view property) const {
+  double last_key = 0;
+  for (const auto& [source, channel] : node.sources) {
+    const std::pair key(property, size_t{channel == "d|Y" ? 1U : channel == "d|Z" ? 2U : 0U});
+    if (object.curves.contains(key)) continue;
+    Curve curve(*source->record, file_.is_text && file_.version >= 7200);
+    if (curve.empty()) continue;
+    last_key = max(last_key, curve.end());
+    object.curves.emplace(key, std::move(curve));
+  }
+  return last_key;
+}
+
 void Document::play(const Object& take) {
   double last_key = 0;
   for (const Object* layer : take.children("AnimationLayer")) {
@@ -177,14 +209,7 @@ void Document::play(const Object& take) {
       const auto target = targets_.find(node);
       if (target == targets_.end()) continue;
       const auto [object, property] = target->second;
-      for (const auto& [source, channel] : node->sources) {
-        const std::pair key(property, size_t{channel == "d|Y" ? 1U : channel == "d|Z" ? 2U : 0U});
-        if (object->curves.contains(key)) continue;
-        Curve curve(*source->record, file_.is_text && file_.version >= 7200);
-        if (curve.empty()) continue;
-        last_key = max(last_key, curve.end());
-        object->curves.emplace(key, std::move(curve));
-      }
+      last_key = max(last_key, add_curves(*node, *object, property));
     }
   }
   const double stop = take.number("LocalStop", 0) / ticks_per_second;

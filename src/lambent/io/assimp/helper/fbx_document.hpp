@@ -32,6 +32,9 @@ class Curve {
 };
 
 struct Object {
+  /// A property's record has its name, two types and its flags before its values.
+  static constexpr size_t first_value = 4;
+
   const Record* record = nullptr;
   std::string_view name;
   std::string_view kind;  ///< Such as "Mesh" or "Cluster".
@@ -50,7 +53,11 @@ struct Object {
   double number(std::string_view property, double otherwise, std::optional<double> time = {},
                 size_t component = 0) const;
   Vec3d vector(std::string_view property, double otherwise, std::optional<double> time = {}) const;
+  std::string_view text(std::string_view property) const;
 };
+
+/// The name of a texture's or a video's file.
+std::string_view file_of(const Object& texture);
 
 /// The file's bytes must outlive it. Its methods throw InputError with the reason alone.
 class Document {
@@ -62,20 +69,24 @@ class Document {
 
   const Object& root() const { return objects_.at(0); }
   const Object& settings() const { return settings_; }
-  /// Null if there is none of that name.
-  const Object* material(std::string_view name) const;
+  /// The bytes of a texture's picture. Empty unless the file holds them.
+  std::string_view embedded(const Object& texture) const;
   double seconds() const { return seconds_; }
 
  private:
   void read_objects();
   void connect();
+  /// Returns the time of the last key.
+  double add_curves(const Object& node, Object& object, std::string_view property) const;
   void play(const Object& take);
 
   File file_;
   Object settings_;
   std::map<std::string, Object> templates_;
   std::map<int64_t, Object> objects_;
-  std::map<std::string_view, const Object*> materials_;
+  /// By file name. Of the videos that share a picture, only one has its bytes.
+  std::map<std::string_view, const Record*> contents_;
+  mutable std::map<const Record*, std::string> decoded_;
   std::vector<const Object*> takes_;
   /// What each curve node animates.
   std::multimap<const Object*, std::pair<Object*, std::string_view>> targets_;

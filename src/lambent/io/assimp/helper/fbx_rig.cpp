@@ -148,6 +148,22 @@ std::vector<double> morph_weights(const Object& model, const aiMesh& mesh, Time 
   return in_order;
 }
 
+/// Assimp makes a mesh for each of a geometry's material slots, in the order of their first faces.
+std::vector<double> slots_in_use(const Object& geometry) {
+  std::vector<double> slots;
+  std::set<double> seen;
+  for (const double slot : (*geometry.record)["LayerElementMaterial"]["Materials"].numbers()) {
+    if (std::isfinite(slot) && seen.insert(slot).second) slots.push_back(slot);
+  }
+  return slots.empty() ? std::vector{0.0} : slots;
+}
+
+/// By the names that Unreal gives them.
+bool is_collision_hull(const Object& model) {
+  return std::ranges::any_of(std::array{"UBX_", "UCP_", "UCX_", "USP_"},
+                             [&](const char* prefix) { return model.name.starts_with(prefix); });
+}
+
 class FbxRig final : public Rig {
  public:
   FbxRig(const aiScene& scene, const fbx::Document& document, const Choices& choices,
@@ -164,7 +180,12 @@ class FbxRig final : public Rig {
         throw InputError("its models are not connected as a hierarchy");
       for (size_t i = 0; i < models.size(); ++i) {
         index_of_[models[i]] = nodes_.size();
-        nodes_.push_back({node.mChildren[i], models[i], parent});
+        const bool is_coarser = nodes_[parent].model->kind == "LodGroup" && i > 0;
+        nodes_.push_back(
+            {node.mChildren[i], models[i], parent, is_coarser || nodes_[parent].is_coarser});
+        for (const Object* geometry : models[i]->children("Geometry", "Mesh")) {
+          if (!slots_.contains(geometry)) slots_[geometry] = slots_in_use(*geometry);
+        }
       }
     }
   }
@@ -183,12 +204,20 @@ class FbxRig final : public Rig {
         if (!model.name.starts_with("Producer "))
           pose.views.push_back(view_of(i, *camera, frames, time));
       }
-      if (!frames[i].is_visible) continue;
+      if (!frames[i].is_visible || nodes_[i].is_coarser) continue;
+      if (is_collision_hull(model)) {
+        warnings.insert("collision hulls are skipped");
+        continue;
+      }
       for (const Object* light : model.children("NodeAttribute", "Light"))
         pose.lamps.push_back(lamp_of(i, *light, frames, time));
       const aiNode& node = *nodes_[i].node;
-      for (const uint32_t mesh : std::span(node.mMeshes, node.mNumMeshes))
-        pose.placements.push_back(place(i, mesh, frames, time));
+      std::vector<const Object*> materials = materials_of_parts(model);
+      materials.resize(node.mNumMeshes);
+      for (uint32_t part = 0; part < node.mNumMeshes; ++part) {
+        pose.placements.push_back(place(i, node.mMeshes[part], frames, time));
+        pose.placements.back().material = materials[part];
+      }
       if (model.children("Geometry").size() > model.children("Geometry", "Mesh").size()) {
         warnings.insert("NURBS, patches and lines are skipped");
       }
@@ -201,7 +230,21 @@ class FbxRig final : public Rig {
     const aiNode* node;
     const Object* model;
     size_t parent = 0;
+    bool is_coarser = false;  ///< It belongs to a level of detail other than the first.
   };
+
+  /// For each of Assimp's meshes. Null where the slot is empty.
+  std::vector<const Object*> materials_of_parts(const Object& model) const {
+    const std::vector<const Object*> by_slot = model.children("Material");
+    std::vector<const Object*> materials;
+    for (const Object* geometry : model.children("Geometry", "Mesh")) {
+      for (const double slot : slots_.at(geometry)) {
+        const bool is_filled = slot >= 0 && slot < static_cast<double>(by_slot.size());
+        materials.push_back(is_filled ? by_slot[static_cast<size_t>(slot)] : nullptr);
+      }
+    }
+    return materials;
+  }
 
   Placement place(size_t index, uint32_t mesh_index, const std::vector<Frame>& frames,
                   Time time) const {
@@ -293,6 +336,7 @@ class FbxRig final : public Rig {
   bool is_from_blender_;
   std::vector<Node> nodes_;  ///< Parents come before their children.
   std::map<const Object*, size_t> index_of_;
+  std::map<const Object*, std::vector<double>> slots_;  ///< By geometry.
 };
 
 }  // namespace

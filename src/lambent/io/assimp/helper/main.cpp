@@ -8,7 +8,7 @@
 
 #include "lambent/base/error.hpp"
 #include "lambent/base/names.hpp"
-#include "lambent/io/assimp/helper/collada_controllers.hpp"
+#include "lambent/io/assimp/helper/collada_repairs.hpp"
 #include "lambent/io/assimp/helper/fbx_rig.hpp"
 #include "lambent/io/assimp/helper/pose_writer.hpp"
 #include "lambent/io/importer/messages.hpp"
@@ -60,6 +60,7 @@ const aiScene& read_scene(Assimp::Importer& assimp, std::string_view bytes, bool
                           const Choices& choices) {
   assimp.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
   assimp.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
+  assimp.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_TEXTURES, false);
   assimp.SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
   assimp.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   assimp.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, choices.keeps_axes);
@@ -82,9 +83,9 @@ const aiScene& read_scene(Assimp::Importer& assimp, std::string_view bytes, bool
   std::optional<fbx::Document> document;
   if (is_fbx) document.emplace(bytes, choices.animation);
   Assimp::Importer assimp;
-  const PlainCollada plain = is_fbx ? PlainCollada{} : with_plain_controllers(bytes);
-  const aiScene& scene = read_scene(
-      assimp, plain.text.empty() ? without_byte_order_mark(bytes) : plain.text, is_fbx, choices);
+  const PlainCollada plain = is_fbx ? PlainCollada{} : make_plain(bytes);
+  const aiScene& scene =
+      read_scene(assimp, is_fbx ? without_byte_order_mark(bytes) : plain.text, is_fbx, choices);
   const Source source{scene, document ? &*document : nullptr, is_from_physical_blender(scene)};
   const std::unique_ptr<Rig> rig =
       document ? make_fbx_rig(scene, *document, choices, source.is_from_blender)
@@ -92,6 +93,7 @@ const aiScene& read_scene(Assimp::Importer& assimp, std::string_view bytes, bool
   for (;;) {
     const Json time = receive().first["time"];
     Reply reply;
+    reply.warnings = plain.warnings;
     write_pose(rig->pose(time.is_null() ? std::nullopt : std::optional(time.get<double>()),
                          reply.warnings),
                source, reply);
@@ -109,7 +111,7 @@ const aiScene& read_scene(Assimp::Importer& assimp, std::string_view bytes, bool
 }  // namespace
 }  // namespace lambent::assimp
 
-int main() {
+int main() {  // NOLINT(bugprone-exception-escape): Lambent reports that as a crash.
   // From here on nothing can open a file, whatever the model names.
   const rlimit no_files{0, 0};
   if (setrlimit(RLIMIT_NOFILE, &no_files) != 0) return EXIT_FAILURE;

@@ -1,84 +1,14 @@
 // FBX and COLLADA know only Lambert and Phong. The programs that have physically based materials
-// add properties of their own to those, which Assimp passes on under "$raw".
+// add properties of their own to those.
 #include "lambent/io/assimp/helper/materials.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cstring>
 
 #include "lambent/base/names.hpp"
-#include "lambent/io/mesh/words.hpp"
+#include "lambent/io/assimp/helper/properties.hpp"
 
 namespace lambent::assimp {
 namespace {
-
-/// A material's properties, by their keys in lower case. Assimp's own slots for textures are
-/// renamed to look like FBX's: "#1|file", "#1|uvtrafo". Assimp drops some numbers of FBX, so those
-/// come from the file.
-class Properties {
- public:
-  Properties(const aiMaterial& material, const fbx::Document* document) {
-    for (const aiMaterialProperty* property :
-         std::span(material.mProperties, material.mNumProperties)) {
-      std::string key = in_lower_case(property->mKey.C_Str());
-      if (key.starts_with("$raw.")) key.erase(0, 5);
-      if (key.starts_with("$tex.")) key = fmt::format("#{}|{}", property->mSemantic, key.substr(5));
-      if (property->mIndex == 0) properties_.emplace(key, property);
-    }
-    object_ = document != nullptr ? document->material(text("?mat.name")) : nullptr;
-    if (object_ == nullptr) return;
-    for (const auto& [name, record] : object_->properties)
-      names_in_file_[in_lower_case(name)] = name;
-  }
-
-  bool has(const std::string& key) const {
-    return properties_.contains(key) || names_in_file_.contains(key);
-  }
-
-  double number(const std::string& key, double otherwise, size_t component = 0) const {
-    const auto found = properties_.find(key);
-    if (found == properties_.end()) return number_in_file(key, otherwise, component);
-    if (found->second->mType == aiPTI_String) return otherwise;
-    const aiMaterialProperty& property = *found->second;
-    const auto read = [&]<class T>(T value) -> double {
-      if (property.mDataLength < sizeof value) return otherwise;
-      std::memcpy(
-          &value,
-          property.mData + min(component, property.mDataLength / sizeof value - 1) * sizeof value,
-          sizeof value);
-      return std::isfinite(value) ? value : otherwise;
-    };
-    if (property.mType == aiPTI_Float) return read(float{});
-    return property.mDataLength == 1 ? read(uint8_t{}) : read(int32_t{});
-  }
-
-  /// A single number is a grey.
-  Vec3d color(const std::string& key, double otherwise) const {
-    return {number(key, otherwise, 0), number(key, otherwise, 1), number(key, otherwise, 2)};
-  }
-
-  std::string text(const std::string& key) const {
-    const auto found = properties_.find(key);
-    // The text follows its length.
-    return found != properties_.end() && found->second->mType == aiPTI_String
-               ? found->second->mData + 4
-               : "";
-  }
-
- private:
-  double number_in_file(const std::string& key, double otherwise, size_t component) const {
-    const auto name = names_in_file_.find(key);
-    const double value = name != names_in_file_.end()
-                             ? object_->number(name->second, otherwise, {}, component)
-                             : otherwise;
-    return std::isfinite(value) ? value : otherwise;
-  }
-
-  std::map<std::string, const aiMaterialProperty*> properties_;
-  const fbx::Object* object_ = nullptr;
-  std::map<std::string, std::string_view> names_in_file_;
-};
 
 /// The property that holds an input's value, and the one that its texture is connected to.
 struct Input {
@@ -173,101 +103,98 @@ const std::vector<Shader>& shaders() {
   return all;
 }
 
-/// A classic slot, by its name in FBX and by Assimp's number for it.
-struct Slot {
-  std::string name;
-  aiTextureType type;
-};
+/// Such textures stand in for light that is traced.
+bool is_baked_light(const std::string& slot) {
+  return std::ranges::any_of(
+      std::array{"ambient", "ao_map", "reflectioncolor", "_cube", "_lut"},
+      [&](const char* word) { return slot.find(word) != std::string::npos; });
+}
 
+/// It takes each texture that it uses out of the properties, and warns of those that are left.
 class Converter {
  public:
-  Converter(const aiMaterial& material, const Source& source, Reply& reply,
-            std::map<std::string, size_t>& images)
-      : properties_(material, source.fbx),
-        name_(properties_.text("?mat.name")),
-        source_(source),
-        reply_(reply),
-        images_(images) {}
+  Converter(Properties properties, const Source& source, Reply& reply, ImageIndices& images)
+      : properties_(std::move(properties)), source_(source), reply_(reply), images_(images) {}
 
-  Json convert() {
+  Json convert() && {
     const auto has_inputs = [&](const Shader& shader) {
       const Input& own =
           shader.specular_color.value.empty() ? shader.metallic : shader.specular_color;
       const auto has = [&](const Input& input) {
-        return properties_.has(shader.prefix + input.value) ||
-               properties_.has(shader.prefix + input.map + "|file");
+        return properties_.values.contains(shader.prefix + input.value) ||
+               properties_.textures.contains(shader.prefix + input.map);
       };
       return has(shader.color) && has(own);
     };
+    std::erase_if(properties_.textures,
+                  [](const auto& each) { return is_baked_light(each.first); });
     const auto shader = std::ranges::find_if(shaders(), has_inputs);
     Json material = shader != shaders().end() ? physically_based(*shader) : classic();
-    material["name"] = name_;
+    material["name"] = properties_.name;
     material["alpha_mode"] = "blend";
-    for (const char* slot :
-         {"#9", "3dsmax|parameters|displacement_map", "3dsmax|main|displacement_map"}) {
-      if (properties_.has(slot + std::string("|file")))
-        reply_.warnings.insert("displacement maps are ignored");
-    }
+    if (!properties_.textures.empty())
+      reply_.warn_once("textures of some inputs are ignored, such as ",
+                       in_quotes(properties_.textures.begin()->first));
     return material;
   }
 
  private:
-  size_t image_for(const std::string& file) {
-    const auto [entry, is_new] = images_.try_emplace(file);
+  size_t image_for(const Properties::Texture& texture) {
+    const auto [entry, is_new] = images_.try_emplace({texture.file, texture.embedded.data()});
     if (!is_new) return entry->second;
-    Json image{{"name", file}, {"from", 0}, {"material", name_}};
-    const aiTexture* embedded = source_.scene.GetEmbeddedTexture(file.c_str());
-    // A height of 0 marks the bytes of a file, whose number is the width.
-    if (embedded != nullptr && embedded->mHeight == 0 && embedded->mWidth > 0) {
-      image["bytes"] = reply_.store(
-          std::span(reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth));
-    }
-    if (embedded != nullptr) image["name"] = embedded->mFilename.C_Str();
+    Json image{{"name", texture.file}, {"from", 0}, {"material", properties_.name}};
+    if (!texture.embedded.empty()) image["bytes"] = reply_.store(texture.embedded);
     return entry->second = reply_.add("images", std::move(image));
   }
 
   /// Null if the slot has none.
   Json texture(const std::string& slot) {
-    const std::string file = properties_.text(slot + "|file");
-    if (file.empty()) return {};
-    const auto transform = [&](size_t i, double otherwise) {
-      return properties_.number(slot + "|uvtrafo", otherwise, i);
-    };
-    const double cosine = std::cos(transform(4, 0));
-    const double sine = std::sin(transform(4, 0));
-    const double scale_u = transform(2, 1);
-    const double scale_v = transform(3, 1);
-    const auto wrap = [&](const char* key) {
-      const double mode = properties_.number(slot + key, aiTextureMapMode_Wrap);
-      return mode == double{aiTextureMapMode_Wrap}     ? "repeat"
-             : mode == double{aiTextureMapMode_Mirror} ? "mirror"
-                                                       : "clamp";
-    };
-    const double set = properties_.number(slot + "|uvwsrc", 0);
-    if (set > 1)
+    const auto taken = properties_.textures.extract(slot);
+    if (!taken) return {};
+    const Properties::Texture& found = taken.mapped();
+    if (found.has_more_layers)
+      reply_.warnings.insert("of layered textures only the first layer is drawn");
+    if (found.uv_set > 1)
       reply_.warnings.insert("a material may use two UV sets; textures on a third use the first");
-    return {{"image", image_for(file)},
+    const double cosine = std::cos(found.rotation);
+    const double sine = std::sin(found.rotation);
+    const auto [scale_u, scale_v] = found.scale;
+    return {{"image", image_for(found)},
             {"transform",
-             {scale_u * cosine, scale_u * sine, -scale_v * sine, scale_v * cosine, transform(0, 0),
-              transform(1, 0)}},
-            {"wrap_u", wrap("|mapmodeu")},
-            {"wrap_v", wrap("|mapmodev")},
-            {"uv_set", set == 1 ? 1 : 0}};
+             {scale_u * cosine, scale_u * sine, -scale_v * sine, scale_v * cosine, found.offset.x,
+              found.offset.y}},
+            {"wrap_u", found.wrap_u},
+            {"wrap_v", found.wrap_v},
+            {"uv_set", found.uv_set == 1 ? 1 : 0}};
   }
 
-  /// Only Assimp's own slot has the first layer of a layered texture.
-  Json texture(const Slot& slot) {
-    Json found = texture(slot.name);
-    return found.is_null() ? texture(fmt::format("#{}", static_cast<int>(slot.type))) : found;
+  /// Of two slots for one purpose.
+  Json texture(const std::string& slot, const std::string& other) {
+    Json found = texture(properties_.textures.contains(slot) ? slot : other);
+    properties_.textures.erase(other);
+    return found;
+  }
+
+  /// `usual`, or else a texture that the shader of some other renderer has for its colour.
+  Json color_texture(const Json& usual) {
+    if (!usual.is_null()) return usual;
+    for (const auto& [slot, unused] : properties_.textures) {
+      for (const char* end :
+           {"diffuse", "diffusecolor", "diffuse_color", "basecolor", "base_color"}) {
+        if (slot.ends_with(end)) return texture(std::string(slot));
+      }
+    }
+    return {};
   }
 
   /// Both 3ds Max and Stingray keep a switch beside each map.
   Json texture(const Shader& shader, const Input& input) {
     const std::string& map = input.map;
     const std::string its_switch = map.starts_with("tex_") ? "use_" + map.substr(4) : map + "_on";
-    return map.empty() || properties_.number(shader.prefix + its_switch, 1) == 0
-               ? Json()
-               : texture(shader.prefix + map);
+    if (!map.empty() && properties_.number(shader.prefix + its_switch, 1) != 0)
+      return texture(shader.prefix + map);
+    properties_.textures.erase(shader.prefix + map);
+    return {};
   }
 
   // In these programs a texture takes the place of the value.
@@ -325,16 +252,20 @@ class Converter {
       surface["ior"] = 1000;  // The specular colour then decides alone what is reflected.
       surface["specular_color"] = color(shader.specular_color, 0.04, 1);
     }
+    const Json color_map = color_texture(texture(shader, shader.color));
+    // Exporters repeat a shader's textures in the classic slots, whose names have no prefix.
+    std::erase_if(properties_.textures,
+                  [](const auto& each) { return each.first.find('|') == std::string::npos; });
     // OpenPBR's emission is in nits, of which a thousand make white.
     const double emission_unit = shader.emission_weight.value.ends_with("luminance") ? 1e-3 : 1;
     Json material{
         {"pbr", surface},
-        {"color", color(shader.color, 0.8,
-                        surface["transmission"] == 0 ? value(shader.weight.value, 1) : 1)},
+        {"color", color_input(properties_.color(shader.prefix + shader.color.value, 0.8), color_map,
+                              surface["transmission"] == 0 ? value(shader.weight.value, 1) : 1)},
         {"emission",
          color(shader.emission, 0, value(shader.emission_weight.value, 1) * emission_unit)},
         {"opacity", opacity_input(value(shader.opacity.value, 1), texture(shader, shader.opacity),
-                                  texture(shader, shader.color))}};
+                                  color_map)}};
     set_normal_map(texture(shader, shader.normal), value(shader.normal.value, 1), material);
     if (material.contains("normal"))
       material["normal"]["flips_green"] =
@@ -344,60 +275,55 @@ class Converter {
 
   /// Blender's shininess is 100 (1 - roughness)^2, and its reflection factor is the metalness.
   Json blenders_surface() {
-    const double roughness = 1 - std::sqrt(max(properties_.number("$mat.shininess", 25), 0.0)) / 10;
+    const double roughness =
+        1 - std::sqrt(max(properties_.number("shininessexponent", 25), 0.0)) / 10;
     return {{"metallic",
-             number_input(properties_.number("$mat.reflectivity", 0), texture("reflectionfactor"))},
+             number_input(properties_.number("reflectionfactor", 0), texture("reflectionfactor"))},
             {"roughness", number_input(roughness, texture("shininessexponent"))},
-            {"specular", 4 * properties_.number("$mat.shinpercent", 0.25)}};
+            {"specular", 4 * properties_.number("specularfactor", 0.25)}};
   }
 
   /// Null if it has no highlight. As for OBJ, a specular colour of a half is the usual amount, and
   /// the exponent is matched as by Walter et al. 2007.
   Json phong_surface() {
-    const double model = properties_.number("$mat.shadingm", aiShadingMode_Gouraud);
-    const bool is_shiny = model == double{aiShadingMode_Phong} ||
-                          model == double{aiShadingMode_Blinn} ||
-                          (source_.fbx != nullptr && properties_.has("$clr.specular"));
-    if (!is_shiny) return {};
-    const Json map = texture(Slot{"specularcolor", aiTextureType_SPECULAR});
-    const Vec3d color = map.is_null() ? properties_.color("$clr.specular", 0) : Vec3d::all(1);
-    const double amount = 2 * max_component(color) * properties_.number("$mat.shinpercent", 1);
+    if (!properties_.values.contains("specularcolor") &&
+        !properties_.textures.contains("specularcolor"))
+      return {};
+    const Json map = texture("specularcolor");
+    const Vec3d color = map.is_null() ? properties_.color("specularcolor", 0) : Vec3d::all(1);
+    const double amount = 2 * max_component(color) * properties_.number("specularfactor", 1);
     if (!(amount > 0)) return {};
-    return {
-        {"metallic", 0},
-        {"roughness", std::pow(2 / (max(properties_.number("$mat.shininess", 20), 0.0) + 2), 0.25)},
-        {"specular", amount},
-        {"specular_color", color_input(color / max_component(color), map)}};
+    return {{"metallic", 0},
+            {"roughness",
+             std::pow(2 / (max(properties_.number("shininessexponent", 20), 0.0) + 2), 0.25)},
+            {"specular", amount},
+            {"specular_color", color_input(color / max_component(color), map)}};
   }
 
   Json classic() {
-    const Json color_map = texture(Slot{"diffusecolor", aiTextureType_DIFFUSE});
-    Json opacity_map = texture(Slot{"transparencyfactor", aiTextureType_OPACITY});
-    if (opacity_map.is_null()) opacity_map = texture("transparentcolor");
+    const Json color_map = color_texture(texture("diffusecolor"));
+    const Json opacity_map = texture("transparencyfactor", "transparentcolor");
     // Exporters disagree on which end is opaque, and nobody exports a material that cannot be seen.
-    const double opacity = properties_.number("$mat.opacity", 1);
-    const Json emission_map = texture(Slot{"emissivecolor", aiTextureType_EMISSIVE});
+    const double opacity = properties_.number("opacity", 1);
+    const double diffuse_factor = color_map.is_null() ? properties_.number("diffusefactor", 1) : 1;
     Json material{
-        {"color", color_input(properties_.color("$clr.diffuse", 0.8), color_map)},
-        {"emission",
-         color_input(properties_.color("$clr.emissive", 0), emission_map,
-                     emission_map.is_null() ? 1 : properties_.number("emissivefactor", 1))},
+        {"color", color_input(properties_.color("diffusecolor", 0.8), color_map, diffuse_factor)},
+        {"emission", color_input(properties_.color("emissivecolor", 0), texture("emissivecolor"),
+                                 properties_.number("emissivefactor", 1))},
         {"opacity", opacity_input(opacity > 0 ? opacity : 1, opacity_map, color_map)}};
     const Json surface =
         source_.is_from_blender && source_.fbx != nullptr ? blenders_surface() : phong_surface();
     if (!surface.is_null()) material["pbr"] = surface;
-    Json relief = texture(Slot{"normalmap", aiTextureType_NORMALS});
-    if (relief.is_null()) relief = texture(Slot{"bump", aiTextureType_HEIGHT});
-    const double strength = properties_.number("$mat.bumpscaling", 1);
+    const Json relief = texture("normalmap", "bump");
+    const double strength = properties_.number("bumpfactor", 1);
     set_normal_map(relief, strength != 0 ? strength : 1, material);
     return material;
   }
 
   Properties properties_;
-  std::string name_;
   const Source& source_;
   Reply& reply_;
-  std::map<std::string, size_t>& images_;
+  ImageIndices& images_;
 };
 
 /// Games keep masks in vertex colours. So those are taken for colours only if they are not all
@@ -418,12 +344,20 @@ bool is_grey(const Json& color) {
 
 }  // namespace
 
-size_t MaterialWriter::index_for(const aiMesh& mesh) {
+size_t MaterialWriter::index_for(const aiMesh& mesh, const fbx::Object* own) {
+  std::vector<std::string> uv_sets;
+  for (uint32_t i = 0; mesh.HasTextureCoords(i); ++i)
+    uv_sets.emplace_back(mesh.HasTextureCoordsName(i) ? mesh.GetTextureCoordsName(i)->C_Str() : "");
   const bool is_colored = has_colors(mesh);
-  const auto [entry, is_new] = materials_.try_emplace({mesh.mMaterialIndex, is_colored});
+  const bool is_fbx = source_.fbx != nullptr;
+  const void* identity =
+      is_fbx ? static_cast<const void*>(own) : source_.scene.mMaterials[mesh.mMaterialIndex];
+  const auto [entry, is_new] = materials_.try_emplace({identity, is_colored, uv_sets});
   if (!is_new) return entry->second;
-  Json material =
-      Converter(*source_.scene.mMaterials[mesh.mMaterialIndex], source_, reply_, images_).convert();
+  Properties properties;
+  if (!is_fbx) properties = properties_of(mesh, source_.scene);
+  if (own != nullptr) properties = properties_of(*own, *source_.fbx, uv_sets);
+  Json material = Converter(std::move(properties), source_, reply_, images_).convert();
   material["vertex_colors"] = is_colored && is_grey(material["color"]);
   if (material["vertex_colors"] == true) material["color"] = {1, 1, 1};
   return entry->second = reply_.add("materials", std::move(material));

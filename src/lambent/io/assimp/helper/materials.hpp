@@ -1,4 +1,4 @@
-// From Assimp's materials to those of a reply.
+// From a file's materials to those of a reply.
 #pragma once
 
 #include <assimp/scene.h>
@@ -17,18 +17,23 @@ struct Source {
   bool is_from_blender = false;
 };
 
+/// By file name, and by where the bytes are if they are embedded.
+using ImageIndices = std::map<std::pair<std::string, const char*>, size_t>;
+
 /// Adds materials and their images to a reply, each when it is first used.
 class MaterialWriter {
  public:
   MaterialWriter(const Source& source, Reply& reply) : source_(source), reply_(reply) {}
 
-  size_t index_for(const aiMesh& mesh);
+  /// In FBX, `own` is the material, or null. In COLLADA the mesh has it.
+  size_t index_for(const aiMesh& mesh, const fbx::Object* own);
 
  private:
   const Source& source_;
   Reply& reply_;
-  std::map<std::pair<uint32_t, bool>, size_t> materials_;
-  std::map<std::string, size_t> images_;
+  /// By material, whether the mesh has colours, and the names of its UV sets.
+  std::map<std::tuple<const void*, bool, std::vector<std::string>>, size_t> materials_;
+  ImageIndices images_;
 };
 
 }  // namespace lambent::assimp

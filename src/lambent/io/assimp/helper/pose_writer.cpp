@@ -74,7 +74,8 @@ class PoseWriter {
     const bool is_skinned = !placement.joints.empty();
     // Only meshes that are not deformed are shared.
     std::optional<Written> own;
-    std::optional<Written>& written = is_morphed || is_skinned ? own : shared_[placement.mesh];
+    std::optional<Written>& written =
+        is_morphed || is_skinned ? own : shared_[{placement.mesh, placement.material}];
     if (!written) written = write(mesh, placement);
     if (!written->index) return;
 
@@ -139,7 +140,7 @@ class PoseWriter {
         return Vec2{uv.x, uv.y};
       }));
     };
-    const size_t material = materials_.index_for(source);
+    const size_t material = materials_.index_for(source, placement.material);
     Json json{{"name", source.mName.C_Str()},
               {"materials", {material}},
               {"positions", reply_.store(mesh.positions)},
@@ -161,7 +162,7 @@ class PoseWriter {
   const Source& source_;
   Reply& reply_;
   MaterialWriter materials_;
-  std::map<uint32_t, std::optional<Written>> shared_;
+  std::map<std::pair<uint32_t, const fbx::Object*>, std::optional<Written>> shared_;
   WorldBounds bounds_;
 };
 

@@ -20,6 +20,12 @@ struct Reply {
   std::string data;
   std::set<std::string> warnings;
 
+  /// Only the first example of each kind is kept.
+  void warn_once(const std::string& kind, const std::string& example) {
+    const auto next = warnings.lower_bound(kind);
+    if (next == warnings.end() || !next->starts_with(kind)) warnings.insert(kind + example);
+  }
+
   /// Appends to one of the lists, and returns the index.
   size_t add(const char* list, Json element) {
     json[list].push_back(std::move(element));

@@ -9,6 +9,7 @@
 
 #include "lambent/base/transform.hpp"
 #include "lambent/io/assimp/helper/collada_controllers.hpp"
+#include "lambent/io/assimp/helper/fbx_document.hpp"
 #include "lambent/io/assimp/helper/reply.hpp"
 
 namespace lambent::assimp {
@@ -32,7 +33,8 @@ struct Placement {
   uint32_t mesh = 0;
   Transform transform;
   std::vector<Morph> morphs;
-  std::vector<Transform> joints;  ///< For each of its bones, from the mesh's own space.
+  std::vector<Transform> joints;          ///< For each of its bones, from the mesh's own space.
+  const fbx::Object* material = nullptr;  ///< Only in FBX, where it belongs to the node.
 };
 
 struct View {

@@ -11,6 +11,7 @@ def serve(link: Link) -> None:
     os.environ["PXR_WORK_THREAD_LIMIT"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
     os.environ["USD_SHADE_MATERIAL_BINDING_API_CHECK"] = "allowMissingAPI"
     try:
+        import numpy.ma  # noqa: F401 (NumPy would load it when it can no longer open files.)
         from layers import Layers
         from pose import write_pose
     except ImportError as error:

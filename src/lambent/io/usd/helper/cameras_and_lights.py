@@ -60,4 +60,6 @@ def add_light(prim: Usd.Prim, place: Array, time: Usd.TimeCode, reply: Reply) ->
         angle = get("shaping:cone:angle")
         inner = angle * (1 - get("shaping:cone:softness"))
         light |= {"inner_angle": finite(inner), "outer_angle": finite(angle)}
-    reply.add("lights", light | {"position": finite(place[3, :3]), "strength": finite(strength * area)})
+    reply.add(
+        "lights", light | {"position": finite(place[3, :3]), "strength": finite(strength * area)}
+    )

@@ -59,7 +59,10 @@ class Layers:
             number = self._pending.pop()
             layer = self._layers[number]
             arcs = set(layer.GetCompositionAssetDependencies())
+            offsets = list(layer.subLayerOffsets)  # Rewriting a sublayer's path clears its offset.
             UsdUtils.ModifyAssetPaths(layer, partial(self._rewritten, number, arcs))
+            for index, offset in enumerate(offsets[: len(layer.subLayerPaths)]):
+                layer.subLayerOffsets[index] = offset
         # The schemas' own files must be read while files can still be opened.
         stage = Usd.Stage.CreateInMemory()
         stage.DefinePrim("/any", "Mesh").GetAttributes()
@@ -112,7 +115,7 @@ class Layers:
 def select_variant(stage: Usd.Stage, choice: str) -> set[str]:
     """Selects "variant" in every set that has it, or "set=variant". Returns warnings."""
     wanted_set, _, wanted = choice.rpartition("=")
-    known = set()
+    known: set[str] = set()
     chosen = []
     for prim in stage.Traverse():
         for name in prim.GetVariantSets().GetNames():

@@ -21,6 +21,7 @@ class Needs:
     uvs: list[str] = field(default_factory=list)
     color: str | None = None
     opacity: str | None = None
+    fallback: Array | None = None  # The colour of a mesh that lacks the primvar.
 
     def uv_set(self, name: str) -> int | None:
         """None if two others are taken already."""
@@ -47,9 +48,15 @@ class Node:
 
     def source(self, name: str) -> "Node | None":
         producer = self._producer(name)
-        if producer is None or not UsdShade.Output.IsOutput(producer):
-            return None
-        return Node(UsdShade.Shader(producer.GetPrim()), self.time, producer.GetBaseName())
+        if producer is not None and UsdShade.Output.IsOutput(producer):
+            return Node(UsdShade.Shader(producer.GetPrim()), self.time, producer.GetBaseName())
+        # Some exporters connect to outputs that they never declare.
+        given = self.shader.GetInput(name)
+        for path in given.GetAttr().GetConnections() if given else []:
+            shader = UsdShade.Shader(given.GetPrim().GetStage().GetPrimAtPath(path.GetPrimPath()))
+            if shader and path.name.startswith("outputs:"):
+                return Node(shader, self.time, path.name.removeprefix("outputs:"))
+        return None
 
     def value(self, name: str, otherwise: Any) -> Any:
         producer = self._producer(name)
@@ -112,11 +119,18 @@ class Converter:
             strength = scale[0] / scale[2] if scale[2] != 0 else 1
             texture.pop("is_srgb", None)
             flips = bool(scale[0] * scale[1] < 0)
-            material["normal"] = {"texture": texture, "scale": finite(strength), "flips_green": flips}
+            material["normal"] = {
+                "texture": texture,
+                "scale": finite(strength),
+                "flips_green": flips,
+            }
         if surface.source("displacement"):
             self._writer.warn("displacement maps are ignored")
         has_vertex_alpha = self._reads_colors and self._needs.opacity is not None
-        return material | {"vertex_colors": self._reads_colors, "has_vertex_alpha": has_vertex_alpha}
+        return material | {
+            "vertex_colors": self._reads_colors,
+            "has_vertex_alpha": has_vertex_alpha,
+        }
 
     def _input(self, name: str, otherwise: list[float]) -> Any:
         def shaped(values: Array) -> Any:
@@ -126,7 +140,11 @@ class Converter:
         if node is None:
             return shaped(self._surface.numbers(name, otherwise))
         if node.kind.startswith("UsdPrimvarReader") and name in ("diffuseColor", "opacity"):
-            setattr(self._needs, "opacity" if name == "opacity" else "color", node.value("varname", ""))
+            setattr(
+                self._needs, "opacity" if name == "opacity" else "color", node.value("varname", "")
+            )
+            if name == "diffuseColor":
+                self._needs.fallback = node.numbers("fallback", otherwise)
             self._reads_colors = True
             return shaped(np.ones(3))
         texture = self._texture(node)
@@ -136,8 +154,15 @@ class Converter:
         part = slice(first, first + 1 if node.output in CHANNELS else 3)
         scale, bias = node.numbers("scale", [1] * 4)[part], node.numbers("bias", [0] * 4)[part]
         texture["channel"] = CHANNELS.get(node.output, "red")
-        plain = shaped(np.array(otherwise if len(otherwise) == 1 or name != "diffuseColor" else [0.8]))
-        return {"texture": texture, "value": shaped(scale + bias), "low": shaped(bias), "plain": plain}
+        plain = shaped(
+            np.array(otherwise if len(otherwise) == 1 or name != "diffuseColor" else [0.8])
+        )
+        return {
+            "texture": texture,
+            "value": shaped(scale + bias),
+            "low": shaped(bias),
+            "plain": plain,
+        }
 
     def _texture(self, node: Node) -> Json | None:
         if node.kind != "UsdUVTexture":
@@ -203,6 +228,8 @@ class MaterialWriter:
                 return self._add_surface(material.GetPrim(), surface, needs)
         if materials:
             self.warn("materials without a UsdPreviewSurface show their meshes' display colours")
+        elif bindings.GetDirectBindingRel() and bindings.GetDirectBindingRel().GetTargets():
+            self.warn("some materials are bound but do not exist")
         return self._add_plain(mesh, needs)
 
     def _add_surface(self, prim: Usd.Prim, surface: Node, needs: Needs) -> int:
@@ -211,10 +238,14 @@ class MaterialWriter:
         if key not in self._materials:
             own = Needs(needs.uvs)
             material = Converter(surface, prim.GetName(), own, self).convert()
-            self._materials[key] = self._reply.add("materials", material | {"name": prim.GetName()}), own
+            self._materials[key] = (
+                self._reply.add("materials", material | {"name": prim.GetName()}),
+                own,
+            )
         index, own = self._materials[key]
         needs.uvs = own.uvs
         needs.color, needs.opacity = needs.color or own.color, needs.opacity or own.opacity
+        needs.fallback = own.fallback if needs.fallback is None else needs.fallback
         return index
 
     def _add_plain(self, mesh: Usd.Prim, needs: Needs) -> int:

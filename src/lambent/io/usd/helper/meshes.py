@@ -5,7 +5,7 @@ from collections.abc import Hashable
 import numpy as np
 from link import Json, ModelError
 from materials import MaterialWriter, Needs
-from pxr import Usd, UsdGeom, UsdShade
+from pxr import Usd, UsdGeom
 from reply import Array, Reply
 from shapes import Polygons, polygons_of_shape
 from skins import Deformer
@@ -71,6 +71,16 @@ class Surface:
             return None
         return self._spread(rows[:, :width], primvar.GetInterpolation(), str(name))
 
+    def uvs(self, name: str) -> Array | None:
+        """Exporters rename a mesh's only set, and forget its materials."""
+        if (values := self.primvar(name, 2)) is not None:
+            return values
+        primvars = UsdGeom.PrimvarsAPI(self._prim).GetPrimvarsWithAuthoredValues()
+        pairs = [
+            each for each in primvars if each.GetTypeName().scalarType.cppTypeName == "GfVec2f"
+        ]
+        return self.primvar(pairs[0].GetPrimvarName(), 2) if len(pairs) == 1 else None
+
     def normals(self) -> Array | None:
         if self.polygons.normals is not None:
             return self.polygons.normals[self.vertices]
@@ -82,6 +92,8 @@ class Surface:
 
     def colors(self, needs: Needs) -> Array | None:
         parts = [self.primvar(needs.color, 3), self.primvar(needs.opacity, 1)]
+        if parts[0] is None and needs.fallback is not None:
+            parts[0] = np.tile(needs.fallback, (len(self.vertices), 1))
         if parts[0] is None and parts[1] is None:
             return None
         ones = [np.ones((len(self.vertices), width)) for width in (3, 1)]
@@ -116,6 +128,18 @@ def deformed(surface: Surface, deformer: Deformer | None) -> tuple[Array, Array 
     return np.einsum("ni,nij->nj", positions, linear) + matrices[:, 3, :3], normals
 
 
+def children_of(prim: Usd.Prim) -> list[Usd.Prim]:
+    return list(prim.GetFilteredChildren(Usd.TraverseInstanceProxies()))
+
+
+def has_material(subset: UsdGeom.Subset) -> bool:
+    """Not all exporters put such subsets in the family that is meant for them."""
+    if not subset or subset.GetElementTypeAttr().Get() != "face":
+        return False
+    names = subset.GetPrim().GetAuthoredPropertyNames()
+    return any(name.startswith("material:binding") for name in names)
+
+
 class MeshWriter:
     """Adds meshes to a reply. The instances of a prototype share one, if they look alike."""
 
@@ -127,7 +151,7 @@ class MeshWriter:
 
     def index_for(self, prim: Usd.Prim, deformer: Deformer | None) -> int | None:
         """None if it has nothing to draw."""
-        subsets = UsdShade.MaterialBindingAPI(prim).GetMaterialBindSubsets()
+        subsets = [each for each in map(UsdGeom.Subset, children_of(prim)) if has_material(each)]
         needs = Needs()
         owners = [prim, *(subset.GetPrim() for subset in subsets)]
         materials = [self._materials.index_for(owner, prim, needs) for owner in owners]
@@ -136,7 +160,8 @@ class MeshWriter:
         # An instance may get its colour from a primvar above it.
         color = UsdGeom.PrimvarsAPI(prim).FindPrimvarWithInheritance(needs.color or "displayColor")
         giver = color.GetAttr().GetPrim() if color else prim
-        key = (original.GetPath(), giver.IsInstanceProxy() or giver.GetPath(), *materials)
+        giver = giver.GetPrimInPrototype() if giver.IsInstanceProxy() else giver
+        key = (original.GetPath(), giver.GetPath(), *materials)
         if key not in self._known:
             surface = Surface(prim, self._time, self._reply.warnings)
             if surface.is_empty:
@@ -158,13 +183,17 @@ class MeshWriter:
         faces, order = surface.drawn()
         positions, normals = deformed(surface, deformer)
         mesh: Json = {"name": prim.GetName(), "positions": store(positions)}
-        uvs = [surface.primvar(name, 2) for name in [*needs.uvs, "st"][: max(len(needs.uvs), 1)]]
+        uvs = [surface.uvs(name) for name in [*needs.uvs, "st"][: max(len(needs.uvs), 1)]]
         attributes = {"normals": normals, "colors": surface.colors(needs)}
         attributes.update(zip(("uvs", "second_uvs"), uvs, strict=False))
         for name, values in attributes.items():
             if values is not None:
                 mesh[name if surface.is_cloud else f"corner_{name}"] = store(values[order])
         if surface.is_cloud:
+            widths = array_of(prim.GetAttribute("widths"), self._time, 1)
+            widths = np.sort(widths[widths > 0])
+            if len(widths) > 0:
+                mesh["point_size"] = float(np.clip(widths[len(widths) // 2], 1e-12, 1e12))
             return mesh
 
         mesh["face_sizes"] = store(surface.polygons.face_sizes[faces], np.uint32)

@@ -1,10 +1,13 @@
 """Walks a stage at one time. Matrices are USD's: they multiply rows from the right."""
 
+from collections.abc import Hashable
+
 import numpy as np
 from cameras_and_lights import add_camera, add_light
+from layers import UNAVAILABLE
 from link import ModelError
 from meshes import MeshWriter
-from pxr import Usd, UsdGeom, UsdLux
+from pxr import Usd, UsdGeom, UsdLux, UsdShade, UsdSkel
 from reply import Array, Reply
 from shapes import SHAPES
 from skins import Skins
@@ -26,6 +29,26 @@ def root_matrix(stage: Usd.Stage, *, keeps_axes: bool) -> Array:
     return scale @ Z_UP_TO_Y_UP if turns else scale
 
 
+def inherited_by(instance: Usd.Prim, time: Usd.TimeCode) -> Hashable:
+    """All that its prototype takes from it, but for its place."""
+    bindings, skeleton = UsdShade.MaterialBindingAPI(instance), UsdSkel.BindingAPI(instance)
+    bound = (bindings.ComputeBoundMaterial(purpose)[0] for purpose in ("full", "preview"))
+    primvars = UsdGeom.PrimvarsAPI(instance).FindInheritablePrimvars()
+    return (
+        *(each.GetPath() for each in bound),
+        *((each.GetName(), str(each.Get(time))) for each in primvars),
+        skeleton.GetInheritedSkeleton().GetPath(),
+        skeleton.GetInheritedAnimationSource().GetPath(),
+    )
+
+
+def has_lost_clips(prim: Usd.Prim) -> bool:
+    return any(
+        "templateAssetPath" in clips or UNAVAILABLE.search(str(clips.get("assetPaths")))
+        for clips in (prim.GetMetadata("clips") or {}).values()
+    )
+
+
 class Walk:
     """Carries all the places of a prim down to its children, so instancers may nest."""
 
@@ -38,11 +61,17 @@ class Walk:
         self._meshes = MeshWriter(time, reply)
         self._instance_count = 0
         self._pending: list[tuple[Usd.Prim, Array, int]] = []
+        # Instances that look alike are walked once: the first of them, all places and its depth.
+        self._alike: dict[Hashable, tuple[Usd.Prim, list[Array], int]] = {}
 
     def run(self) -> None:
         self._push_children(self._stage.GetPseudoRoot(), self._root[np.newaxis], 0)
         while self._pending:
             self._visit(*self._pending.pop())
+            while self._alike and not self._pending:
+                first, places, depth = self._alike.pop(next(iter(self._alike)))
+                self._check_count(sum(map(len, places)))
+                self._push_children(first, np.concatenate(places), depth)
 
     def _push_children(self, prim: Usd.Prim, places: Array, depth: int) -> None:
         for child in reversed(prim.GetFilteredChildren(CHILDREN)):
@@ -62,6 +91,10 @@ class Walk:
             return
         if depth > DEEPEST:
             raise ModelError(f"prims are nested more than {DEEPEST} deep, or instance themselves")
+        if has_lost_clips(prim):
+            self._reply.warnings.add(
+                "value clips that are missing or named by a template are ignored"
+            )
         if xformable := UsdGeom.Xformable(prim):
             parents = self._root[np.newaxis] if xformable.GetResetXformStack() else places
             places = np.array(xformable.GetLocalTransformation(self._time)) @ parents
@@ -79,14 +112,20 @@ class Walk:
                 add_light(prim, place, self._time, self._reply)
         elif prim.IsA(UsdGeom.Gprim):
             self._reply.warnings.add(f"prims of the type {kind} are skipped")
-        self._push_children(prim, places, depth)
+        if prim.IsInstance():
+            key = (prim.GetPrototype().GetPath(), inherited_by(prim, self._time))
+            self._alike.setdefault(key, (prim, [], depth))[1].append(places)
+        else:
+            self._push_children(prim, places, depth)
 
     def _check_count(self, more: int) -> None:
         if self._instance_count + more > MOST_INSTANCES:
             count = self._instance_count + more
             raise ModelError(f"{count} instances are past the limit of {MOST_INSTANCES}")
 
-    def _push_prototypes(self, instancer: UsdGeom.PointInstancer, places: Array, depth: int) -> None:
+    def _push_prototypes(
+        self, instancer: UsdGeom.PointInstancer, places: Array, depth: int
+    ) -> None:
         indices = np.array(instancer.GetProtoIndicesAttr().Get(self._time) or [], dtype=np.int64)
         self._check_count(len(indices) * len(places))
         if len(indices) == 0:
@@ -98,6 +137,9 @@ class Walk:
         )
         if len(points) != len(indices):
             raise ModelError(f"the arrays of the instancer {instancer.GetPath()} do not agree")
+        colors = UsdGeom.PrimvarsAPI(instancer).GetPrimvar("displayColor")
+        if colors and colors.GetInterpolation() != "constant":
+            self._reply.warnings.add("an instancer's colours for each instance are ignored")
         if mask := instancer.ComputeMaskAtTime(self._time):
             indices = np.where(np.array(mask), indices, -1)
         for index, path in enumerate(instancer.GetPrototypesRel().GetForwardedTargets()):
@@ -113,7 +155,9 @@ class Walk:
         self._check_count(len(places))
         self._instance_count += len(places)
         transforms = self._reply.store(places[:, :, :3], np.float64)
-        self._reply.add("instances", {"name": prim.GetName(), "mesh": mesh, "transforms": transforms})
+        self._reply.add(
+            "instances", {"name": prim.GetName(), "mesh": mesh, "transforms": transforms}
+        )
 
 
 def write_pose(stage: Usd.Stage, seconds: float | None, *, keeps_axes: bool) -> Reply:

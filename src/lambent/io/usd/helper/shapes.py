@@ -72,7 +72,9 @@ def polygons_of_shape(prim: Usd.Prim, time: Usd.TimeCode) -> Polygons:
     axis = "XYZ".index(prim.GetAttribute("axis").Get(time))
     if kind == "Plane":
         # Its width runs along X, or along Z if it faces X.
-        shape = plane(get("width"), get("length")) if axis == 2 else plane(get("length"), get("width"))
+        shape = (
+            plane(get("width"), get("length")) if axis == 2 else plane(get("length"), get("width"))
+        )
     else:
         radii = ("radiusBottom", "radiusTop") if kind.endswith("_1") else ("radius", "radius")
         make = capsule if kind.startswith("Capsule") else frustum
