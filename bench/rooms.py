@@ -15,9 +15,11 @@ class Room:
     height: int
     # Millions a second in clay on an H100; docs/performance.md says what made them.
     optix_rays: float | None = None
+    own_file: Path | None = None
+    """For a scene that is not among the benchmark's."""
 
     def file(self, data: Path) -> Path:
-        return data / f"bench/{self.name}.glb"
+        return self.own_file or data / f"bench/{self.name}.glb"
 
     def size(self, shrink: int = 1) -> tuple[int, int]:
         return self.width // shrink, self.height // shrink

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Renders the interiors in Lambent and in Mitsuba 3 on one device, and compares speed and error."""
+"""Renders the same scenes in Lambent and Mitsuba 3 on one device, and compares speed and error."""
 
 import argparse
 import multiprocessing
@@ -11,11 +11,12 @@ from pathlib import Path
 import numpy as np
 from peers.contestants import Contestant, Lambent, Mitsuba
 from peers.errors import score
-from peers.plot import plot_errors
 from peers.standings import Entry, Standing
 from peers.trial import Conditions, run_trial
 from rooms import DATA, ROOMS, Room
 from tables import print_table
+
+import lambent
 
 PROGRAMS: tuple[type[Contestant], ...] = (Lambent, Mitsuba)
 
@@ -67,12 +68,21 @@ def report(standings: list[Standing], shrink: int) -> None:
     means = [statistics.geometric_mean(column) for column in list(zip(*ratios, strict=True))[1:]]
     rows = [["scene", "samples a second", "time to equal error", "Mitsuba's brightness"]]
     for name, *figures in [*ratios, ("geometric mean", *means)]:
-        rows.append([str(name), *(f"{figure:.2f}x" for figure in figures)])
+        rows.append([str(name), *(f"{figure:.3f}x" for figure in figures)])
     print_table(rows)
+
+
+def room_of(file: Path) -> Room:
+    """With the size that the file states."""
+    picture = lambent.render(lambent.load(file), spp=1, max_depth=0, device="cpu")
+    height, width, _ = picture.color.shape
+    name = file.resolve().parent.name if file.stem == "scene" else file.stem
+    return Room(name, width, height, own_file=file)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", type=Path, nargs="*", help="XML scenes (default: the interiors)")
     parser.add_argument("--data", type=Path, default=DATA, help="the folder that holds bench/")
     parser.add_argument("--device", choices=("cuda", "cpu"), default="cuda")
     parser.add_argument("--runs", type=int, default=3)
@@ -80,7 +90,8 @@ def main() -> None:
     parser.add_argument("--shrink", type=int, default=1, help="divides each side of the frames")
     parser.add_argument("--out", type=Path, help="a folder for the plot and converged pictures")
     options = parser.parse_args()
-    rooms = [room for room in ROOMS if re.search(options.only, room.name)]
+    given = [room_of(file) for file in options.files]
+    rooms = [room for room in given or ROOMS if re.search(options.only, room.name)]
     if not rooms or not all(room.file(options.data).is_file() for room in rooms):
         parser.error(f"the scenes are not in {options.data}/bench")
     if options.out:
@@ -89,6 +100,8 @@ def main() -> None:
     standings = compete(rooms, options)
     report(standings, options.shrink)
     if options.out:
+        from peers.plot import plot_errors  # noqa: PLC0415  Only this needs matplotlib.
+
         plot_errors(standings, options.out / "error-against-time.png")
 
 

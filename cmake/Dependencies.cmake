@@ -11,6 +11,7 @@ find_package(TBB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive)
 pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp>=5.2)
+pkg_check_modules(blosc REQUIRED IMPORTED_TARGET blosc>=1.16)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco)
 # Its version numbers tell libjpeg-turbo from the original libjpeg, which cannot decode to RGBA.
@@ -24,4 +25,5 @@ pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
+find_path(NANOVDB_INCLUDE_DIR nanovdb/NanoVDB.h REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)

@@ -29,6 +29,7 @@ function(lambent_install_helpers prefix libraries notices)
   lambent_bundle(lambent-assimp ${prefix}${libraries} ${prefix}${notices} "")
   install(DIRECTORY src/lambent/io/usd/helper/ DESTINATION ${prefix}share/lambent/usd_helper
     FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/share/lambent/vdb_helper DESTINATION ${prefix}share/lambent)
   install(PROGRAMS scripts/install_denoiser scripts/install_usd DESTINATION ${prefix}share/lambent)
 endfunction()
 

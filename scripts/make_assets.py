@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
-"""Makes the meshes, the texture and the sky that the example scenes use."""
+"""Makes the meshes, the texture, the sky and the cloud that the example scenes use."""
 
 import argparse
 from pathlib import Path
 
-from asset_makers import formats, glass, knot, planks, sky
+from asset_makers import cloud, formats, glass, knot, planks, sky
 
 
 def main() -> None:
@@ -22,6 +22,8 @@ def main() -> None:
     (folder / "water.glb").write_bytes(formats.encode_glb("water", glass.make_water()))
     (folder / "planks.png").write_bytes(formats.encode_png(planks.make_picture()))
     (folder / "sky.hdr").write_bytes(formats.encode_hdr(sky.make_picture()))
+    grid = formats.encode_vol(cloud.SIZE, cloud.LOW, cloud.HIGH, cloud.make_densities())
+    (folder / "cloud.vol").write_bytes(grid)
 
 
 if __name__ == "__main__":

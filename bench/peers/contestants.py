@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, Protocol
+from typing import Any, ClassVar, Protocol
 
 import drjit as dr
 import mitsuba as mi
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 import lambent
 from peers import mitsuba_scene
 from peers.glb import Glb
+from peers.mitsuba_xml import XmlScene
 
 MAX_DEPTH = 64
 Size = tuple[int, int]
@@ -39,11 +40,24 @@ class Lambent:
 
     def __init__(self, file: Path, device: str, _setup: str) -> None:
         scene = lambent.load(file)
-        self._renderer = lambent.Renderer(scene, device=device, max_depth=MAX_DEPTH, filter="box")
+        depth = None if file.suffix == ".xml" else MAX_DEPTH
+        self._renderer = lambent.Renderer(scene, device=device, max_depth=depth, filter="box")
 
     def render(self, size: Size, spp: int, seed: int) -> Render:
         picture = self._renderer.render(size=size, spp=spp, seed=seed)
         return Render(picture.color, picture.statistics["render_seconds"])
+
+
+class ConvertedScene:
+    """A GLB file, as Mitsuba's plug-ins."""
+
+    def __init__(self, file: Path, sampler: str, roulette_depth: int) -> None:
+        self._glb, self._sampler = Glb(file), sampler
+        self._scene = mitsuba_scene.load_scene(self._glb, MAX_DEPTH, roulette_depth)
+
+    def prepared(self, size: Size, spp: int) -> tuple[Any, Any]:
+        """A scene and its sensor."""
+        return self._scene, mitsuba_scene.load_sensor(self._glb, size, self._sampler, spp)
 
 
 class Mitsuba:
@@ -65,14 +79,14 @@ class Mitsuba:
     def __init__(self, file: Path, device: str, setup: str) -> None:
         mi.set_variant("llvm_ad_rgb" if device == "cpu" else "cuda_ad_rgb")
         mi.set_log_level(mi.LogLevel.Error)
-        self._sampler, roulette_depth = setup.split()
-        self._glb = Glb(file)
-        self._scene = mitsuba_scene.load_scene(self._glb, MAX_DEPTH, int(roulette_depth))
+        sampler, roulette_depth = setup.split()
+        kind = XmlScene if file.suffix == ".xml" else ConvertedScene
+        self._scene = kind(file, sampler, int(roulette_depth))
 
     def render(self, size: Size, spp: int, seed: int) -> Render:
-        sensor = mitsuba_scene.load_sensor(self._glb, size, self._sampler, spp)
+        scene, sensor = self._scene.prepared(size, spp)
         with dr.scoped_set_flag(dr.JitFlag.KernelHistory):
-            color = np.array(mi.render(self._scene, sensor=sensor, seed=seed))
+            color = np.array(mi.render(scene, sensor=sensor, seed=seed, spp=spp))[..., :3]
         kernels = dr.kernel_history()
         return Render(
             color,

@@ -146,3 +146,8 @@ def encode_glb(name: str, mesh: Mesh) -> bytes:
     text = json.dumps(document, separators=(",", ":")).encode()
     chunks = _glb_chunk(b"JSON", text, b" ") + _glb_chunk(b"BIN\0", bytes(binary), b"\0")
     return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+
+
+def encode_vol(size: tuple[int, int, int], low: Vector, high: Vector, values: list[float]) -> bytes:
+    """Mitsuba's grid of one channel of floats."""
+    return struct.pack(f"<3sB5i{6 + len(values)}f", b"VOL", 3, 1, *size, 1, *low, *high, *values)

@@ -42,6 +42,7 @@ Json describe(const Scene& scene) {
             {"meshes", scene.meshes.size()},
             {"instances", scene.instances.size()},
             {"spheres", scene.spheres.size()},
+            {"volumes", scene.volumes.size()},
             {"materials", scene.materials.size()},
             {"emissive_materials", std::ranges::count_if(scene.materials, &Material::emits)},
             {"point_lights", scene.point_lights.size()},

@@ -188,6 +188,7 @@ int render_frames(AnimationJob job, const RenderOptions& options, dataset::Clust
   job.outputs = options.outputs;
   job.stats = options.stats;
   job.load = options.scene.load_options();
+  job.fps = job.load.fps;
   job.overrides = options.scene.overrides();
   job.device = options.device;
   job.memory_limit = options.memory_limit;
@@ -248,11 +249,15 @@ class RenderCommand {
             animation_ = parse_frames(text);
           }},
          {"--fps", "N", "Frames a second (default: 24)", [this](const std::string& text) {
-            if (!animation_) throw InputError("there are no --frames");
-            animation_->fps = parse_number(text, Range<double>{1e-3, 1e6});
+            const LoadOptions load = options_.scene.load_options();
+            if (!animation_ && !load.shutter && !load.tracks_flow && !writes_flow())
+              throw InputError("there are no --frames, and neither --shutter nor flow");
+            options_.scene.set_fps(parse_number(text, Range<double>{1e-3, 1e6}));
           }}});
     return options;
   }
+
+  bool writes_flow() const { return std::ranges::any_of(options_.outputs, is_flow_file); }
 
   int run() {
     const auto thread_limit = options_.limit_threads();
@@ -266,6 +271,7 @@ class RenderCommand {
       options_.outputs.push_back(options_.scene.path().filename().replace_extension(".png"));
     }
 
+    if (writes_flow()) options_.scene.settings.aov.set(Aov::flow, true);
     options_.device.turn = cluster_.turn();
     if (animation_) return render_frames(*animation_, options_, cluster_);
 

@@ -43,6 +43,9 @@ std::vector<Option> SceneOptions::declare_reading() {
       {"--variant", "NAME|INDEX", "One of a glTF or USD file's variants", store(load_.variant)},
       {"--at", "SECONDS", "Pose the model at this time in its animation",
        store(load_.time, Range<double>{0, 1e9})},
+      {"--shutter", "FRACTION",
+       "Blur what moves, over this share of a frame around that time (default: 0)",
+       store(load_.shutter, Range<double>{0, 1})},
       {"--animation", "NAME|INDEX", "The one animation to play (default: all that do not clash)",
        [this](const std::string& text) {
          load_.animation = text;
@@ -68,11 +71,11 @@ std::vector<Option> SceneOptions::declare_reading() {
 
 Scene SceneOptions::read() {
   inputs_.push_back(path_);
-  LoadOptions options = load_;
+  LoadOptions options = load_options();
   options.warn = warn;
   options.on_asset = [&](const std::filesystem::path& asset) { inputs_.push_back(asset); };
   Scene scene = load_scene(path_, options);
-  if (load_.model_up && !scene.is_model) {
+  if (load_.model_up && path_.extension() == ".json") {
     warn(R"(--model-up does not apply to a JSON scene; give its models the key "model_up")");
   }
   return scene;
@@ -131,7 +134,8 @@ std::vector<Option> RenderOptions::declare() {
   options.insert(
       options.begin() + 1,
       {{"-o,--output", "FILE",
-        "A .png, .jpg, .webp, .ppm, .exr, .pfm or .npy; may be repeated (default: SCENE's name as "
+        "A .png, .jpg, .webp, .ppm, .exr, .pfm, .npy or .flo; may be repeated (default: SCENE's "
+        "name as "
         ".png)",
         [this](const std::string& text) { outputs.emplace_back(text); }},
        {"--stats", "FILE", "Write counts and times as JSON", store(stats)},

@@ -20,7 +20,12 @@ class SceneOptions : public Overrides {
   std::vector<Option> declare();
 
   const std::filesystem::path& path() const { return path_; }
-  const LoadOptions& load_options() const { return load_; }
+  LoadOptions load_options() const {
+    LoadOptions options = load_;
+    options.tracks_flow = settings.aov.has_flow();
+    return options;
+  }
+  void set_fps(double fps) { load_.fps = fps; }
   const Overrides& overrides() const { return *this; }
 
   /// The scene as its file has it.

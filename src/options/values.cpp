@@ -51,7 +51,7 @@ AovSet parse_aovs(std::string_view text) {
   AovSet aovs;
   for (const std::string_view name : split(text, ",")) {
     if (name == "all") {
-      for (size_t i = 0; i < aov_names.size(); ++i) aovs.set(static_cast<Aov>(i), true);
+      for (const Aov aov : AovSet::all_of_one_pose().members()) aovs.set(aov, true);
     } else if (name != "none") {
       aovs.set(static_cast<Aov>(find_name("AOV", name, aov_names)), true);
     }

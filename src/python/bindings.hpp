@@ -176,6 +176,7 @@ nb::dict python_arrays_of_one(const ViewArrays& view);
 
 void bind_scene(nb::module_& module, nb::class_<SharedScene>& scene_class);
 void bind_meshes(nb::class_<SharedScene>& scene_class);
+void bind_volumes(nb::class_<SharedScene>& scene_class);
 void bind_lights(nb::module_& module, nb::class_<SharedScene>& scene_class);
 void bind_parts(nb::module_& module, nb::class_<SharedScene>& scene_class);
 void bind_dlpack(nb::module_& module);

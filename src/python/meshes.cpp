@@ -44,6 +44,7 @@ PartId set_mesh(SharedScene& shared, std::optional<PartId> id, const std::string
     assign_rows(mesh.colors, colors);
     if (!mesh.triangles.empty()) mesh.point_radius = 0;
     if (positions || triangles || normals || uvs) mesh.tangents.clear();
+    if (positions || triangles || normals) mesh.motion.reset();
     if (mesh.second_uvs.size() != mesh.positions.size()) mesh.second_uvs.clear();
     const bool needs_material = !id && !material_id;
     auto material = needs_material ? static_cast<uint32_t>(scene.materials.size()) : mesh.material;

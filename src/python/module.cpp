@@ -31,6 +31,7 @@ NB_MODULE(_native, module) {
   nb::class_<SharedScene> scene_class(module, "Scene");
   bind_scene(module, scene_class);
   bind_meshes(scene_class);
+  bind_volumes(scene_class);
   bind_lights(module, scene_class);
   bind_parts(module, scene_class);
   bind_dlpack(module);

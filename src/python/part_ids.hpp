@@ -11,10 +11,18 @@ namespace lambent::python {
 
 using PartId = uint64_t;
 
-enum class PartList : uint8_t { materials, meshes, instances, spheres, point_lights, suns };
-inline constexpr std::array part_lists{PartList::materials,    PartList::meshes,
-                                       PartList::instances,    PartList::spheres,
-                                       PartList::point_lights, PartList::suns};
+enum class PartList : uint8_t {
+  materials,
+  meshes,
+  instances,
+  spheres,
+  point_lights,
+  suns,
+  volumes
+};
+inline constexpr std::array part_lists{
+    PartList::materials,    PartList::meshes, PartList::instances, PartList::spheres,
+    PartList::point_lights, PartList::suns,   PartList::volumes};
 
 /// One value for each list.
 template <class T>
@@ -33,6 +41,7 @@ auto visit_list(AnyScene& scene, PartList list, const Use& use) {
     case PartList::instances: return use(scene.instances);
     case PartList::spheres: return use(scene.spheres);
     case PartList::point_lights: return use(scene.point_lights);
+    case PartList::volumes: return use(scene.volumes);
     case PartList::suns: break;
   }
   return use(scene.distant_lights);

@@ -31,7 +31,7 @@ nb::str part_name(SharedScene& shared, PartList list, PartId id) {
 
 std::map<std::string, Value> part_values(SharedScene& shared, PartList list, PartId id) {
   return read_part(shared, list, id, []<class Part>(const Part& part) {
-    if constexpr (is_one_of<Part, Mesh, Instance>) {
+    if constexpr (is_one_of<Part, Mesh, Instance, GridVolume>) {
       return values_of({});
     } else {
       Part copy = part;
@@ -118,7 +118,8 @@ void bind_parts(nb::module_& module, nb::class_<SharedScene>& scene_class) {
       .value("instances", PartList::instances)
       .value("spheres", PartList::spheres)
       .value("point_lights", PartList::point_lights)
-      .value("suns", PartList::suns);
+      .value("suns", PartList::suns)
+      .value("volumes", PartList::volumes);
   scene_class.def("ids", ids_in)
       .def("index_of",
            [](SharedScene& self, PartList list, PartId id) {

@@ -111,6 +111,7 @@ nb::tuple load(const std::variant<ModelBytes, std::filesystem::path>& source,
                const std::optional<std::string>& scene, const std::optional<std::string>& variant,
                bool allow_missing_textures, const std::optional<std::filesystem::path>& asset_root,
                const std::optional<std::string>& model_up, std::optional<double> point_size,
+               std::optional<double> shutter, std::optional<double> fps,
                std::shared_ptr<LoadCache> cache) {
   if (at && !(*at >= 0 && *at <= 1e9)) throw InputError("at: expected a number from 0 to 1e9");
   std::vector<std::string> warnings;
@@ -122,7 +123,10 @@ nb::tuple load(const std::variant<ModelBytes, std::filesystem::path>& source,
                       .scene = scene,
                       .variant = variant,
                       .cache = std::move(cache),
-                      .point_size = point_size};
+                      .point_size = point_size,
+                      .shutter = shutter,
+                      .tracks_flow = fps.has_value(),
+                      .fps = fps.value_or(LoadOptions{}.fps)};
   if (model_up) {
     options.model_up = static_cast<UpAxis>(find_name("model_up", *model_up, up_axis_names));
   }
@@ -175,7 +179,7 @@ void bind_scene(nb::module_& module, nb::class_<SharedScene>& scene_class) {
   nb::class_<LoadCache>(module, "LoadCache").def(nb::init());
   module.def("load", load, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(),
              nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(),
-             nb::arg().none());
+             nb::arg().none(), nb::arg().none(), nb::arg().none());
   scene_class.def(nb::init())
       .def("copy",
            [](Self self) {

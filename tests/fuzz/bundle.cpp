@@ -60,6 +60,29 @@ std::string zip_of(std::string_view bundle) {
   return zip.substr(0, size);
 }
 
+std::string with_zeros_packed(std::string_view bytes) {
+  std::string packed;
+  while (!bytes.empty()) {
+    const auto zeros = static_cast<uint16_t>(
+        std::min({bytes.find_first_not_of('\0'), bytes.size(), size_t{UINT16_MAX}}));
+    packed += bytes[0];
+    if (zeros > 0) packed += raw_bytes(std::array{zeros});
+    bytes.remove_prefix(std::max<size_t>(zeros, 1));
+  }
+  return packed;
+}
+
+std::string with_zeros_expanded(std::string_view packed) {
+  std::string bytes;
+  for (size_t i = 0; i < packed.size() && bytes.size() < 1 << 22; ++i) {
+    const bool is_run = packed[i] == 0 && i + 2 < packed.size();
+    const auto byte = [&](size_t at) { return static_cast<uint8_t>(packed[at]); };
+    bytes.append(is_run ? byte(i + 1) | byte(i + 2) << 8 : 1, packed[i]);
+    if (is_run) i += 2;
+  }
+  return bytes;
+}
+
 std::string make_glb(std::string json, std::string binary) {
   const std::string chunks =
       glb_chunk("JSON", std::move(json), ' ') + glb_chunk({"BIN\0", 4}, std::move(binary), '\0');

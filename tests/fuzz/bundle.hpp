@@ -21,6 +21,10 @@ void unpack(std::string_view bundle, const std::filesystem::path& path);
 /// A ZIP archive of the side files. Mutating one directly would only break its checksums.
 std::string zip_of(std::string_view bundle);
 
+/// For files that are mostly zeros. A run of them becomes one, and its length in two bytes.
+std::string with_zeros_packed(std::string_view bytes);
+std::string with_zeros_expanded(std::string_view packed);
+
 std::string make_glb(std::string json, std::string binary);
 
 template <class Values>

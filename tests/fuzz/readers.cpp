@@ -10,6 +10,7 @@
 #include "fuzz/seeds.hpp"
 #include "lambent/io/assimp/helper/fbx_document.hpp"
 #include "lambent/io/load_scene.hpp"
+#include "lambent/io/mesh/words.hpp"
 #include "lambent/io/source_file.hpp"
 #include "lambent/scene/validate.hpp"
 
@@ -37,6 +38,8 @@ LoadOptions options_for(std::string_view bundle, const fs::path& folder) {
   options.allow_missing_textures = bundle.size() % 2 == 1;
   if (bundle.size() % 5 != 0) options.time = 0.4 * static_cast<double>(bundle.size() % 5 - 1);
   if (bundle.size() % 3 == 0) options.variant = "0";
+  if (bundle.size() % 7 == 0) options.shutter = 1;
+  options.tracks_flow = bundle.size() % 14 < 2;
   return options;
 }
 
@@ -56,7 +59,16 @@ void read_scene(std::string_view bundle, const fs::path& path) {
 }
 
 void read_archive(std::string_view bundle, const fs::path& path) {
+  // The importers are programs of their own.
+  for (const char* extension : {".dae", ".fbx", ".usd", ".vdb"}) {
+    if (in_lower_case(bundle).find(extension) != std::string::npos) return;
+  }
   std::ofstream(path, std::ios::binary) << zip_of(bundle);
+  load_and_check(bundle, path);
+}
+
+void read_sparse(std::string_view bundle, const fs::path& path) {
+  std::ofstream(path, std::ios::binary) << with_zeros_expanded(bundle);
   load_and_check(bundle, path);
 }
 
@@ -82,6 +94,10 @@ constexpr std::array all_readers{Reader{"stl", stl_seeds, read_scene},
                                  Reader{"3mf", three_mf_seeds, read_archive},
                                  Reader{"zip", zip_seeds, read_archive},
                                  Reader{"fbx", fbx_seeds, read_fbx},
+                                 Reader{"pbrt", pbrt_seeds, read_scene},
+                                 Reader{"xml", mitsuba_seeds, read_scene},
+                                 Reader{"vol", vol_seeds, read_scene},
+                                 Reader{"nvdb", nanovdb_seeds, read_sparse},
                                  Reader{"gltf", gltf_seeds, read_scene},
                                  Reader{"ply", ply_seeds, read_scene},
                                  Reader{"obj", obj_seeds, read_scene},

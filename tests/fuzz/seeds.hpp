@@ -13,6 +13,10 @@ std::vector<std::string> json_seeds();
 std::vector<std::string> stl_seeds();
 std::vector<std::string> off_seeds();
 std::vector<std::string> fbx_seeds();
+std::vector<std::string> pbrt_seeds();
+std::vector<std::string> mitsuba_seeds();
+std::vector<std::string> vol_seeds();
+std::vector<std::string> nanovdb_seeds();  ///< With their zeros packed.
 // These are only side files, which become the members of an archive.
 std::vector<std::string> three_mf_seeds();
 std::vector<std::string> zip_seeds();

@@ -24,7 +24,7 @@ kernel::EnvironmentValue look(const BakedScene& baked, const kernel::Ray& ray) {
   }
   const kernel::SurfacePoint point = baked.locate(ray, hit);
   return {view.appearance.materials[point.material].emission.value,
-          view.lights.pdf<all_features>({}, ray.origin, point)};
+          view.lights.pdf<all_features>(view.geometry, {}, ray.origin, point)};
 }
 
 bool arrives(const BakedScene& baked, Vec3 from, const LightSample& light) {

@@ -123,23 +123,44 @@ class Model:
     def moving_to(self, position: Sequence[float]) -> "Model":
         """The last node goes there in one second."""
         start = self.root["nodes"][-1].get("translation", [0, 0, 0])
-        sampler = {
-            "input": self._accessor([0, 1], "SCALAR"),
-            "output": self._accessor([start, position], "VEC3"),
+        return self.keyed("translation", [start, position])
+
+    def keyed(self, path: str, values: ArrayLike) -> "Model":
+        """A property of the last node goes from the first value to the second in one second."""
+        return self._animated({"node": len(self.root["nodes"]) - 1, "path": path}, values)
+
+    def morphing_by(self, offsets: Faces) -> "Model":
+        """The last mesh's vertices move so far in one second."""
+        target = {"POSITION": self._accessor(offsets, "VEC3")}
+        self.root["meshes"][-1]["primitives"][0]["targets"] = [target]
+        return self.keyed("weights", [0, 1])
+
+    def skinned(self, weights: ArrayLike) -> "Model":
+        """Adds two joints. The last mesh's vertices follow the second by these weights."""
+        second = np.ravel(weights)
+        shares = np.column_stack([1 - second, second, 0 * second, 0 * second])
+        joints = self._accessor(np.full(len(second), np.frombuffer(b"\0\1\0\0", "<f4")), "SCALAR")
+        described = self.root["accessors"][joints]
+        self.root["accessors"][joints] = {"componentType": 5121, "type": "VEC4"} | {
+            key: described[key] for key in ("count", "bufferView")
         }
-        target = {"node": len(self.root["nodes"]) - 1, "path": "translation"}
-        channel = {"sampler": 0, "target": target}
-        self._append("animations", {"samplers": [sampler], "channels": [channel]})
+        attributes = self.root["meshes"][-1]["primitives"][0]["attributes"]
+        attributes |= {"JOINTS_0": joints, "WEIGHTS_0": self._accessor(shares, "VEC4")}
+        node = self.root["nodes"][-1]
+        node["skin"] = self._append("skins", {"joints": [self._append("nodes", {}) for _ in "ab"]})
         return self
 
     def animating(self, pointer: str, values: ArrayLike) -> "Model":
         """The property goes from the first value to the second in one second."""
+        target = {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}}
+        return self._animated(target, values)
+
+    def _animated(self, target: Json, values: ArrayLike) -> "Model":
         kind = f"VEC{np.shape(values)[1]}" if np.ndim(values) == 2 else "SCALAR"
         sampler = {
             "input": self._accessor([0, 1], "SCALAR"),
             "output": self._accessor(values, kind),
         }
-        target = {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}}
         self._append(
             "animations", {"samplers": [sampler], "channels": [{"sampler": 0, "target": target}]}
         )

@@ -20,6 +20,8 @@ lambent_test(hard_light
   SOURCES caustics_test.cpp guiding_test.cpp
   LIBRARIES lambent_test_reference TBB::tbb)
 
+lambent_test(grids SOURCES grids_test.cpp LIBRARIES lambent_test_rendering)
+
 lambent_test(long_render
   SOURCES checkpoint_test.cpp complete_test.cpp fingerprint_test.cpp inspection_test.cpp
           memory_plan_test.cpp schedule_test.cpp view_lighting_test.cpp views_test.cpp

@@ -22,6 +22,7 @@ Reference reference_of(const std::string& name) {
 
 void brighten_lights(Scene& scene, float factor) {
   for (Material& material : scene.materials) material.emission.value *= factor;
+  for (DistantLight& light : scene.distant_lights) light.irradiance *= factor;
   if (scene.environment) scene.environment->strength *= factor;
 }
 

@@ -16,8 +16,9 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/albedo_tables.cpp PROPER
 
 lambent_layer(bake
   SOURCES array.cpp balls.cpp camera.cpp coincident_faces.cpp distributions.cpp enclosure.cpp environment.cpp
-          geometry.cpp guiding_cells.cpp identities.cpp light_tree.cpp lights.cpp materials.cpp pick.cpp
-          rounding_error.cpp sky.cpp view_lighting.cpp bvh/binary_bvh.cpp bvh/build_plan.cpp bvh/bvh8.cpp
+          geometry.cpp guiding_cells.cpp identities.cpp light_tree.cpp lights.cpp materials.cpp
+          motion.cpp pick.cpp rounding_error.cpp sky.cpp view_lighting.cpp volumes.cpp
+          bvh/binary_bvh.cpp bvh/build_plan.cpp bvh/bvh8.cpp
           bvh/collapse.cpp bvh/primitive_list.cpp bvh/reinsertion.cpp bvh/splits.cpp bvh/top_levels.cpp
           tables/sobol_table.cpp
   APART ${CMAKE_CURRENT_BINARY_DIR}/albedo_tables.cpp  # The linter runs without it.

@@ -315,7 +315,8 @@ std::vector<bool> find_duplicate_instances(const Scene& scene) {
   const BulkArray<uint32_t> firsts = first_of_equals(
       all.size(), [&](uint32_t i) { return scramble(hash_of(all[i].transform) + all[i].mesh); },
       [&](uint32_t a, uint32_t b) {
-        return all[a].mesh == all[b].mesh && all[a].transform == all[b].transform;
+        return all[a].mesh == all[b].mesh && all[a].transform == all[b].transform &&
+               all[a].motion == all[b].motion;
       });
   std::vector<bool> is_duplicate(all.size());
   for (size_t i = 0; i < all.size(); ++i) is_duplicate[i] = firsts[i] != i;

@@ -11,6 +11,7 @@
 #include "lambent/bake/bvh/bvh8.hpp"
 #include "lambent/bake/coincident_faces.hpp"
 #include "lambent/bake/materials.hpp"
+#include "lambent/bake/motion.hpp"
 #include "lambent/base/names.hpp"
 #include "lambent/base/stopwatch.hpp"
 #include "lambent/scene/extent.hpp"
@@ -51,13 +52,6 @@ void check_within_limit(const Bounds& bounds, const std::string& name) {
   }
 }
 
-/// The transform from an instance's object space to the kernel's world.
-Transform to_world(const Instance& instance, const Geometry& geometry) {
-  Transform transform = instance.transform;
-  transform.origin = transform.origin - geometry.origin.position;
-  return transform;
-}
-
 /// The instance's mesh must have a BLAS.
 Placement place_instance(const Instance& instance, Geometry& geometry, PrimitiveList& tlas) {
   const Blas& mesh = *geometry.blas[instance.mesh];
@@ -70,7 +64,19 @@ Placement place_instance(const Instance& instance, Geometry& geometry, Primitive
   // Rays are intersected in object space, so the box must allow for the transform's rounding errors
   // and for the faces' tolerances.
   const Bounds local = widened(mesh.bounds, 96 * unit_roundoff);
-  const WorldBounds box = transform.bounds({to_double(local.low), to_double(local.high)});
+  WorldBounds box = transform.bounds({to_double(local.low), to_double(local.high)});
+  if (kernel::has(geometry.features, feature::motion)) {
+    kernel::InstanceMotion motion{next_index(geometry.arrays.transform_keys), 0, mesh.first_slice,
+                                  mesh.slices};
+    if (is_blurred(instance.motion)) {
+      motion.segments = instance.motion->segments();
+      for (const Transform& key : instance.motion->keys) {
+        geometry.arrays.transform_keys.push_back(to_affine(transform * key));
+        box.extend((transform * key).bounds({to_double(local.low), to_double(local.high)}));
+      }
+    }
+    geometry.arrays.instance_motions.push_back(motion);
+  }
   Bounds bounds{to_float(box.low), to_float(box.high)};
   check_within_limit(bounds, instance.name);
   if (!bounds.empty()) {
@@ -183,6 +189,9 @@ class GeometryBaker {
   Geometry bake(uint64_t copy_budget) && {
     const std::vector<bool> is_duplicate = find_duplicate_instances(scene_);
     const std::vector<bool> instanced = choose_instanced_meshes(scene_, is_duplicate, copy_budget);
+    if (std::ranges::any_of(scene_.instances,
+                            [&](const Instance& each) { return is_blurred(each, scene_); }))
+      baked_.features |= feature::motion;
     for (const Instance& instance : scene_.instances) {
       const Transform transform = to_world(instance, baked_);
       // Only an instance can stretch spheres.
@@ -190,7 +199,8 @@ class GeometryBaker {
           scene_.meshes[instance.mesh].point_count() > 0 && !transform.scales_evenly();
       if (is_duplicate[baked_.placements.size()]) {
         baked_.placements.push_back({kernel::no_index});
-      } else if ((instanced[instance.mesh] || stretches_points) && is_well_conditioned(transform)) {
+      } else if ((instanced[instance.mesh] || stretches_points || is_blurred(instance, scene_)) &&
+                 is_well_conditioned(transform)) {
         add_blas(instance.mesh);
         baked_.placements.push_back(place_instance(instance, baked_, primitive_lists_[0]));
       } else {
@@ -202,6 +212,7 @@ class GeometryBaker {
     for (const Sphere& sphere : scene_.spheres)
       place_sphere(sphere, add_sphere(sphere), baked_, primitive_lists_[0]);
     build_bvhs();
+    add_displacements(scene_, baked_);
     return std::move(baked_);
   }
 
@@ -299,7 +310,18 @@ class GeometryBaker {
     // Until `build_bvhs`, `root` holds the index of the primitive list.
     const uint32_t bvh = next_index(primitive_lists_);
     const AddedMesh added = add_mesh(scene_.meshes[mesh], {}, primitive_lists_.emplace_back());
-    baked_.blas[mesh] = {added.shape, added.bounds, bvh};
+    Blas& blas = baked_.blas[mesh].emplace(Blas{added.shape, added.bounds, bvh, bvh});
+    const Mesh& source = scene_.meshes[mesh];
+    if (!kernel::has(baked_.features, feature::motion) || !is_blurred(source.motion) ||
+        source.face_count() == 0)
+      return;
+    primitive_lists_.pop_back();
+    for (PrimitiveList& slice : add_deformation(source, added.shape, baked_)) {
+      blas.bounds.extend(slice.bounds());
+      primitive_lists_.push_back(std::move(slice));
+    }
+    blas.slices = next_index(primitive_lists_) - bvh;
+    check_within_limit(blas.bounds, source.name);
   }
 
   uint32_t add_sphere(const Sphere& sphere) {
@@ -346,6 +368,9 @@ class GeometryBaker {
     }
     for (kernel::InstanceRecord& instance : arrays().instances)
       instance.root = roots[instance.root];
+    if (!kernel::has(baked_.features, feature::motion)) return;
+    arrays().roots.assign(roots.begin(), roots.end());
+    arrays().deformations.resize(arrays().shapes.size(), {});
   }
 
   const Scene& scene_;
@@ -356,6 +381,16 @@ class GeometryBaker {
 };
 
 }  // namespace
+
+kernel::Affine to_affine(const Transform& transform) {
+  return {linear_part(transform), to_float(transform.origin)};
+}
+
+Transform to_world(const Instance& instance, const Geometry& geometry) {
+  Transform transform = instance.transform;
+  transform.origin = transform.origin - geometry.origin.position;
+  return transform;
+}
 
 uint32_t Geometry::flags_of_face(uint32_t face) const {
   const uint32_t own = flags[arrays.faces[face].shape];
@@ -391,7 +426,10 @@ bool tag_primitives(Geometry& geometry, std::span<const Material> materials) {
   std::vector<uint32_t> flags;
   std::vector<ShadingGroup> groups;
   for (const kernel::ShapeRecord& shape : arrays.shapes) {
-    flags.push_back(flags_of_shape(materials[shape.material], shape));
+    const bool deforms =
+        !arrays.deformations.empty() && arrays.deformations[flags.size()].segments > 0;
+    flags.push_back(flags_of_shape(materials[shape.material], shape) |
+                    (deforms ? Traits::deforms : 0));
     groups.push_back(shading_group_of(materials[shape.material]));
   }
   if (flags == geometry.flags && groups == geometry.shading_groups) return false;

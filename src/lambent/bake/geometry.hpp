@@ -32,6 +32,7 @@ struct Blas {
   uint32_t shape;
   Bounds bounds;
   uint32_t root;
+  uint32_t first_slice = 0, slices = 1;  ///< In the array of roots, if it deforms.
 };
 
 /// How a face coincides with others. Twins are two faces or patches that lie back to back.
@@ -72,6 +73,10 @@ struct Geometry {
   uint32_t flags_of_face(uint32_t face) const;
 };
 
+kernel::Affine to_affine(const Transform& transform);
+/// The transform from an instance's object space to the kernel's world.
+Transform to_world(const Instance& instance, const Geometry& geometry);
+
 /// One level of BVH is faster than two, so repeated meshes are copied until the copies come to
 /// this many triangles. A mesh that is used once is never an instance.
 inline constexpr uint64_t default_copy_budget = 1 << 18;
@@ -83,8 +88,8 @@ inline constexpr double coordinate_limit = 1e12;
 Geometry bake_geometry(const Scene& scene, const BuildContext& context = {},
                        uint64_t copy_budget = default_copy_budget);
 
-/// Gives every mesh a BLAS, which is slower to trace but lets objects move. The TLAS is empty until
-/// `move_objects` is called.
+/// Gives every mesh a BLAS, which is slower to trace but lets objects move. Nothing is blurred. The
+/// TLAS is empty until `move_objects` is called.
 Geometry bake_movable_geometry(const Scene& scene);
 /// Puts instances and spheres where the scene has them now, and rebuilds only the TLAS. Instances
 /// that are squashed flat are left out.

@@ -110,10 +110,12 @@ class LightBaker {
                                                               mesh.triangles[face - first_face]);
       const Bounds bounds{min(vertex(0), min(vertex(1), vertex(2))),
                           max(vertex(0), max(vertex(1), vertex(2)))};
-      arrays_.area_lights.push_back(light);
       const bool shines_both_ways = material.double_sided && !light.is_twin;
-      add(bounds, {triangle.normal, shines_both_ways ? pi : 0}, intensity,
+      light.moves = moves(placement);
+      add(bounds, {triangle.normal, shines_both_ways || light.moves ? pi : 0}, intensity,
           shines_both_ways ? 2 * pi : pi);
+      if (light.moves) triangle = own_triangle(mesh, face);
+      arrays_.area_lights.push_back(light);
     }
     lamps_ += count_connected_parts(mesh);
   }
@@ -184,6 +186,19 @@ class LightBaker {
   }
 
  private:
+  bool moves(Placement placement) const {
+    const kernel::GeometryArrays<BulkArray>& arrays = geometry_.arrays;
+    return placement.instance != kernel::no_index && !arrays.instance_motions.empty() &&
+           (arrays.instance_motions[placement.instance].segments > 0 ||
+            arrays.deformations[placement.shape].segments > 0);
+  }
+
+  kernel::TriangleLight own_triangle(const Mesh& mesh, uint32_t face) const {
+    const auto [a, b, c] = geometry_.arrays.faces[face].vertices;
+    return {mesh.positions[a], mesh.positions[b] - mesh.positions[a],
+            mesh.positions[c] - mesh.positions[a]};
+  }
+
   bool begin_object(uint32_t object, uint32_t material, size_t face_count) {
     if (!materials_[material].emits()) return false;
     features_ |= kernel::feature::area_lights;

@@ -186,8 +186,7 @@ class MaterialBaker {
     }
     if (dispersion > 0 || !is_black(medium.scattering)) baked_.features |= feature::volumes;
     if (!is_black(medium.scattering)) {
-      // Nearer to 1, the lobe is narrower than floats resolve.
-      phases_[next_index(baked_.arrays.media)] = {clamp(medium.anisotropy, -0.995f, 0.995f)};
+      phases_[next_index(baked_.arrays.media)] = phase_of(medium.anisotropy);
     }
     baked_.arrays.media.push_back({medium.absorption, ior, medium.scattering, dispersion});
     return static_cast<uint16_t>(baked_.arrays.media.size() - 1);

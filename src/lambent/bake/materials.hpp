@@ -5,6 +5,7 @@
 
 #include "lambent/bake/array.hpp"
 #include "lambent/kernel/materials/material.hpp"
+#include "lambent/kernel/media/grid.hpp"
 #include "lambent/scene/scene.hpp"
 
 namespace lambent::bake {
@@ -36,7 +37,11 @@ struct Materials {
   std::vector<std::shared_ptr<const TextureImage>> bitmaps;
   std::vector<TextureSource> textures;
   kernel::Features features = 0;
+  kernel::GridArrays<Array> grids;
 };
+
+/// Nearer to 1, the lobe would be narrower than floats resolve.
+inline kernel::Phase phase_of(float anisotropy) { return {clamp(anisotropy, -0.995f, 0.995f)}; }
 
 /// Whether any part of it is a pane: smooth, thin-walled glass, which light passes undeflected.
 bool is_pane(const Material& material);

@@ -25,10 +25,10 @@ bool have_same_shapes(const Scene& a, const Scene& b) {
   const auto same_mesh = [](const Mesh& x, const Mesh& y) {
     return x.positions == y.positions && x.normals == y.normals && x.tangents == y.tangents &&
            x.uvs == y.uvs && x.colors == y.colors && x.triangles == y.triangles &&
-           x.point_radius == y.point_radius;
+           x.point_radius == y.point_radius && x.motion == y.motion;
   };
   const auto same_place = [](const Instance& x, const Instance& y) {
-    return x.mesh == y.mesh && x.transform == y.transform;
+    return x.mesh == y.mesh && x.transform == y.transform && x.motion == y.motion;
   };
   return std::ranges::equal(a.instances, b.instances, same_place) &&
          std::ranges::equal(a.meshes, b.meshes, same_mesh);
@@ -50,6 +50,8 @@ class Poser {
         overrides_(job.overrides),
         load_(job.load),
         start_(load_.time.value_or(0)),
+        shutter_(std::exchange(load_.shutter, 0.0)),
+        tracks_flow_(std::exchange(load_.tracks_flow, false) || overrides_.settings.aov.has_flow()),
         inputs_{file_},
         build_(std::move(build)) {
     build_.overlaps_rendering = job.last_frame > job.first_frame;
@@ -58,6 +60,7 @@ class Poser {
       inputs_.push_back(map->file);
       if (!map->image) overrides_.environment = load_environment_map(map->file);
     }
+    load_.fps = job.fps;
     load_.cache = std::make_shared<LoadCache>();
     load_.warn = callbacks.sink(Severity::warning);
     load_.on_asset = [&](const fs::path& asset) { inputs_.push_back(asset); };
@@ -80,7 +83,11 @@ class Poser {
 
   /// With the overrides applied.
   Scene scene_at(double seconds) {
-    Scene scene = load_at(start_ + seconds);
+    LoadOptions moving = load_;
+    moving.time = start_ + seconds;
+    moving.shutter = shutter_;
+    moving.tracks_flow = tracks_flow_;
+    Scene scene = load_scene(file_, moving);
     overrides_.apply(scene, decisions_);
     return scene;
   }
@@ -158,6 +165,9 @@ class Poser {
   Overrides overrides_;
   LoadOptions load_;
   double start_;
+  // Poses that are only measured are loaded without these.
+  std::optional<double> shutter_;
+  bool tracks_flow_;
   std::vector<fs::path> inputs_;
   bake::BuildContext build_;
   Decisions decisions_;

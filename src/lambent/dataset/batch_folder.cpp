@@ -238,7 +238,8 @@ void BatchFolder::keep_first_paths(std::vector<BatchModel>& models) const {
   if (first_paths.empty()) return;
   for (BatchModel* model : unknown) {
     if (const auto first = first_paths.find(real(model->file)); first != first_paths.end()) {
-      *model = file_.names.named({first->second, model->collection});
+      *model = file_.names.named(
+          {.file = first->second, .collection = model->collection, .is_named = model->is_named});
     }
   }
 }

@@ -30,6 +30,15 @@ struct Entry {
   fs::path path, real;
 };
 
+/// A file that cannot be read counts, so that its failure is reported.
+bool is_to_be_rendered(const fs::path& file, const fs::path& name) {
+  try {
+    return is_model(name, [&](size_t count) { return read_file(file, count); });
+  } catch (const InputError&) {
+    return true;
+  }
+}
+
 /// All that is in a folder, at any depth. A folder of models has other JSON files, so a scene
 /// counts only if it is named.
 class FolderSearch {
@@ -91,7 +100,7 @@ class FolderSearch {
                                 fs::exists(entry.real.parent_path() / record_name, absent)) {
       return;
     }
-    if (is_model_file(name)) {
+    if (is_to_be_rendered(entry.real, name)) {
       findings_.push_back({std::move(entry)});
     } else if (const std::optional<std::string> refusal = refusal_of_format(name)) {
       findings_.push_back({std::move(entry), ModelStatus::skipped, *refusal});
@@ -117,7 +126,7 @@ class ModelFinder {
                (extension == ".txt" || extension == ".lst") && !fs::is_directory(input, error)) {
       add_list(input.string(), read_file(input), input.parent_path());
     } else {
-      add_file_or_folder(input);
+      add_file_or_folder(input, /*is_named=*/true);
     }
   }
 
@@ -135,12 +144,12 @@ class ModelFinder {
     for (std::string_view rest = without_byte_order_mark(text); !rest.empty();) {
       const std::string_view line = trimmed(take_line(rest));
       if (!line.empty() && line != "#" && !line.starts_with("# ")) {
-        add_file_or_folder(folder / unquoted(line));
+        add_file_or_folder(folder / unquoted(line), /*is_named=*/false);
       }
     }
   }
 
-  void add_file_or_folder(const fs::path& path) {
+  void add_file_or_folder(const fs::path& path, bool is_named) {
     if (path.empty()) throw InputError("the name of a model is empty");
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
@@ -149,7 +158,7 @@ class ModelFinder {
     const fs::path real = fs::weakly_canonical(whole.parent_path(), error) / whole.filename();
     const fs::path& file = error ? whole : real;
     if (fs::exists(status)) extend_common_folder(file.parent_path());
-    if (known_.insert(file).second) inputs_.models.push_back({file});
+    if (known_.insert(file).second) inputs_.models.push_back({.file = file, .is_named = is_named});
   }
 
   void add_folder(const fs::path& path) {

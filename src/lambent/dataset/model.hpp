@@ -39,6 +39,8 @@ struct BatchModel {
   std::string folder{};  ///< For `sha256`, the id stands in until the file has been hashed.
   std::optional<FileStamp> hashed_stamp{};  ///< Of the file, when it gave that SHA-256.
 
+  bool is_named = false;  ///< Whether it is an input itself, and was not in a folder or a list.
+
   /// The name that its random numbers follow from.
   const std::string& seed_name() const { return naming == FolderNaming::path ? key : folder; }
 };
@@ -79,7 +81,7 @@ struct ModelOutcome {
 // are not UTF-8.
 using Json = nlohmann::json;
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BatchModel, file, collection, key, id, naming, folder,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BatchModel, file, collection, is_named, key, id, naming, folder,
                                    hashed_stamp)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelReport, model, status, error, warnings, notes, tar)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelOutcome, report, pictures, was_complete, may_succeed_alone,

@@ -33,10 +33,11 @@ Camera first_camera(const Scene& scene, const Overrides& given) {
 
 Camera overridden(Camera camera, const Overrides& given) {
   if (given.look_from || given.look_at) {
-    // The file's roll, focus and clipping belong to the file's view.
+    // The file's roll, focus, clipping and motion belong to the file's view.
     camera.unclip();
     camera.up = {0, 1, 0};
     camera.focus_distance.reset();
+    camera.motion.reset();
   }
   camera.look_from = given.look_from.value_or(camera.look_from);
   camera.look_at = given.look_at.value_or(camera.look_at);

@@ -58,6 +58,7 @@ bool have_same_contents(const Sources& a, const Sources& b) {
 
 LoadOptions options_for(const BatchModel& model, LoadOptions options) {
   if (!model.collection.empty()) options.collection = model.collection;
+  options.is_named = model.is_named;
   return options;
 }
 

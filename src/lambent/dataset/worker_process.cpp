@@ -44,8 +44,8 @@ auto fields_for_worker(auto& job) {
   auto& device = job.device;
   return std::tie(job.out, job.memory_limit, load.allow_missing_textures, load.asset_root,
                   load.time, load.animation, load.scene, load.variant, load.model_up,
-                  load.point_size, load.collection, device.kind, device.gpu, device.threads,
-                  device.more_gpus, device.all_gpus, device.turn);
+                  load.point_size, load.shutter, load.fps, load.collection, device.kind, device.gpu,
+                  device.threads, device.more_gpus, device.all_gpus, device.turn);
 }
 
 Json pack_job(const BatchJob& job) {

@@ -1,3 +1,3 @@
 lambent_layer(geometry
-  SOURCES deformation.cpp mesh_editing.cpp point_clouds.cpp tangents.cpp triangulation.cpp
+  SOURCES deformation.cpp mesh_editing.cpp point_clouds.cpp tangents.cpp tracks.cpp triangulation.cpp
   PUBLIC lambent_scene)

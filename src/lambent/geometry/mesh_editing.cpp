@@ -64,6 +64,17 @@ template void set_from_corners(Mesh&, std::vector<Vec2> Mesh::*, const std::vect
 template void set_from_corners(Mesh&, std::vector<Vec3> Mesh::*, const std::vector<Vec3>&);
 template void set_from_corners(Mesh&, std::vector<Vec4> Mesh::*, const std::vector<Vec4>&);
 
+MeshPose renumbered(const MeshPose& pose, std::span<const Triangle> triangles, const Mesh& mesh) {
+  MeshPose result{mesh.positions, mesh.normals};
+  for (size_t corner = 0; corner < 3 * triangles.size(); ++corner) {
+    const uint32_t from = triangles[corner / 3][corner % 3];
+    const uint32_t to = mesh.triangles[corner / 3][corner % 3];
+    result.positions[to] = pose.positions[from];
+    if (!result.normals.empty() && !pose.normals.empty()) result.normals[to] = pose.normals[from];
+  }
+  return result;
+}
+
 std::vector<Mesh> split_mesh(const Mesh& whole, std::span<const uint32_t> part_of_triangle,
                              size_t part_count) {
   std::vector<Mesh> parts(part_count);

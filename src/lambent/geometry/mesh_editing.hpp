@@ -13,6 +13,10 @@ namespace lambent {
 template <class T>
 void set_from_corners(Mesh& mesh, std::vector<T> Mesh::*attribute, const std::vector<T>& corners);
 
+/// A pose whose vertices are numbered as in `triangles`, with the numbers that `mesh` has at the
+/// same corners. It must have as many triangles.
+MeshPose renumbered(const MeshPose& pose, std::span<const Triangle> triangles, const Mesh& mesh);
+
 /// Puts triangle `i` in mesh `part_of_triangle[i]`. Each mesh gets only the vertices that it uses.
 std::vector<Mesh> split_mesh(const Mesh& whole, std::span<const uint32_t> part_of_triangle,
                              size_t part_count);

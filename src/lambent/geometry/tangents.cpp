@@ -146,7 +146,15 @@ std::vector<Vec4> corner_tangents(std::span<const Corner> corners) {
 void generate_tangents(Mesh& mesh, uint8_t uv_set) {
   const std::vector<Vec2>& uvs = uv_set == 0 ? mesh.uvs : mesh.second_uvs;
   if (uvs.empty()) return;
+  const std::vector<Triangle> before = mesh.motion ? mesh.triangles : std::vector<Triangle>{};
   set_from_corners(mesh, &Mesh::tangents, corner_tangents(corners_of(mesh, uvs)));
+  if (!mesh.motion) return;
+  Motion<MeshPose> motion = *mesh.motion;
+  for (MeshPose& key : motion.keys) key = renumbered(key, before, mesh);
+  if (motion.neighbours) {
+    for (MeshPose& pose : *motion.neighbours) pose = renumbered(pose, before, mesh);
+  }
+  mesh.motion = std::make_shared<Motion<MeshPose>>(std::move(motion));
 }
 
 void add_missing_tangents(Scene& scene) {

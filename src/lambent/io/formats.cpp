@@ -8,11 +8,14 @@
 #include "lambent/io/assimp/assimp.hpp"
 #include "lambent/io/gltf/gltf.hpp"
 #include "lambent/io/load_cache.hpp"
+#include "lambent/io/mitsuba/mitsuba.hpp"
 #include "lambent/io/obj/obj.hpp"
 #include "lambent/io/off/off.hpp"
+#include "lambent/io/pbrt/pbrt.hpp"
 #include "lambent/io/ply/ply.hpp"
 #include "lambent/io/stl/stl.hpp"
 #include "lambent/io/usd/usd.hpp"
+#include "lambent/io/volume/volume.hpp"
 #include "lambent/io/zip/zip.hpp"
 #include "lambent/scene/orientation.hpp"
 
@@ -41,6 +44,17 @@ constexpr auto formats = std::to_array<ModelFormat>({
     {".ply", still<load_ply>, {"ply"}, UpAxis::y, still<measure_ply>},
     {".stl", still<load_stl>, {"solid"}, UpAxis::z},
     {".off", still<load_off>, {"OFF", "COFF"}},
+    {".nvdb", still<load_volume>, {"NanoVDB"}},
+    {".vdb", still<load_volume>, {"BDV"}},
+    {".vol", still<load_volume>, {"VOL"}},
+    {.extension = ".pbrt",
+     .load = still<load_pbrt>,
+     .up = std::nullopt,
+     .is_whole_scene = is_whole_pbrt_scene},
+    {.extension = ".xml",
+     .load = still<load_mitsuba>,
+     .up = std::nullopt,
+     .is_whole_scene = is_mitsuba_scene},
     {".zip", load_zip, {"PK"}, std::nullopt},
 });
 
@@ -81,6 +95,13 @@ std::span<const ModelFormat> model_formats() { return formats; }
 const ModelFormat* find_model_format(const std::filesystem::path& file) {
   const auto* format = std::ranges::find(formats, extension_of(file), &ModelFormat::extension);
   return format == formats.end() ? nullptr : format;
+}
+
+bool is_model(const std::filesystem::path& file,
+              const std::function<std::string(size_t)>& read_start) {
+  const ModelFormat* format = find_model_format(file);
+  return format != nullptr &&
+         (format->is_whole_scene == nullptr || format->is_whole_scene(read_start(1 << 16)));
 }
 
 std::optional<std::string> refusal_of_format(const std::filesystem::path& file) {

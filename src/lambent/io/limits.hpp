@@ -53,6 +53,7 @@ inline constexpr Limit vertices{3 * triangles.most, "vertices"};
 inline constexpr Limit meshes{1 << 22, "meshes"};
 inline constexpr Limit instances{1 << 24, "instances"};
 inline constexpr Limit lights{1 << 22, "lights"};
+inline constexpr Limit volumes{256, "volumes"};
 inline constexpr Limit texels{uint64_t{1} << 32, "texels in all textures"};
 /// For a scene that is written as one mesh, in which each instance is a copy.
 inline constexpr Limit placed_triangles{1 << 26, "triangles in the mesh to be written"};
@@ -83,6 +84,17 @@ inline constexpr Limit archive_members{1 << 16, "files in an archive"};
 inline constexpr Allowance expanded_bytes{1 << 29, 64, "bytes of expanded files"};
 inline constexpr Allowance xml_nodes{1 << 22, 8, "XML elements and attributes"};
 inline constexpr Limit component_depth{64, "levels of components"};
+
+// In a scene of pbrt or Mitsuba.
+inline constexpr Limit include_depth{32, "levels of included files"};
+inline constexpr Limit includes{1 << 16, "included files"};
+/// A file counts each time that it is included, against each byte of the files themselves.
+inline constexpr Allowance included_bytes{1 << 24, 64, "bytes of included text"};
+inline constexpr Limit substituted_bytes{1 << 26, "bytes of substituted defaults"};
+inline constexpr Limit entities{1 << 24, "statements or elements"};
+inline constexpr Limit open_blocks{1 << 16, "open blocks of attributes"};
+inline constexpr Limit entity_depth{64, "levels of things within things"};
+inline constexpr Limit converted_materials{1 << 18, "materials"};
 
 // For a process that imports a model, by the megabytes of the files that it has been given.
 inline constexpr Limit imported_files{1 << 14, "layers"};

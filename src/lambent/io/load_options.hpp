@@ -76,6 +76,18 @@ struct LoadOptions {
   /// The diameter of the spheres that a cloud of points is drawn with. By default it follows from
   /// their spacing.
   std::optional<double> point_size;
+
+  // Either of the first two makes an animated scene's time 0, if it has none.
+  /// The share of a frame, from 0 to 1, for which the shutter is open around the time.
+  std::optional<double> shutter;
+  /// Whether to pose the frames before and after too, as the AOVs of flow need. A JSON scene that
+  /// has those among its own settings is posed so anyway.
+  bool tracks_flow = false;
+  double fps = 24;
+
+  /// Whether the user has named this very file. Another renderer's scene may then refer to any
+  /// other, as a JSON scene may. One that came from a folder or a list is confined as a model is.
+  bool is_named = true;
 };
 
 /// Of `LoadOptions::point_size`.

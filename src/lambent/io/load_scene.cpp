@@ -6,8 +6,10 @@
 
 #include "lambent/base/names.hpp"
 #include "lambent/geometry/tangents.hpp"
+#include "lambent/geometry/tracks.hpp"
 #include "lambent/io/file.hpp"
 #include "lambent/io/formats.hpp"
+#include "lambent/io/load_cache.hpp"
 #include "lambent/io/mesh/words.hpp"
 #include "lambent/io/scene_json/scene_json.hpp"
 #include "lambent/scene/parts.hpp"
@@ -62,7 +64,9 @@ Scene load_model(const ModelFormat& format, const std::filesystem::path& path,
     throw InputError(fmt::format("point_size: expected a number from {} to {}", smallest_point_size,
                                  largest_point_size));
   }
-  return format.load_upright(path, for_model(path, options));
+  const bool is_users_own =
+      format.is_whole_scene != nullptr && options.is_named && !options.model_bytes;
+  return format.load_upright(path, is_users_own ? options : for_model(path, options));
 }
 
 // A JSON scene cannot place another JSON scene, which rules out cycles.
@@ -72,6 +76,17 @@ Scene load_placed_model(const std::filesystem::path& path, const LoadOptions& op
 
 SceneSize measure_placed_model(const std::filesystem::path& path, const LoadOptions& options) {
   return format_of("placed model", "", path).measure(path, for_model(path, options));
+}
+
+EditedScene load_pose(const std::filesystem::path& path, const LoadOptions& options) {
+  const bool is_model = extension_of(path) != ".json";
+  EditedScene edited =
+      is_model ? EditedScene{{path, options},
+                             load_model(format_of("scene", ".json", path), path, options)}
+               : load_scene_json(path, options, load_placed_model, measure_placed_model);
+  edited.scene.is_model =
+      is_model && !edited.scene.environment;  // Another renderer's scene has one.
+  return edited;
 }
 
 }  // namespace
@@ -89,14 +104,36 @@ Scene load_model_bytes(std::string_view bytes, const std::optional<std::string>&
 }
 
 EditedScene load_edited_scene(const std::filesystem::path& path, const LoadOptions& options) {
-  const bool is_model = extension_of(path) != ".json";
-  EditedScene edited =
-      is_model ? EditedScene{{path, options},
-                             load_model(format_of("scene", ".json", path), path, options)}
-               : load_scene_json(path, options, load_placed_model, measure_placed_model);
-  edited.scene.is_model = is_model;
+  if (!(options.shutter.value_or(0) >= 0 && options.shutter.value_or(0) <= 1))
+    throw InputError("shutter: expected a number from 0 to 1");
+  if (!(options.fps > 0 && options.fps < infinity))
+    throw InputError("fps: expected a number above 0");
+  LoadOptions posing = options;
+  if (!posing.cache && (options.shutter > 0 || options.tracks_flow))
+    posing.cache = std::make_shared<LoadCache>();
+  EditedScene edited = load_pose(path, posing);
+  edited.base.options.cache = options.cache;
+  Scene& scene = edited.scene;
+  // A JSON scene's base may have given these.
+  const double shutter = edited.base.options.shutter.value_or(0);
+  const std::optional<double> given_time = edited.base.options.time;
+  const bool tracks_flow = options.tracks_flow || scene.settings.aov.has_flow();
+  if (scene.animation_seconds > 0 && (shutter > 0 || tracks_flow)) {
+    if (!posing.cache) posing.cache = std::make_shared<LoadCache>();
+    // Further poses would only repeat the warnings and the files.
+    posing.warn = LoadOptions{}.warn;
+    posing.on_asset = LoadOptions{}.on_asset;
+    posing.on_lookup = LoadOptions{}.on_lookup;
+    const auto pose_at = [&](double frames) {
+      posing.time = given_time.value_or(0) + frames / options.fps;
+      return load_pose(path, posing).scene;
+    };
+    if (!given_time) scene = pose_at(0);
+    add_motion(scene, shutter, tracks_flow, pose_at);
+  }
+  scene.lacks_neighbours = scene.animation_seconds > 0 && !tracks_flow;
   // Last, because a JSON scene can give a placed model a material that needs them.
-  add_missing_tangents(edited.scene);
+  add_missing_tangents(scene);
   return edited;
 }
 

@@ -67,10 +67,26 @@ void write_aovs(const fs::path& path, const Picture& picture, const PictureSerie
   for (const CodedAov& coded : picture.coded_aovs) write_coded(path, coded);
 }
 
+void write_flows(const fs::path& path, const Picture& picture) {
+  if (picture.find(Aov::flow) == nullptr)
+    throw InputError(path.string() + ": the picture has no AOV flow");
+  for (const AovImage& image : picture.layers) {
+    if (image.aov != Aov::flow && image.aov != Aov::backward_flow) continue;
+    std::string bytes = "PIEH";
+    bytes.append(reinterpret_cast<const char*>(&image.size), sizeof image.size);
+    bytes.append(reinterpret_cast<const char*>(image.values.data()),
+                 std::span(image.values).size_bytes());
+    write_file(file_of_aov(path, image.aov), bytes);
+  }
+}
+
 }  // namespace
 
+bool is_flow_file(const fs::path& path) { return extension_of(path) == ".flo"; }
+
 fs::path file_of_aov(const fs::path& path, Aov aov) {
-  if (extension_of(path) == ".exr") return path;
+  if (extension_of(path) == ".exr" || (is_flow_file(path) && aov != Aov::backward_flow))
+    return path;
   // JPEG and WebP have no 16 bits for its codes.
   const bool needs_png = takes_bitmap(path) && extension_of(path) != ".png";
   return beside(path, name_of(aov), needs_png ? ".png" : path.extension());
@@ -87,7 +103,7 @@ std::vector<fs::path> files_of_picture(const fs::path& path, AovSet aovs,
 }
 
 void check_picture_output(const fs::path& path, Size size, const Settings& settings) {
-  check_image_output(path, size, settings.transparent);
+  if (!is_flow_file(path)) check_image_output(path, size, settings.transparent);
   for (const fs::path& file : files_of_picture(path, settings.aov)) check_writable(file);
 }
 
@@ -95,6 +111,8 @@ void write_picture(const fs::path& path, const Picture& picture, const PictureSe
   if (extension_of(path) == ".exr") {
     write_file(path,
                encode_exr(picture.color, picture.alpha, picture.layers, exr_notes_of(picture)));
+  } else if (is_flow_file(path)) {
+    write_flows(path, picture);
   } else {
     if (takes_bitmap(path) && !picture.display.pixels().empty()) {
       write_bitmap(path, picture.display,

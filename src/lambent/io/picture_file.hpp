@@ -7,8 +7,11 @@
 
 namespace lambent {
 
+/// Whether it names a Middlebury `.flo` file, which holds the AOV `flow` and no picture.
+bool is_flow_file(const std::filesystem::path& path);
+
 /// The file that holds an AOV of the picture at `path`: that one if it is EXR, else STEM.NAME.EXT,
-/// where EXT is png beside JPEG and WebP.
+/// where EXT is png beside JPEG and WebP. Beside a file of flow only the backward flow has one.
 std::filesystem::path file_of_aov(const std::filesystem::path& path, Aov aov);
 
 /// All that `write_picture` writes, with `path` first.

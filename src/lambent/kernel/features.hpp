@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <type_traits>
 #include <utility>
 
 #include "lambent/base/portable.hpp"
@@ -34,6 +35,7 @@ inline constexpr Features panes = 1 << 16;  ///< Smooth, thin glass, which shado
 inline constexpr Features cutaway = 1 << 17;
 inline constexpr Features many_media = 1 << 18;     ///< More than a byte can number.
 inline constexpr Features view_lighting = 1 << 19;  ///< See ViewLighting.
+/// All that a still scene without grids can need.
 inline constexpr Features all = (1 << 20) - 1;
 
 /// Not for rendering: traversal asks about every primitive, and not only those with alpha.
@@ -41,6 +43,11 @@ inline constexpr Features filter_all = 1 << 20;
 
 /// Paths follow the guiding field. Unlike the others, it is not left to the scene at run time.
 inline constexpr Features guiding = 1 << 21;
+
+/// Rays carry a time, and cameras, instances and vertices have keys. Such paths are never guided.
+inline constexpr Features motion = 1 << 22;
+/// Media whose density varies. Likewise.
+inline constexpr Features grids = 1 << 23;
 
 /// Without any of these there are no shadow rays.
 inline constexpr Features any_light =
@@ -58,13 +65,23 @@ inline constexpr Features any_plain_surface =
 
 LAMBENT_PORTABLE constexpr bool has(Features set, Features any_of) { return (set & any_of) != 0; }
 
+/// Takes no room, and reads as zero.
+template <class T>
+struct Unused {
+  LAMBENT_PORTABLE operator T() const { return {}; }
+};
+
+/// A path's size decides how many a GPU can hold, so it has only what its variant can change.
+template <Features F, Features Users, class T>
+using OnlyWith = std::conditional_t<has(F, Users), T, Unused<T>>;
+
 /// For code that depends only on the kinds of shape, so that variants can share it.
 LAMBENT_PORTABLE constexpr Features shapes_of(Features set) {
-  return set & (feature::triangles | feature::spheres | feature::instances);
+  return set & (feature::triangles | feature::spheres | feature::instances | feature::motion);
 }
 
 /// The compiled sets, cheapest first. Diffuse surfaces and a gradient sky are in all of them.
-inline constexpr std::array<Features, 15> variants{
+inline constexpr std::array<Features, 18> variants{
     feature::triangles | feature::area_lights,
     feature::triangles | feature::area_lights | feature::light_tree,
     feature::spheres | feature::conductor | feature::dielectric | feature::solids,
@@ -80,6 +97,9 @@ inline constexpr std::array<Features, 15> variants{
     feature::plain_gltf | feature::guiding,
     feature::any_plain_surface | feature::guiding,
     feature::all | feature::guiding,
+    feature::triangles | feature::any_light | feature::grids,
+    feature::lit_model | feature::view_lighting | feature::instances | feature::motion,
+    feature::all | feature::motion | feature::grids,
 };
 
 /// The index of the first variant that has all of `needed`.

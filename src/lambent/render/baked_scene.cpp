@@ -7,6 +7,7 @@
 #include "lambent/bake/camera.hpp"
 #include "lambent/bake/enclosure.hpp"
 #include "lambent/bake/view_lighting.hpp"
+#include "lambent/bake/volumes.hpp"
 #include "lambent/kernel/integrator/presence.hpp"
 #include "lambent/scene/defaults.hpp"
 #include "lambent/scene/extent.hpp"
@@ -17,7 +18,8 @@ namespace lambent {
 namespace {
 
 bool has_fog(const bake::Materials& baked) {
-  return std::ranges::any_of(baked.arrays.materials, &kernel::Material::bounds_volume) ||
+  return !baked.grids.media.empty() ||
+         std::ranges::any_of(baked.arrays.materials, &kernel::Material::bounds_volume) ||
          !std::ranges::all_of(baked.arrays.media, is_black, &kernel::Medium::scattering);
 }
 
@@ -43,7 +45,8 @@ uint8_t caustics_period(const kernel::LightArrays<bake::Array>& lights,
 Changes BakedScene::changes_in(const Scene& scene, const bake::Geometry* shapes) const {
   return {
       shapes != nullptr && (shapes != geometry_.get() || shapes->revision != geometry_revision_),
-      scene.materials != source_.materials, scene.environment != source_.environment,
+      scene.materials != source_.materials || scene.volumes != source_.volumes,
+      scene.environment != source_.environment,
       scene.point_lights != source_.point_lights || scene.distant_lights != source_.distant_lights};
 }
 
@@ -75,7 +78,9 @@ Changes BakedScene::update(const Scene& scene, Changes changes,
     }
     if (changes.materials) {
       materials_ = bake::bake_materials(materials);
+      bake::add_volumes(scene.volumes, geometry_->origin, materials_);
       source_.materials = scene.materials;
+      source_.volumes = scene.volumes;
       changes.shapes |= bake::tag_primitives(*geometry_, materials);
       geometry_revision_ = geometry_->revision;
     }
@@ -107,7 +112,9 @@ void BakedScene::set_views(std::span<const View> views) {
   const bool cutaway =
       settings.cutaway && std::ranges::any_of(geometry_->flags, kernel::can_be_cut_away);
   const bool has_lighting = std::ranges::any_of(views, &View::has_own_lighting);
-  const kernel::Features needed = features() | (cutaway ? kernel::feature::cutaway : 0) |
+  const bool camera_moves = std::ranges::any_of(views, &View::is_blurred);
+  const kernel::Features needed = features() | (camera_moves ? kernel::feature::motion : 0) |
+                                  (cutaway ? kernel::feature::cutaway : 0) |
                                   (has_lighting ? kernel::feature::view_lighting : 0);
   const auto area = static_cast<uint32_t>(size_.area());
   frame_ = {{
@@ -116,6 +123,8 @@ void BakedScene::set_views(std::span<const View> views) {
                 .max_depth = settings.max_depth,
                 .transparent = settings.transparent,
                 .cutaway = cutaway,
+                .has_motion = kernel::has(needed, kernel::feature::motion),
+                .beams_suffice = !camera_moves && materials_.grids.media.empty(),
                 .world_up = settings.world_up,
                 .origin = geometry_->origin.position},
       .pixel_count = area * static_cast<uint32_t>(views.size()),
@@ -132,7 +141,8 @@ void BakedScene::set_views(std::span<const View> views) {
     const Vec3 ray_start = camera.position - camera.frame.z * camera.clip_near;
     frame_.views.push_back({camera, view.seed,
                             bake::media_around(ray_start, *geometry_, materials_),
-                            bake::bake_view_lighting(view, lights_, geometry_->origin)});
+                            bake::bake_view_lighting(view, lights_, geometry_->origin),
+                            bake::bake_camera_motion(view.camera, camera, geometry_->origin)});
     // The views that have caustics at all agree on the period.
     frame_.setup.caustics_period =
         max(frame_.setup.caustics_period,

@@ -10,7 +10,7 @@ namespace lambent {
 /// Which parts of a scene were edited. The camera and the settings are always read anew.
 struct Changes {
   bool shapes = false;
-  bool materials = false;
+  bool materials = false;  ///< Or volumes.
   bool environment = false;
   bool lights = false;
 

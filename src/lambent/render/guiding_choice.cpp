@@ -99,6 +99,9 @@ void GuidingChoice::update(const Scene& scene, Changes changes) {
 
 bool GuidingChoice::guides(const BakedScene& baked, const View& view) const {
   if (setting_ == Guiding::off || !baked.lights().has_light || max_depth_ == 0) return false;
+  if (view.is_blurred() ||
+      kernel::has(baked.features(), kernel::feature::motion | kernel::feature::grids))
+    return false;
   if (setting_ == Guiding::on) return true;
   const bool is_outside = !baked.geometry().bounds.contains(view.camera.look_from);
   // Photons know nothing of the light that these two let in.

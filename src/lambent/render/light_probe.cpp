@@ -87,6 +87,7 @@ class StandInScene {
     for (const Material& each : original.materials) scene_.materials.push_back(stand_in_for(each));
     scene_.point_lights = original.point_lights;
     scene_.distant_lights = original.distant_lights;
+    scene_.volumes = original.volumes;
     scene_.settings.max_depth = 8;
     scene_.settings.cutaway = original.settings.cutaway;
     swap_shapes();

@@ -111,6 +111,7 @@ std::span<const View> Renderer::first_launch_of(std::span<const View> views) con
   views = views.first(min(views.size(), views_per_launch()));
   const auto end = std::ranges::find_if(views, [&](const View& view) {
     return view.has_own_lighting() != views[0].has_own_lighting() ||
+           view.is_blurred() != views[0].is_blurred() ||
            guiding_.guides(baked_, view) != guiding_.guides(baked_, views[0]);
   });
   return {views.begin(), end};

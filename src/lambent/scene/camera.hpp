@@ -4,6 +4,7 @@
 
 #include "lambent/base/bounds.hpp"
 #include "lambent/scene/fields.hpp"
+#include "lambent/scene/motion.hpp"
 
 namespace lambent {
 
@@ -22,6 +23,7 @@ struct Camera {
   std::optional<double> clip_far;
   double shift_x = 0;
   double shift_y = 0;
+  SharedMotion<CameraPose> motion;
 
   static constexpr Range<double> shift_range{-1000, 1000};
 

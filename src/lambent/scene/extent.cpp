@@ -43,6 +43,7 @@ bool keeps_boxes_upright(const Transform& transform) {
 WorldBounds bounds_of_shapes(const Scene& scene, CountedFaces counted) {
   WorldBounds bounds;
   for (const Sphere& sphere : scene.spheres) bounds.extend(sphere.bounds());
+  for (const GridVolume& volume : scene.volumes) bounds.extend(volume.bounds());
   std::vector<std::optional<WorldBounds>> of_mesh(scene.meshes.size());
   uint64_t corners = 0;
   for (const Instance& instance : scene.instances) {
@@ -66,6 +67,14 @@ WorldBounds bounds_of_shapes(const Scene& scene, CountedFaces counted) {
   return bounds;
 }
 
+SharedMotion<CameraPose> scaled(Motion<CameraPose> motion, double scale) {
+  for (CameraPose& key : motion.keys) key.to_own.origin *= scale;
+  if (motion.neighbours) {
+    for (CameraPose& pose : *motion.neighbours) pose.to_own.origin *= scale;
+  }
+  return std::make_shared<Motion<CameraPose>>(std::move(motion));
+}
+
 }  // namespace
 
 WorldBounds tight_bounds(const Scene& scene) {
@@ -78,6 +87,9 @@ double reach_from(const Scene& scene, Vec3d point) {
   double reach = 0;
   for (const Sphere& sphere : scene.spheres)
     reach = max(reach, length(sphere.centre - point) + sphere.radius);
+  for (const GridVolume& volume : scene.volumes) {
+    if (!volume.bounds().empty()) reach = max(reach, farthest_corner(volume.bounds(), point));
+  }
   const std::vector<WorldBounds> of_mesh = scene.mesh_bounds();
   uint64_t corners = 0;
   for (const Instance& instance : scene.instances) {
@@ -116,7 +128,13 @@ Normalization fit_to_unit_cube(Scene& scene, const WorldBounds& bounds) {
       *coefficient = to_float(to_double(*coefficient) / scale);
     }
   }
+  for (GridVolume& volume : scene.volumes) {
+    volume.transform = move * volume.transform;
+    for (Rgb* rate : {&volume.extinction, &volume.emission})
+      *rate = to_float(to_double(*rate) / scale);
+  }
   for (Camera& camera : scene.cameras) {
+    if (camera.motion) camera.motion = scaled(*camera.motion, scale);
     camera.look_from = move.point(camera.look_from);
     camera.look_at = move.point(camera.look_at);
     camera.aperture *= scale;

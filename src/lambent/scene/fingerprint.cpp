@@ -12,7 +12,8 @@ namespace {
 /// Types that are only numbers, with no padding, and so can be hashed as raw bytes.
 template <class T>
 concept Packed = std::is_arithmetic_v<T> || std::is_enum_v<T> ||
-    is_one_of<T, Vec2, Vec3, Vec3d, Vec4, Rgba8, Rgba16, Size, Triangle, Transform, UvTransform>;
+    is_one_of<T, Vec2, Vec3, Vec3d, Vec4, Rgba8, Rgba16, Size, Triangle, Transform, UvTransform,
+              kernel::GridCell>;
 
 /// Hashes the parts of a scene, without their names. Checkpoints store the result, so the bytes
 /// that each `add` feeds to the hash must never change.
@@ -118,13 +119,40 @@ class SceneHasher {
   }
   void add(const Mesh& mesh) {
     const auto& [name, positions, normals, uvs, triangles, material, second_uvs, colors, tangents,
-                 point_radius] = mesh;
+                 point_radius, motion] = mesh;
     add_all(positions, normals, uvs, triangles, material, second_uvs, colors, tangents);
     if (point_radius > 0) add(point_radius);
+    add_keys(motion);
   }
   void add(const Instance& instance) {
-    const auto& [name, mesh, transform] = instance;
+    const auto& [name, mesh, transform, motion] = instance;
     add_all(mesh, transform);
+    add_keys(motion);
+  }
+  /// No sample depends on the neighbouring frames.
+  template <class Pose>
+  void add_keys(const SharedMotion<Pose>& motion) {
+    if (is_blurred(motion)) add(motion->keys);
+  }
+  void add(const MeshPose& pose) {
+    const auto& [positions, normals] = pose;
+    add_all(positions, normals);
+  }
+  void add(const CameraPose& pose) {
+    const auto& [to_own, zoom] = pose;
+    add_all(to_own, zoom);
+  }
+  void add(const Grid& grid) {
+    const auto& [channels, cell_counts, cells, values, domain, to_volume] = grid;
+    add_all(channels, cell_counts[0], cell_counts[1], cells, values, domain.low, domain.high,
+            to_volume);
+  }
+  void add(const GridVolume& volume) {
+    const auto& [name, transform, density, extinction, albedo, albedo_grid, emission, emission_grid,
+                 anisotropy] = volume;
+    add_all(transform, extinction, albedo, emission, anisotropy);
+    for (const auto& grid : {density, albedo_grid, emission_grid})
+      add(grid ? std::optional(grid) : std::nullopt);
   }
   void add(const Sphere& sphere) {
     const auto& [name, centre, radius, material] = sphere;
@@ -145,10 +173,11 @@ class SceneHasher {
   /// The aspect ratio only chooses the size, which the fingerprint has separately.
   void add(const Camera& camera) {
     const auto& [name, from, at, up, fov, aperture, focus, aspect_ratio, height, clip_near,
-                 clip_far, shift_x, shift_y] = camera;
+                 clip_far, shift_x, shift_y, motion] = camera;
     add_all(from, at, up, fov, aperture, focus, height);
     if (clip_near > 0 || clip_far) add_all(clip_near, clip_far);
     if (camera.is_shifted()) add_all(shift_x, shift_y);
+    add_keys(motion);
   }
   void add(const PointLight& light) {
     const auto& [name, position, intensity, spot, range] = light;
@@ -166,7 +195,7 @@ Fingerprint fingerprint_of(const Scene& scene) {
   // A new member of Scene or Settings breaks these bindings: decide then whether samples depend on
   // it.
   const auto& [materials, meshes, instances, spheres, cameras, environment, settings, point_lights,
-               distant_lights, animation_seconds, is_model] = scene;
+               distant_lights, animation_seconds, is_model, volumes, lacks_neighbours] = scene;
   const auto& [given_size, spp, time, max_depth, seed, sampler, filter, clay, display,
                light_picking, transparent, shadow_catcher, ground_height, clamp_level,
                noise_threshold, denoise, aov, build_effort, cutaway, world_up, guiding] = settings;
@@ -189,6 +218,7 @@ Fingerprint fingerprint_of(const Scene& scene) {
                     {"transparent", fmt::format("{}", transparent)}};
   // These are left out at their defaults, so that checkpoints without them still match.
   if (guiding != Guiding::automatic) parts["guiding"] = name(guiding_names, guiding);
+  if (!volumes.empty()) parts["volumes"] = SceneHasher::hash(volumes);
   if (cutaway) parts["cutaway"] = "true";
   if (shadow_catcher) parts["shadow_catcher"] = "true";
   if (shadow_catcher && ground_height) parts["ground_height"] = fmt::format("{}", *ground_height);
@@ -202,7 +232,8 @@ Fingerprint fingerprint_of(const Scene& scene) {
 }
 
 std::string digest_of_contents(const Scene& scene) {
-  return SceneHasher::hash(scene.meshes, scene.instances, scene.spheres, scene.materials);
+  return SceneHasher::hash(scene.meshes, scene.instances, scene.spheres, scene.materials) +
+         (scene.volumes.empty() ? "" : SceneHasher::hash(scene.volumes));
 }
 
 std::vector<std::string> differences(const Fingerprint& a, const Fingerprint& b) {

@@ -9,10 +9,11 @@ Transform upright_transform(UpAxis up) {
 
 void stand_upright(Scene& scene, UpAxis up) {
   const auto turn = [&](auto&... vectors) { ((vectors = from_world_with(up, vectors)), ...); };
-  for (Instance& instance : scene.instances) {
-    Transform& transform = instance.transform;
+  const auto turn_transform = [&](Transform& transform) {
     turn(transform.x_axis, transform.y_axis, transform.z_axis, transform.origin);
-  }
+  };
+  for (Instance& instance : scene.instances) turn_transform(instance.transform);
+  for (GridVolume& volume : scene.volumes) turn_transform(volume.transform);
   for (Sphere& sphere : scene.spheres) turn(sphere.centre);
   for (PointLight& light : scene.point_lights) {
     turn(light.position);

@@ -65,6 +65,11 @@ void place_model(const Scene& contents, uint32_t first_mesh, const Transform& tr
     expect_finite(is_finite(instance.transform));
     scene.instances.push_back(std::move(instance));
   }
+  for (GridVolume volume : contents.volumes) {
+    volume.transform = transform * volume.transform;
+    expect_finite(is_finite(volume.transform));
+    scene.volumes.push_back(std::move(volume));
+  }
   add_lights(contents, transform, scene);
   scene.animation_seconds = max(scene.animation_seconds, contents.animation_seconds);
 }
@@ -86,7 +91,9 @@ void add_model(Scene contents, const Transform& transform, Scene& scene) {
   move_to_end(placed.spheres, scene.spheres);
   move_to_end(placed.point_lights, scene.point_lights);
   move_to_end(placed.distant_lights, scene.distant_lights);
+  move_to_end(placed.volumes, scene.volumes);
   scene.animation_seconds = placed.animation_seconds;
+  scene.lacks_neighbours |= contents.lacks_neighbours;
 }
 
 }  // namespace lambent

@@ -53,6 +53,7 @@ WorldBounds Scene::bounds() const {
     box.extend(instance.transform.bounds(of_mesh[instance.mesh]));
   }
   for (const Sphere& sphere : spheres) box.extend(sphere.bounds());
+  for (const GridVolume& volume : volumes) box.extend(volume.bounds());
   return box;
 }
 
@@ -70,7 +71,9 @@ uint64_t Scene::point_count() const {
 
 bool Scene::has_emitter() const {
   const auto emits = [&](const auto& shape) { return materials[shape.material].emits(); };
-  return !point_lights.empty() || !distant_lights.empty() || std::ranges::any_of(spheres, emits) ||
+  const auto glows = [](const GridVolume& volume) { return !is_black(volume.emission); };
+  return std::ranges::any_of(volumes, glows) || !point_lights.empty() || !distant_lights.empty() ||
+         std::ranges::any_of(spheres, emits) ||
          std::ranges::any_of(instances, [&](const Instance& i) { return emits(meshes[i.mesh]); });
 }
 

@@ -10,6 +10,7 @@
 #include "lambent/scene/material.hpp"
 #include "lambent/scene/settings.hpp"
 #include "lambent/scene/shapes.hpp"
+#include "lambent/scene/volume.hpp"
 
 namespace lambent {
 
@@ -28,6 +29,9 @@ struct Scene {
   /// Whether it came from a model file and not from a JSON scene or a program.
   /// Models rarely say how to show them, so they get more defaults; see defaults.hpp.
   bool is_model = false;
+  std::vector<GridVolume> volumes;
+  /// It is animated, but was loaded without the frames around its own, so its flow is unknown.
+  bool lacks_neighbours = false;
 
   /// Replaces the first camera, or adds one if there is none.
   void set_camera(const Camera& camera) {
@@ -35,7 +39,7 @@ struct Scene {
   }
   /// Of each mesh, in its own object space.
   std::vector<WorldBounds> mesh_bounds() const;
-  /// Contains all shapes; may be loose around rotated meshes.
+  /// Contains all shapes and volumes; may be loose around rotated meshes.
   WorldBounds bounds() const;
   // These count a mesh once for each of its instances.
   uint64_t triangle_count() const;

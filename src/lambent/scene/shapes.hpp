@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "lambent/base/transform.hpp"
+#include "lambent/scene/motion.hpp"
 
 namespace lambent {
 
@@ -29,6 +29,7 @@ struct Mesh {
   /// If it is above 0 there are no triangles, and each position is the centre of a sphere. Of the
   /// attributes, only the colours then count.
   float point_radius = 0;
+  SharedMotion<MeshPose> motion;
 
   size_t point_count() const { return point_radius > 0 ? positions.size() : 0; }
   size_t face_count() const { return triangles.size() + point_count(); }
@@ -44,6 +45,7 @@ struct Instance {
   std::string name;
   uint32_t mesh = 0;
   Transform transform;
+  SharedMotion<Transform> motion;  ///< These apply before the transform.
 };
 
 /// An exact sphere. Textures wrap it by longitude and latitude, with their middle towards +Z.

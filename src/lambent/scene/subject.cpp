@@ -510,6 +510,10 @@ void for_each_subject_point(const Scene& scene, const PointSink& take) {
            placed_point_radius(mesh, cloud->transform));
     }
   }
+  for (const GridVolume& volume : scene.volumes) {
+    const WorldBounds box = volume.bounds();
+    for (int i = 0; i < 8 && !box.empty(); ++i) take(std::array{box.corner(i)}, 0);
+  }
   if (!subject.empty()) return;
 
   const WorldBounds bounds = scene.bounds();

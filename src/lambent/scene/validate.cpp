@@ -17,6 +17,17 @@ auto checker(std::string_view kind, const std::string& name) {
   };
 }
 
+/// Whether it is null, or has enough keys and `is_valid` holds for all its poses.
+template <class Pose>
+bool holds_for(const SharedMotion<Pose>& motion, const auto& is_valid) {
+  return !motion || (motion->keys.size() != 1 && std::ranges::all_of(motion->keys, is_valid) &&
+                     (!motion->neighbours || std::ranges::all_of(*motion->neighbours, is_valid)));
+}
+
+bool are_finite(const std::vector<Vec3>& points) {
+  return std::ranges::all_of(points, [](Vec3 point) { return is_finite(point); });
+}
+
 void validate(const Mesh& mesh, const Scene& scene) {
   const auto require = checker("mesh", mesh.name);
   const auto fits = [&](const auto& attribute) {
@@ -30,8 +41,12 @@ void validate(const Mesh& mesh, const Scene& scene) {
               fits(mesh.tangents),
           "has an attribute of the wrong length");
   require(std::ranges::all_of(mesh.triangles, in_range), "has a vertex index out of range");
-  require(std::ranges::all_of(mesh.positions, [](Vec3 point) { return is_finite(point); }),
-          "has a position that is not finite");
+  require(are_finite(mesh.positions), "has a position that is not finite");
+  const auto fits_pose = [&](const MeshPose& pose) {
+    return pose.positions.size() == mesh.positions.size() &&
+           pose.normals.size() == mesh.normals.size() && are_finite(pose.positions);
+  };
+  require(holds_for(mesh.motion, fits_pose), "has a motion that does not fit its vertices");
   require(mesh.point_radius == 0 ||
               (mesh.point_radius > 0 && mesh.point_radius < infinity && mesh.triangles.empty()),
           "is a cloud of points, and so needs a finite radius and no triangles");
@@ -55,6 +70,23 @@ void validate(const DistantLight& light) {
   require(is_finite(normalize(light.direction)), "needs a direction");
   require(is_light(light.irradiance), "needs a finite irradiance that is not negative");
   require(light.diameter >= 0 && light.diameter < 180, "needs a diameter below 180 degrees");
+}
+
+void validate(const GridVolume& volume) {
+  const auto require = checker("volume", volume.name);
+  require(volume.density != nullptr, "needs a grid of densities");
+  require(is_light(volume.extinction) && is_light(volume.emission),
+          "needs an extinction and an emission that are finite and not negative");
+  require(is_light(volume.albedo) && max_component(volume.albedo) <= 1,
+          "needs an albedo from 0 to 1");
+  require(std::abs(volume.anisotropy) < 1, "needs an anisotropy above -1 and below 1");
+  require(is_finite(volume.transform), "has a transform that is not finite");
+  for (const auto& grid : {volume.density, volume.albedo_grid, volume.emission_grid}) {
+    const auto is_size = [](double size) { return size > 1e-36 && size < 1e36; };
+    require(
+        !grid || (is_finite(grid->to_volume) && is_size(std::abs(grid->to_volume.determinant()))),
+        "has voxels that are flat, or too large");
+  }
 }
 
 void validate(const RectLight& light) {
@@ -91,7 +123,9 @@ void validate_shapes(const Scene& scene) {
   for (const Instance& instance : scene.instances) {
     const auto require = checker("instance", instance.name);
     require(instance.mesh < scene.meshes.size(), "refers to a mesh that does not exist");
-    require(is_finite(instance.transform), "has a transform that is not finite");
+    const auto is_sound = [](const Transform& transform) { return is_finite(transform); };
+    require(is_sound(instance.transform) && holds_for(instance.motion, is_sound),
+            "has a transform that is not finite");
   }
   for (const Sphere& sphere : scene.spheres) {
     const auto require = checker("sphere", sphere.name);
@@ -102,6 +136,11 @@ void validate_shapes(const Scene& scene) {
 }
 
 void validate_lights(const Scene& scene) {
+  if (scene.volumes.size() > GridVolume::most_in_a_scene) {
+    throw InputError(fmt::format("{} volumes are past the limit of {}", scene.volumes.size(),
+                                 GridVolume::most_in_a_scene));
+  }
+  for (const GridVolume& volume : scene.volumes) validate(volume);
   for (const PointLight& light : scene.point_lights) validate(light);
   for (const DistantLight& light : scene.distant_lights) validate(light);
 }
@@ -136,6 +175,13 @@ void validate_view(const Scene& scene) {
   constexpr double longest_shift = Camera::shift_range.high;
   require(std::abs(camera.shift_x) <= longest_shift && std::abs(camera.shift_y) <= longest_shift,
           "needs shifts from -1000 to 1000");
+  require(holds_for(camera.motion,
+                    [](const CameraPose& pose) { return is_finite(pose.to_own) && pose.zoom > 0; }),
+          "has a motion that is not finite");
+  if (scene.lacks_neighbours && scene.settings.aov.has_flow()) {
+    throw InputError(
+        "flow needs the frames before and after this one, so load the scene with its fps");
+  }
 
   for_each_setting(scene.settings, [](std::string_view name, std::string_view /*help*/,
                                       const auto& value, const auto& domain) {

@@ -17,6 +17,7 @@ struct View {
   float environment_strength = 1;   ///< Multiplies the environment's own.
   std::vector<ViewLight> lights{};  ///< Besides the scene's.
 
+  bool is_blurred() const { return lambent::is_blurred(camera.motion); }
   bool has_own_lighting() const {
     return environment_rotation != 0 || environment_strength != 1 || !lights.empty();
   }

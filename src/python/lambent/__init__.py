@@ -11,7 +11,7 @@ from ._dataset import Dataset, Sample
 from ._dlpack import DeviceArray, to_numpy
 from ._errors import Error, InputError, LambentWarning, MachineError
 from ._native import version as __version__
-from ._parts import Instance, Light, Material, Mesh, Model, Sphere
+from ._parts import Instance, Light, Material, Mesh, Model, Sphere, Volume
 from ._picture import Picture
 from ._renderer import Renderer, render
 from ._scene import Normalization, Scene, load, load_poses
@@ -43,6 +43,7 @@ __all__ = [
     "Sphere",
     "Sun",
     "View",
+    "Volume",
     "__version__",
     "batch",
     "load",

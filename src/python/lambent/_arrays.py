@@ -126,3 +126,18 @@ def affine_rows(name: str, values: AnyArray | None) -> list[list[float]]:
     if len(matrix) == 4 and not np.allclose(matrix[3], [0, 0, 0, 1], rtol=0, atol=1e-6):
         raise InputError(f"{name}: the last row must be 0, 0, 0, 1; perhaps it is transposed")
     return [[float(value) for value in row] for row in matrix[:3]]
+
+
+def voxels(name: str, values: AnyArray) -> NDArray[np.float32]:
+    """By z, y, x and channel."""
+    array = numbers(name, values)
+    require_shape(name, array, ("Z", "Y", "X"), ("Z", "Y", "X", 1), ("Z", "Y", "X", 3))
+    return np.ascontiguousarray(array[..., None] if array.ndim == 3 else array, np.float32)
+
+
+def color_and_voxels(
+    name: str, values: AnyArray
+) -> tuple[tuple[float, float, float], NDArray[np.float32] | None]:
+    """A colour, or else white and the grid that multiplies it."""
+    array = numbers(name, values)
+    return (color(name, array), None) if array.ndim < 2 else ((1, 1, 1), voxels(name, array))

@@ -23,6 +23,7 @@ class PartList(enum.Enum):
     spheres = 3
     point_lights = 4
     suns = 5
+    volumes = 6
 
 class Camera:
     def __init__(self, *fields: Triple | float | None) -> None: ...
@@ -79,6 +80,19 @@ class Scene:
     def instance_fields(self, id: int, /) -> tuple[int, list[list[float]]]: ...
     def set_sphere(
         self, id: int | None, name: str, values: Values, material: int | None, /
+    ) -> int: ...
+    def add_volume(
+        self,
+        name: str,
+        rows: _Rows,
+        density: NDArray[np.float32],
+        extinction: Triple,
+        albedo: Triple,
+        albedo_grid: _Floats,
+        emission: Triple,
+        emission_grid: _Floats,
+        anisotropy: float,
+        /,
     ) -> int: ...
     def sphere_material(self, id: int, /) -> int: ...
     def set_light(self, of: PartList, id: int | None, name: str, values: Values, /) -> int: ...
@@ -151,6 +165,8 @@ def load(
     asset_root: _Path | None,
     model_up: str | None,
     point_size: float | None,
+    shutter: float | None,
+    fps: float | None,
     cache: LoadCache | None,
     /,
 ) -> tuple[Scene, list[str]]: ...

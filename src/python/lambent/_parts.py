@@ -236,6 +236,11 @@ class Sphere(Part):
 
 
 @dataclass(frozen=True, repr=False)
+class Volume(Part):
+    """Smoke on a grid. To change it, remove it and add another."""
+
+
+@dataclass(frozen=True, repr=False)
 class Light(Part):
     """A point light or a sun."""
 
@@ -258,6 +263,7 @@ class Model:
     spheres: Sequence[Sphere]
     point_lights: Sequence[Light]
     suns: Sequence[Light]
+    volumes: Sequence[Volume]
 
     def __iter__(self) -> Iterator[Part]:
         for parts in vars(self).values():

@@ -20,6 +20,7 @@ from ._parts import (
     Parts,
     Property,
     Sphere,
+    Volume,
     checked_name,
     material_id,
     mesh_arrays,
@@ -86,6 +87,10 @@ class Scene:
     @property
     def spheres(self) -> Sequence[Sphere]:
         return Parts(Sphere, self._native, PartList.spheres)
+
+    @property
+    def volumes(self) -> Sequence[Volume]:
+        return Parts(Volume, self._native, PartList.volumes)
 
     @property
     def point_lights(self) -> Sequence[Light]:
@@ -159,6 +164,33 @@ class Scene:
         added = self._native.set_sphere(None, checked_name(name), values, chosen)
         return Sphere(self._native, PartList.spheres, added)
 
+    def add_volume(
+        self,
+        density: AnyArray,
+        *,
+        extinction: ArrayLike = 1.0,
+        albedo: AnyArray = 0.9,
+        emission: AnyArray = 0.0,
+        anisotropy: float = 0.0,
+        transform: ArrayLike | None = None,
+        name: str = "",
+    ) -> Volume:
+        """Smoke whose voxels fill the unit cube about the origin, before the transform.
+
+        A grid is indexed by z, y and x, and may have three channels after those. `albedo` and
+        `emission` are colours or grids. A colour's emission is in proportion to the density.
+        """
+        added = self._native.add_volume(
+            checked_name(name),
+            _arrays.affine_rows("transform", transform),
+            _arrays.voxels("density", density),
+            _arrays.color("extinction", extinction),
+            *_arrays.color_and_voxels("albedo", albedo),
+            *_arrays.color_and_voxels("emission", emission),
+            _arrays.number("anisotropy", anisotropy),
+        )
+        return Volume(self._native, PartList.volumes, added)
+
     def add_point_light(
         self, position: ArrayLike, intensity: ArrayLike = 1.0, range: float = 0.0, *, name: str = ""
     ) -> Light:
@@ -198,6 +230,7 @@ class Scene:
             Parts(Sphere, scene, PartList.spheres, ids[PartList.spheres]),
             Parts(Light, scene, PartList.point_lights, ids[PartList.point_lights]),
             Parts(Light, scene, PartList.suns, ids[PartList.suns]),
+            Parts(Volume, scene, PartList.volumes, ids[PartList.volumes]),
         )
 
     def remove(self, parts: Part | Iterable[Part]) -> None:
@@ -257,8 +290,12 @@ def load(
     asset_root: FilePath | None = None,
     model_up: Literal["y", "z"] | None = None,
     point_size: float | None = None,
+    shutter: float | None = None,
+    fps: float | None = None,
 ) -> Scene:
     """Reads a model or a JSON scene. The arguments are the command line's options.
+
+    With `fps`, the frames before and after are posed too, which the AOVs of flow need.
 
     It also takes the bytes of a model. `format` is then an extension such as "glb", and has to be
     given only for "obj" and binary "stl". The files that such a model names are sought in
@@ -279,6 +316,8 @@ def load(
             asset_root,
             model_up,
             point_size,
+            shutter,
+            fps,
             None,
         )
     )
@@ -295,6 +334,8 @@ def load_poses(
     asset_root: FilePath | None = None,
     model_up: Literal["y", "z"] | None = None,
     point_size: float | None = None,
+    shutter: float | None = None,
+    fps: float | None = None,
 ) -> Iterator[Scene]:
     """What `load` gives at each of the times, in seconds. The files are read and parsed once.
 
@@ -311,6 +352,8 @@ def load_poses(
             asset_root,
             model_up,
             point_size,
+            shutter,
+            fps,
             cache,
         )
         yield _loaded(native, messages if index == 0 else [])

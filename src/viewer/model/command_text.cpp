@@ -101,6 +101,8 @@ std::optional<std::string> render_command_for(const SceneSource& source,
   command.add("--variant", source.options.variant);
   command.add("--animation", source.options.animation);
   command.add("--at", source.options.time);
+  command.add("--shutter", source.options.shutter);
+  if (source.options.fps != LoadOptions{}.fps) command.add("--fps", source.options.fps);
   command.add("--point-size", source.options.point_size);
   if (source.options.model_up && is_model_file(source.file)) {
     command.add("--model-up", name_of(*source.options.model_up));

@@ -132,6 +132,8 @@ TEST(SceneSchema, HasTheReadersKeys) {
   const std::vector<std::pair<std::string_view, Words>> objects{
       {"transform", transform_keys},
       {"model", model_keys},
+      {"volume", volume_keys},
+      {"grid", grid_keys},
       {"base", base_keys},
       {"edits", edits_keys},
       {"point", point_keys},

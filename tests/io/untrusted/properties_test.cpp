@@ -171,7 +171,8 @@ TEST_P(AnyInput, MutatedIsValidOrRefusedByName) {
 
 INSTANTIATE_TEST_SUITE_P(Property, AnyInput,
                          testing::Values("stl", "off", "3mf", "zip", "fbx", "gltf", "ply", "obj",
-                                         "json", "image", "checkpoint"),
+                                         "json", "image", "checkpoint", "pbrt", "xml", "vol",
+                                         "nvdb"),
                          [](const auto& reader) { return reader.param; });
 
 }  // namespace

@@ -19,7 +19,9 @@ struct SplitBounds {
   Bounds right = bounds;
   left.high.set(axis, min(plane, bounds.high[axis]));
   right.low.set(axis, max(plane, bounds.low[axis]));
-  if (primitive.tag().kind() != kernel::PrimitiveKind::triangle) return {left, right};
+  if (primitive.tag().kind() != kernel::PrimitiveKind::triangle ||
+      primitive.traits().is(kernel::Traits::deforms))
+    return {left, right};
 
   Bounds left_part;
   Bounds right_part;

@@ -43,7 +43,7 @@ std::vector<std::string> picture_files(const RecipePlan& plan, const Shot& shot)
   std::vector<std::string> names;
   for (const std::string& format : outputs.formats) {
     const std::string name = plan.picture_name(shot, format);
-    check_image_format(name, shot.size, has_alpha);
+    if (!is_flow_file(name)) check_image_format(name, shot.size, has_alpha);
     // Several 8-bit formats have the same files of AOVs.
     for (const auto& file :
          files_of_picture(name, plan.recipe.settings.aov, {.shares_names = true})) {

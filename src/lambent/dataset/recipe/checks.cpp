@@ -129,9 +129,6 @@ void check_outputs(const Recipe& recipe) {
 void check_recipe(const Recipe& recipe) {
   // A program may have filled it in, so the ranges of its fields are checked as a file's are.
   read_recipe(JsonValue(recipe_json(recipe)));
-  at_place("model.fps", [&] {
-    require(!recipe.model.fps || recipe.model.frames, "--fps: there is no --frames");
-  });
   at_place("cameras", [&] { check_rig(recipe.cameras); });
   std::set<std::string> names;
   const std::vector<Split> splits = splits_of(recipe);

@@ -19,7 +19,6 @@ namespace {
 
 constexpr Size usual_size{512, 512};
 constexpr uint32_t usual_views = 8;
-constexpr double usual_fps = 24;
 
 void fill_in_defaults(Recipe& recipe, bool is_as_in_0_2) {
   ModelRules& model = recipe.model;
@@ -40,9 +39,12 @@ void fill_in_defaults(Recipe& recipe, bool is_as_in_0_2) {
     recipe.outputs.picture_name = "images/{view}";
   }
 
+  if (std::ranges::count(recipe.outputs.formats, "flo") > 0)
+    recipe.settings.aov.set(Aov::flow, true);
+
   // To 0.2, `--aov all` meant the AOVs up to `samples`.
   AovSet& aovs = recipe.settings.aov;
-  if (is_as_in_0_2 && aovs.members().size() == aov_names.size()) {
+  if (is_as_in_0_2 && aovs == AovSet::all_of_one_pose()) {
     for (const Aov aov : aovs.members()) aovs.set(aov, aov <= Aov::samples);
   }
 }
@@ -125,6 +127,11 @@ RecipePlan::RecipePlan(Recipe given, LoadOptions reading, const WarningSink& war
   if (!load.model_up) load.model_up = recipe.model.model_up;
   if (!load.time) load.time = recipe.model.at;
   if (!load.point_size) load.point_size = recipe.model.point_size;
+  if (!load.shutter) load.shutter = recipe.model.shutter;
+  load.fps = recipe.model.fps.value_or(load.fps);
+  load.tracks_flow = overrides.settings.aov.has_flow();
+  if (recipe.model.fps && !recipe.model.frames && !load.shutter && !load.tracks_flow)
+    throw InputError("--fps: there is no --frames, and neither --shutter nor flow");
   if (load.animation) load.time = load.time.value_or(0);
   if (recipe.outputs.depth_unit && !recipe.settings.aov.has(Aov::depth)) {
     throw InputError("--depth-unit: there is no --aov depth");
@@ -166,7 +173,7 @@ void RecipePlan::open_maps(bool checks_all) {
 }
 
 double RecipePlan::time_of(uint32_t frame) const {
-  return load.time.value_or(0) + frame / recipe.model.fps.value_or(usual_fps);
+  return load.time.value_or(0) + frame / load.fps;
 }
 
 LoadOptions RecipePlan::first_load_options() const {

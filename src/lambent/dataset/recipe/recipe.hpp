@@ -51,10 +51,11 @@ inline constexpr std::array<std::string_view, 3> measure_names{"side", "diagonal
 
 /// What is done to a model before it is shown.
 struct ModelRules {
-  // `LoadOptions` overrides these three, and has their options.
+  // `LoadOptions` overrides these four, and has their options.
   std::optional<UpAxis> model_up;
   std::optional<double> at;
   std::optional<double> point_size;
+  std::optional<double> shutter;
   std::optional<bool> normalize;  ///< By default, whether either of the next two is set.
   std::optional<Measure> normalize_by;
   std::optional<double> normalize_to;
@@ -75,6 +76,7 @@ struct ModelRules {
           {.range = {0, 1e9}});
     visit("point_size", "The diameter of a cloud's points, before normalizing", &M::point_size,
           {.range = {1e-12, 1e12}});
+    visit("shutter", "Blur what moves, over this share of a frame", &M::shutter, {.range = {0, 1}});
     visit("normalize", "Fit each model into the unit cube about the origin", &M::normalize,
           {"--normalize"});
     visit("normalize_by",
@@ -287,8 +289,8 @@ struct CameraFile {
   friend bool operator==(const CameraFile&, const CameraFile&) = default;
 };
 
-inline constexpr std::array<std::string_view, 7> batch_formats{"png", "jpg", "webp", "exr",
-                                                               "npy", "pfm", "ppm"};
+inline constexpr std::array<std::string_view, 8> batch_formats{"png", "jpg", "webp", "exr",
+                                                               "npy", "pfm", "ppm",  "flo"};
 
 /// The files in a model's folder, besides transforms.json.
 struct Outputs {

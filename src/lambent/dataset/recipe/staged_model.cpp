@@ -83,8 +83,10 @@ StagedModel::StagedModel(const RecipePlan& plan, Scene scene, const std::filesys
       build_(std::move(build)),
       frame_(plan.shots[0].frame) {
   if (frame_ && scene_.animation_seconds > 0) {
-    read_pose_ = [&plan, file, load](uint32_t frame) {
+    read_pose_ = [&plan, file, load](uint32_t frame, bool with_motion) {
       LoadOptions later = load;
+      if (!with_motion) later.shutter = 0;
+      later.tracks_flow &= with_motion;
       later.time = plan.time_of(frame);
       return load_scene(file, later);
     };
@@ -124,8 +126,8 @@ std::shared_ptr<bake::Geometry> StagedModel::baked(const Scene& pose) const {
   return shapes;
 }
 
-Scene StagedModel::posed(uint32_t frame) const {
-  Scene pose = read_pose_(frame);
+Scene StagedModel::posed(uint32_t frame, bool with_motion) const {
+  Scene pose = read_pose_(frame, with_motion);
   validate_shapes(pose);
   simplify(pose, plan_.recipe.model);
   if (normalized_cube_) fit_to_unit_cube(pose, *normalized_cube_);
@@ -137,7 +139,7 @@ void StagedModel::for_each_pose(const std::function<void(const Scene&)>& visit) 
   visit(scene_);
   if (!read_pose_) return;
   const auto [first, last] = plan_.recipe.model.frames.value();
-  for (uint32_t frame = first + 1; frame <= last; ++frame) visit(posed(frame));
+  for (uint32_t frame = first + 1; frame <= last; ++frame) visit(posed(frame, false));
 }
 
 WorldBounds StagedModel::bounds_of_poses() const {
@@ -238,7 +240,7 @@ std::future<StagedModel::Preparation> StagedModel::start_preparing(uint32_t shot
         Preparation prepared;
         if (map) prepared.map = plan_.maps->load(*map);
         if (!moves) return prepared;
-        prepared.pose = posed(frame.value());
+        prepared.pose = posed(frame.value(), true);
         prepared.pose->settings = settings;
         prepared.shapes = baked(*prepared.pose);
         return prepared;

@@ -72,7 +72,7 @@ class StagedModel {
     std::optional<EnvironmentMap> map;
   };
 
-  Scene posed(uint32_t frame) const;
+  Scene posed(uint32_t frame, bool with_motion) const;
   void for_each_pose(const std::function<void(const Scene&)>& visit) const;
   WorldBounds bounds_of_poses() const;
   double normalize();
@@ -86,9 +86,9 @@ class StagedModel {
   Dice dice_;
   bake::BuildContext build_;
   double bake_seconds_ = 0;
-  std::function<Scene(uint32_t frame)> read_pose_;  ///< Empty if nothing moves.
-  std::optional<WorldBounds> normalized_cube_;      ///< What `fit_to_unit_cube` gets.
-  std::optional<uint32_t> frame_;  ///< Of the scene, or of `next_` while there is one.
+  std::function<Scene(uint32_t frame, bool with_motion)> read_pose_;  ///< Empty if nothing moves.
+  std::optional<WorldBounds> normalized_cube_;  ///< What `fit_to_unit_cube` gets.
+  std::optional<uint32_t> frame_;               ///< Of the scene, or of `next_` while there is one.
   std::shared_ptr<bake::Geometry> shapes_;
   Staging staging_;
   bool has_added_studio_ = false;

@@ -30,6 +30,7 @@ void HostScene::set(const bake::Materials& materials) {
   view_.appearance = {view_of(materials.arrays, material_bytes_),
                       kernel::named(bake::host_view(handles_), "textures"),
                       {&bake::albedo_tables, 1}};
+  view_.grids = view_of(materials.grids, grid_bytes_);
   for (const auto& bitmap : materials.bitmaps) material_bytes_ += bitmap->bytes().size();
 }
 

@@ -27,7 +27,7 @@ class HostScene {
 
   const kernel::SceneView& view() const { return view_; }
   uint64_t bytes() const {
-    return geometry_bytes_ + material_bytes_ + sky_bytes_ + light_bytes_ +
+    return geometry_bytes_ + material_bytes_ + grid_bytes_ + sky_bytes_ + light_bytes_ +
            (trainer_ ? trainer_->bytes() : 0);
   }
 
@@ -36,7 +36,8 @@ class HostScene {
   std::vector<kernel::HostTexture> textures_;
   std::vector<kernel::TextureHandle> handles_;
   std::optional<HostTrainer> trainer_;
-  uint64_t geometry_bytes_ = 0, material_bytes_ = 0, sky_bytes_ = 0, light_bytes_ = 0;
+  uint64_t geometry_bytes_ = 0, material_bytes_ = 0, grid_bytes_ = 0, sky_bytes_ = 0,
+           light_bytes_ = 0;
 };
 
 }  // namespace lambent::cpu

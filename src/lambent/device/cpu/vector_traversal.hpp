@@ -25,7 +25,10 @@ class VectorTraversal {
     finished_ = false;
   }
 
-  void resume(const kernel::Geometry& /*geometry*/, const kernel::Ray& /*ray*/) {}
+  void resume(const kernel::Geometry& /*geometry*/, const kernel::Ray& /*ray*/,
+              float time = kernel::mid_shutter) {
+    time_ = time;
+  }
 
   bool finished() const { return finished_; }
   const kernel::ClosestHit<F>& nearest() const { return nearest_; }
@@ -87,6 +90,14 @@ class VectorTraversal {
     uint32_t size_ = 0;
   };
 
+  decltype(auto) primitive_at(const kernel::Geometry& geometry, uint32_t index) const {
+    if constexpr (kernel::has(F, kernel::feature::motion)) {
+      return kernel::primitive_at<F>(geometry, index, time_);
+    } else {
+      return geometry.primitives[index];
+    }
+  }
+
   template <bool MayHoldInstances, class Filter>
   LAMBENT_VECTOR_TARGET void search(const kernel::Geometry& geometry, const kernel::Ray& ray,
                                     uint32_t instance, kernel::CandidateStorage& candidates,
@@ -96,7 +107,10 @@ class VectorTraversal {
     const float tolerance =
         instance == kernel::no_index ? 0 : geometry.instances[instance].tolerance;
     Agenda agenda;
-    for (Visit visit = instance == kernel::no_index ? 0 : geometry.instances[instance].root;;) {
+    for (Visit visit = instance == kernel::no_index
+                           ? 0
+                           : kernel::instance_at<F>(geometry, instance, time_).root;
+         ;) {
       const kernel::Bvh8Node& node = geometry.nodes[static_cast<uint32_t>(visit)];
       // Most of what may come next is on its way from memory while the boxes are tested.
       prefetch(geometry.nodes, node.first_child, kernel::node_width);
@@ -107,12 +121,13 @@ class VectorTraversal {
       kernel::PrimitiveGroup group{node.first_primitive, crossed.primitives(node), node.contents};
       while (!group.empty()) {
         const uint32_t index = group.take();
-        const kernel::Primitive& primitive = geometry.primitives[index];
+        const kernel::Primitive& primitive = primitive_at(geometry, index);
         const kernel::PrimitiveKind kind = primitive.tag().kind();
         if (MayHoldInstances && kind == kernel::PrimitiveKind::instance) {
           const uint32_t entered = primitive.tag().id();
-          search<false>(geometry, geometry.instances[entered].ray_to_object(ray), entered,
-                        candidates, filter);
+          search<false>(geometry,
+                        kernel::instance_at<F>(geometry, entered, time_).ray_to_object(ray),
+                        entered, candidates, filter);
         } else if (kernel::is_sphere<F>(kind) || sheared_ray.may_cross(primitive)) {
           // Shading will want it.
           prefetch(geometry.faces, primitive.tag().id(), 1);
@@ -131,6 +146,7 @@ class VectorTraversal {
 
   kernel::Ray ray_{};
   kernel::ClosestHit<F> nearest_;
+  float time_ = 0;
   bool finished_ = true;
 };
 

@@ -54,6 +54,7 @@ void DeviceScene::set(const bake::Materials& materials) {
   handles_.upload(handles);
   view_.appearance = {replace(materials_, materials.arrays),
                       kernel::named(handles_.view(), "textures"), tables_.view()};
+  view_.grids = replace(grids_, materials.grids);
 }
 
 void DeviceScene::set(const bake::Environment& environment) {
@@ -80,9 +81,9 @@ void DeviceScene::set(const bake::Identities& identities) {
 }
 
 uint64_t DeviceScene::bytes() const {
-  return bytes_of(geometry_) + bytes_of(materials_) + bytes_of(environment_) + bytes_of(lights_) +
-         object_ids_.bytes() + tables_.bytes() + handles_.bytes() + texel_bytes_ +
-         (trainer_ ? trainer_->bytes() : 0);
+  return bytes_of(geometry_) + bytes_of(materials_) + bytes_of(grids_) + bytes_of(environment_) +
+         bytes_of(lights_) + object_ids_.bytes() + tables_.bytes() + handles_.bytes() +
+         texel_bytes_ + (trainer_ ? trainer_->bytes() : 0);
 }
 
 }  // namespace lambent::cuda

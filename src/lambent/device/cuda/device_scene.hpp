@@ -34,6 +34,7 @@ class DeviceScene {
   kernel::SceneView view_{};
   kernel::GeometryArrays<Buffer> geometry_;
   kernel::MaterialArrays<Buffer> materials_;
+  kernel::GridArrays<Buffer> grids_;
   kernel::EnvironmentMapArrays<Buffer> environment_;
   kernel::LightArrays<Buffer> lights_;
   Buffer<uint32_t> object_ids_;

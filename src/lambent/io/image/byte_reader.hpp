@@ -1,6 +1,7 @@
 // Reads the words and numbers of an image file's header.
 #pragma once
 
+#include <bit>
 #include <charconv>
 #include <string>
 #include <string_view>
@@ -31,6 +32,15 @@ class ByteReader {
   T big_endian() {
     T value = 0;
     for (const uint8_t next : take(sizeof(T))) value = static_cast<T>(value << 8 | next);
+    return value;
+  }
+
+  /// A number or a struct of them, with the lowest byte first.
+  template <class T>
+  T little_endian() {
+    static_assert(std::endian::native == std::endian::little && std::is_trivially_copyable_v<T>);
+    T value{};
+    take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
   }
 

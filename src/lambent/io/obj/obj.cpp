@@ -10,6 +10,7 @@
 #include "lambent/io/obj/maps.hpp"
 #include "lambent/io/obj/materials.hpp"
 #include "lambent/io/obj/obj_file.hpp"
+#include "lambent/io/source_file.hpp"
 #include "lambent/scene/scene.hpp"
 
 namespace lambent {
@@ -132,22 +133,28 @@ void add_best_materials(const ObjFile& file, const std::filesystem::path& path,
   std::ranges::for_each(warnings, options.warn);
 }
 
-}  // namespace
-}  // namespace obj
-
-Scene load_obj(const std::filesystem::path& path, const LoadOptions& options) {
-  const obj::ObjFile file = obj::parse_obj(path, options);
-  Scene scene;
-  try {
+Scene shapes_of(const ObjFile& file, const std::filesystem::path& path,
+                const LoadOptions& options) {
+  return naming_file(path, options, [&](const WarningSink& /*warn*/) {
     if (file.faces.empty()) {
       throw InputError(file.has_bad_vertices
                            ? "the model has no faces whose corners are all finite"
                            : "the model has no faces, so there is nothing to see");
     }
-    scene = obj::build_shapes(file);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-  }
+    return build_shapes(file);
+  });
+}
+
+}  // namespace
+}  // namespace obj
+
+Scene load_obj_shapes(const std::filesystem::path& path, const LoadOptions& options) {
+  return obj::shapes_of(obj::parse_obj(path, options), path, options);
+}
+
+Scene load_obj(const std::filesystem::path& path, const LoadOptions& options) {
+  const obj::ObjFile file = obj::parse_obj(path, options);
+  Scene scene = obj::shapes_of(file, path, options);
   obj::add_best_materials(file, path, options, scene);
   return scene;
 }

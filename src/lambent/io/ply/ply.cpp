@@ -284,6 +284,14 @@ SceneSize measure_ply(const std::filesystem::path& path, const LoadOptions& opti
   return size;
 }
 
+Scene load_ply_shapes(const std::filesystem::path& path, const LoadOptions& options) {
+  ply::Model model = ply::read_model(path, options);
+  const std::vector<Material> materials(model.parts.meshes.size());
+  return naming_file(path, options, [&](const WarningSink& /*warn*/) {
+    return scene_of(std::move(model.parts), materials, path.stem().string(), options.point_size);
+  });
+}
+
 Scene load_ply(const std::filesystem::path& path, const LoadOptions& options) {
   ply::Model model = ply::read_model(path, options);
   const std::string name = path.stem().string();

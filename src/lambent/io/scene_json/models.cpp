@@ -120,6 +120,7 @@ void add_models(const JsonValue& array, const NamedFiles& files, const ModelRead
 
   // All are counted before any is placed, so that too large a scene costs no memory.
   SceneSize size = size_of(scene, /*with_meshes=*/true);
+  size_t volumes = scene.volumes.size();
   std::vector<Placement> placements;
   for (const JsonValue& object : array.elements()) {
     object.allow_only(model_keys);
@@ -130,6 +131,9 @@ void add_models(const JsonValue& array, const NamedFiles& files, const ModelRead
     Model* model = files.load(object.at("file"), [&](const std::filesystem::path& path) {
       return find_or_load(path, options);
     });
+    if (model->contents.environment)
+      object.at("file").fail(R"(a whole scene cannot be placed, but it can be a "base")");
+    object.blame([&] { limits::volumes.check(volumes += model->contents.volumes.size()); });
     const bool is_new_copy = model->counted.insert(replacement).second;
     object.blame([&] { size.add(size_of(model->contents, is_new_copy)); });
     placements.push_back({object, model, transform, replacement});

@@ -91,6 +91,11 @@ LoadOptions with_model_keys(const JsonValue& owner, LoadOptions options);
 void add_models(const JsonValue& array, const NamedFiles& files, const ModelReader& reader,
                 MaterialTable& materials, Scene& scene);
 
+// volumes.cpp
+
+/// Adds each element of `volumes`. A grid is read once however often it is named.
+void add_volumes(const JsonValue& array, NamedFiles files, Scene& scene);
+
 // scene_json.cpp
 
 /// Every property that some part of this kind has. Use only their names, kinds and ranges.

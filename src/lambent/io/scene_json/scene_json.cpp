@@ -182,6 +182,7 @@ Scene read_scene(const JsonValue& root, NamedFiles files, const ModelReader& mod
   if (const auto lights = root.find("lights")) {
     for (const JsonValue& light : lights->elements()) add_light(light, scene);
   }
+  if (const auto volumes = root.find("volumes")) add_volumes(*volumes, files, scene);
   if (const auto placed = root.find("models")) {
     add_models(*placed, files, models, materials, scene);
   }
@@ -198,6 +199,8 @@ LoadOptions with_choices(const JsonValue& base, LoadOptions options) {
   choose("variant", options.variant);
   choose("animation", options.animation);
   if (const auto at = base.find("at")) options.time = options.time.value_or(at->number(0, 1e9));
+  if (const auto open = base.find("shutter"))
+    options.shutter = options.shutter.value_or(open->number(0, 1));
   return with_model_keys(base, std::move(options));
 }
 

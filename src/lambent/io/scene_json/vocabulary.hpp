@@ -16,15 +16,19 @@ constexpr auto words(auto... word) { return std::array{std::string_view(word)...
 
 inline constexpr auto scene_keys =
     words("$schema", "description", "version", "camera", "environment", "materials", "shapes",
-          "lights", "models", "render", "base", "edits");
+          "lights", "models", "volumes", "render", "base", "edits");
 /// A scene with a base has none of these.
-inline constexpr auto content_keys = words("materials", "shapes", "lights", "models");
+inline constexpr auto content_keys = words("materials", "shapes", "lights", "models", "volumes");
 inline constexpr auto base_keys =
-    words("file", "scene", "variant", "animation", "at", "model_up", "point_size");
+    words("file", "scene", "variant", "animation", "at", "shutter", "model_up", "point_size");
 inline constexpr auto edits_keys = words("materials", "objects", "lights");  // As PartKind.
 inline constexpr auto part_edit_keys = words("index", "name");
 inline constexpr auto transform_keys = words("translate", "rotate", "scale", "matrix");
 inline constexpr auto model_keys = words("file", "transform", "material", "model_up", "point_size");
+inline constexpr auto volume_keys =
+    words("file", "grid", "name", "transform", "extinction", "albedo", "albedo_grid", "emission",
+          "emission_grid", "anisotropy");
+inline constexpr auto grid_keys = words("file", "grid");
 
 enum class EnvironmentType : uint8_t { constant, gradient, map, studio, sky, none };
 inline constexpr auto environment_types =

@@ -77,6 +77,7 @@ OrderedJson base_json(const fs::path& path, const SceneSource& base) {
   put(object, "variant", base.options.variant);
   put(object, "animation", base.options.animation);
   put(object, "at", base.options.time);
+  put(object, "shutter", base.options.shutter);
   put(object, "point_size", base.options.point_size);
   if (base.options.model_up && extension_of(base.file) != ".json") {
     object["model_up"] = name_of(*base.options.model_up);

@@ -15,20 +15,23 @@ using Names = std::vector<std::filesystem::path>;
 
 bool is_usd(const std::filesystem::path& name) { return extension_of(name).starts_with(".usd"); }
 
-/// A model that lies higher in the archive is the whole, and those below it are its parts. Beside
-/// each other, the format that carries the most is best. Of USD's layers, the root is
-/// usually named after its folder.
+/// A scene, or else a model that lies higher in the archive, is the whole, and those below it are
+/// its parts. Beside each other, the format that carries the most is best. Of USD's layers, the
+/// root is usually named after its folder.
 auto claim_of(const std::filesystem::path& name) {
   const bool is_usd_root = is_usd(name) && name.stem() == name.parent_path().filename();
-  return std::tuple(std::distance(name.begin(), name.end()), !is_usd_root, find_model_format(name));
+  const bool is_scene = find_model_format(name)->is_whole_scene != nullptr;
+  return std::tuple(!is_scene, std::distance(name.begin(), name.end()), !is_usd_root,
+                    find_model_format(name));
 }
 
 /// The best claims come first.
 Names models_in(const Archive& archive) {
   Names names;
   for (const Archive::Member& member : archive.members()) {
-    const ModelFormat* format = find_model_format(member.name);
-    if (format != nullptr && format->load != load_zip) names.emplace_back(member.name);
+    const auto start = [&](size_t count) { return member.bytes.substr(0, count); };
+    if (is_model(member.name, start) && extension_of(member.name) != ".zip")
+      names.emplace_back(member.name);
   }
   std::ranges::sort(names);
   names.erase(std::unique(names.begin(), names.end()), names.end());
@@ -76,7 +79,9 @@ Names choose_model(const Archive& archive, LoadOptions& options) {
     };
     if (name.stem() == best.stem() && std::ranges::none_of(copies, is_same_format)) {
       copies.push_back(name);
-    } else if (!other && !is_usd(name)) {  // USD's layers refer to each other.
+    } else if (!other && !is_usd(name) &&
+               find_model_format(best)->is_whole_scene ==
+                   nullptr) {  // USD's layers refer to each other.
       other = name;
     }
   }

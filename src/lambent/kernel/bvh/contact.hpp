@@ -38,8 +38,9 @@ class ContactFinder {
  public:
   /// Adds `hit`, if it was found, to the candidates with the given role.
   LAMBENT_PORTABLE ContactFinder(const Geometry& geometry, const Ray& ray, Candidates candidates,
-                                 const Hit& hit, Role role)
+                                 const Hit& hit, Role role, float time = mid_shutter)
       : geometry_(geometry), ray_(ray), list_(candidates) {
+    if constexpr (has(F, feature::motion)) time_ = time;
     if (list_.size == most_candidates) horizon_ = list_.greatest_depth();
     if (hit.found()) join(hit, role);
     LAMBENT_KEEP_LOOP
@@ -118,11 +119,11 @@ class ContactFinder {
   }
 
   LAMBENT_PORTABLE Plane plane_of(const Hit& hit) const {
-    const SurfacePoint point = surface_point_at<F>(geometry_, ray_, hit);
+    const SurfacePoint point = surface_point_at<F>(geometry_, ray_, hit, time_);
     Plane plane{point.position, point.normal, point.margin,
                 geometry_.primitives[hit.primitive].traits().tolerance(), 1};
     if (has(F, feature::instances) && hit.instance != no_index) {
-      const InstanceRecord& instance = geometry_.instances[hit.instance];
+      const InstanceRecord& instance = instance_at<F>(geometry_, hit.instance, time_);
       const float thickening = length(instance.to_world.transposed_times(point.normal));
       plane.tolerance = plane.tolerance * thickening +
                         dot(abs(point.normal), instance.placement_error(point.position));
@@ -196,6 +197,7 @@ class ContactFinder {
   Ray ray_;
   Candidates list_;
   float horizon_ = infinity;
+  [[no_unique_address]] OnlyWith<F, feature::motion, float> time_{};
 };
 
 }  // namespace lambent::kernel

@@ -14,10 +14,25 @@ struct Matrix3 {
   LAMBENT_PORTABLE Vec3 transposed_times(Vec3 v) const { return x * v.x + y * v.y + z * v.z; }
   LAMBENT_PORTABLE float determinant() const { return dot(x, cross(y, z)); }
   LAMBENT_PORTABLE bool mirrors() const { return determinant() < 0; }
+  /// Zero if there is none.
+  LAMBENT_PORTABLE Matrix3 inverse() const {
+    const float scale = std::abs(determinant()) > 1e-30f ? 1 / determinant() : 0;
+    const Matrix3 columns{cross(y, z) * scale, cross(z, x) * scale, cross(x, y) * scale};
+    return {{columns.x.x, columns.y.x, columns.z.x},
+            {columns.x.y, columns.y.y, columns.z.y},
+            {columns.x.z, columns.y.z, columns.z.z}};
+  }
   /// `times` with absolute values throughout. Its rounding error is proportional to this.
   LAMBENT_PORTABLE Vec3 magnitude(Vec3 v) const {
     return Matrix3{abs(x), abs(y), abs(z)}.times(abs(v));
   }
+};
+
+struct alignas(16) Affine {
+  Matrix3 linear;
+  Vec3 translation;
+
+  LAMBENT_PORTABLE Vec3 operator()(Vec3 point) const { return linear.times(point) + translation; }
 };
 
 /// One placement of a mesh that has a BLAS.
@@ -74,6 +89,30 @@ struct Patch {
   }
 };
 
+/// How an instance changes while the shutter is open.
+struct alignas(16) InstanceMotion {
+  uint32_t first_key = 0;
+  uint32_t segments = 0;  ///< Between its transforms. 0 if it has only its own.
+  /// A deforming mesh has a BLAS for each slice of time, since boxes around its whole sweep
+  /// overlap.
+  uint32_t first_root = 0;
+  uint32_t slices = 1;
+};
+
+/// Where a shape's keys are: all vertices of one key, and then those of the next.
+struct alignas(16) Deformation {
+  uint32_t first_position = no_index;
+  uint32_t first_normal = no_index;
+  uint32_t vertex_count = 0;
+  uint32_t segments = 0;
+};
+
+/// How far an object's points move in the world, to the next frame or to the previous one.
+struct Displacement {
+  Affine by_position{};
+  uint32_t first_vertex = no_index;  ///< If it deforms, each vertex has its own instead.
+};
+
 /// The arrays are `Array<T>`: vectors while they are baked, and spans in the kernel.
 template <template <class> class Array>
 struct GeometryArrays {
@@ -88,15 +127,36 @@ struct GeometryArrays {
   Array<Vec2> uvs;  ///< Of both sets.
   Array<Vec4> colors;
   Array<Vec4> tangents;
+  // These are empty unless a shape moves while the shutter is open.
+  Array<InstanceMotion> instance_motions;
+  Array<Affine> transform_keys;
+  Array<uint32_t> roots;
+  Array<Deformation> deformations;  ///< By shape.
+  Array<Vec3> vertex_keys;
+  // These are empty unless one moves between frames.
+  Array<std::array<Displacement, 2>> displacements;  ///< By `SurfacePoint::object`; next, previous.
+  Array<Vec3> vertex_displacements;
 
   /// The same arrays, each passed through `convert`.
   template <template <class> class To, class Convert>
   GeometryArrays<To> map(Convert&& convert) const {
-    return {named(convert(nodes), "nodes"),         named(convert(primitives), "primitives"),
-            named(convert(instances), "instances"), named(convert(shapes), "shapes"),
-            named(convert(faces), "faces"),         named(convert(patches), "patches"),
-            named(convert(normals), "normals"),     named(convert(uvs), "uvs"),
-            named(convert(colors), "colors"),       named(convert(tangents), "tangents")};
+    return {named(convert(nodes), "nodes"),
+            named(convert(primitives), "primitives"),
+            named(convert(instances), "instances"),
+            named(convert(shapes), "shapes"),
+            named(convert(faces), "faces"),
+            named(convert(patches), "patches"),
+            named(convert(normals), "normals"),
+            named(convert(uvs), "uvs"),
+            named(convert(colors), "colors"),
+            named(convert(tangents), "tangents"),
+            named(convert(instance_motions), "instance_motions"),
+            named(convert(transform_keys), "transform_keys"),
+            named(convert(roots), "roots"),
+            named(convert(deformations), "deformations"),
+            named(convert(vertex_keys), "vertex_keys"),
+            named(convert(displacements), "displacements"),
+            named(convert(vertex_displacements), "vertex_displacements")};
   }
 };
 

@@ -59,6 +59,8 @@ struct Traits {
   static constexpr uint32_t twin = 1 << 5;
   /// The twin has the same vertices, so a ray that is clear of one is clear of both.
   static constexpr uint32_t exact_twin = 1 << 6;
+  /// Its points are not the primitive's own, but come from keys: see motion.hpp.
+  static constexpr uint32_t deforms = 1 << 7;
   static constexpr uint32_t flag_bits = 0xff;
 
   uint32_t bits;
@@ -100,8 +102,8 @@ struct PrimitiveRows {
 /// A tagged union. A triangle's points are its vertices. A sphere's first is its centre, and each
 /// coordinate of its second is the radius. An instance has only the tag.
 struct Primitive : PrimitiveRows {
-  static constexpr Primitive make(PrimitiveTag tag, Vec3 a = {}, Vec3 b = {}, Vec3 c = {},
-                                  Traits traits = {}) {
+  static LAMBENT_PORTABLE constexpr Primitive make(PrimitiveTag tag, Vec3 a = {}, Vec3 b = {},
+                                                   Vec3 c = {}, Traits traits = {}) {
     return {{{{{a.x, b.x, c.x, tag.bits},
                {a.y, b.y, c.y, traits.bits},
                {a.z, b.z, c.z, traits.bits}}}}};

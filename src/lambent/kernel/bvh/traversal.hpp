@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lambent/kernel/bvh/closest_hit.hpp"
+#include "lambent/kernel/bvh/motion.hpp"
 
 namespace lambent::kernel {
 
@@ -72,9 +73,10 @@ class Traversal {
     box_ray_ = {};
     sheared_ray_ = {.per_length_squared = 0};
   }
-  LAMBENT_PORTABLE void resume(const Geometry& geometry, const Ray& ray) {
+  LAMBENT_PORTABLE void resume(const Geometry& geometry, const Ray& ray, float time = mid_shutter) {
+    if constexpr (has(F, feature::motion)) time_ = time;
     const bool is_in_instance = has(F, feature::instances) && instance_ != no_index;
-    set_ray(is_in_instance ? geometry.instances[instance_].ray_to_object(ray) : ray);
+    set_ray(is_in_instance ? instance_at<F>(geometry, instance_, time_).ray_to_object(ray) : ray);
   }
 
   LAMBENT_PORTABLE bool finished() const { return nodes_.empty() && primitives_.empty(); }
@@ -118,7 +120,10 @@ class Traversal {
   LAMBENT_PORTABLE void test_primitive(const Geometry& geometry, Stack& stack,
                                        CandidateStorage& candidates, Filter& filter) {
     const uint32_t index = primitives_.take();
-    const RotatedPrimitive rotated = sheared_ray_.rotate(geometry.primitives[index]);
+    RotatedPrimitive rotated = sheared_ray_.rotate(geometry.primitives[index]);
+    if (deforms<F>(rotated.traits())) {
+      rotated = sheared_ray_.rotate(deformed(geometry, geometry.primitives[index], time_));
+    }
     const PrimitiveTag tag = rotated.tag();
     if (has(F, feature::instances) && tag.kind() == PrimitiveKind::instance) {
       enter_instance(geometry, tag.id(), stack);
@@ -130,7 +135,7 @@ class Traversal {
   }
 
   LAMBENT_PORTABLE void enter_instance(const Geometry& geometry, uint32_t index, Stack& stack) {
-    const InstanceRecord& instance = geometry.instances[index];
+    const InstanceRecord& instance = instance_at<F>(geometry, index, time_);
     stack.world_nodes = nodes_;
     stack.world_primitives = primitives_;
     world_depth_ = depth_;
@@ -171,6 +176,7 @@ class Traversal {
   uint32_t instance_ = no_index;
   float instance_tolerance_ = 0;
   uint32_t world_depth_ = 0;
+  [[no_unique_address]] OnlyWith<F, feature::motion, float> time_{};
 };
 
 }  // namespace lambent::kernel

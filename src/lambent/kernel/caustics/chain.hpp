@@ -7,7 +7,8 @@
 namespace lambent::kernel {
 
 /// Every surface and medium. Paths with these features trace no shadow rays.
-inline constexpr Features unlit_paths = feature::all & ~(feature::any_light | feature::light_tree);
+inline constexpr Features unlit_paths =
+    (feature::all | feature::motion | feature::grids) & ~(feature::any_light | feature::light_tree);
 
 /// What a chain does at each smooth surface that it meets.
 struct Route {
@@ -103,7 +104,7 @@ class ChainTracer {
     float travelled = 0;
     LAMBENT_KEEP_LOOP
     while (path.continues && !steering.has_left_route(chain)) {
-      const bool has_hit = integrator_.trace(path);
+      const bool has_hit = integrator_.trace(path) && path.arrival.hit.found();
       const float distance = has_hit ? path.arrival.hit.distance : infinity;
       const Aim aim = aim_of(path.ray, travelled);
       // The light may sit on a surface.
@@ -111,7 +112,8 @@ class ChainTracer {
                                 distance >= aim.distance * (1 - 1e-4f) &&
                                 length(aim.miss) < Chain::widest_miss;
       SurfacePoint point{};
-      if (has_hit) point = surface_point_at<unlit_paths>(job_.geometry, path.ray, path.arrival.hit);
+      if (has_hit)
+        point = surface_point_at<unlit_paths>(job_.geometry, path.ray, path.arrival.hit, path.time);
       const Material& material = job_.appearance.materials[point.material];
       const bool is_absent = has_hit && (path.arrival.passes_by() || material.bounds_volume);
       const bool may_bend = has_hit && !is_absent && material.casts_caustics;
@@ -175,8 +177,9 @@ class ChainTracer {
 
   /// A ray that reaches the environment was in no medium, whatever open mesh it came through.
   LAMBENT_PORTABLE Rgb dimmed(const Path& path, float distance) const {
-    if (distance == infinity) return path.throughput;
-    return path.throughput * transmittance(job_.appearance.media[path.media.current()], distance);
+    const Rgb carried = path.throughput * integrator_.through_grids(path, path.ray, distance);
+    if (distance == infinity) return carried;
+    return carried * transmittance(job_.appearance.media[path.media.current()], distance);
   }
 
   /// A faint reflection is tried more often than its share, since the straight chain finds most of

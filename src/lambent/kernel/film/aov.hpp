@@ -25,7 +25,9 @@ enum class Aov : uint8_t {
   metallic,
   roughness,
   emission,
-  camera_normal
+  camera_normal,
+  flow,
+  backward_flow
 };
 
 enum class AovSource : uint8_t {
@@ -66,6 +68,8 @@ inline constexpr auto aov_table = std::to_array<AovInfo>({
     {"roughness", "Y", AovSource::camera_rays, AovCoding::fraction},
     {"emission", "RGB", AovSource::camera_rays, AovCoding::fitted},
     {"camera_normal", "XYZ", AovSource::camera_rays, AovCoding::direction},
+    {"flow", "UV", AovSource::centre_ray, AovCoding::fitted},
+    {"backward_flow", "UV", AovSource::centre_ray, AovCoding::fitted},
 });
 
 constexpr const AovInfo& info_of(Aov aov) { return aov_table.at(static_cast<size_t>(aov)); }
@@ -86,6 +90,14 @@ class AovSet {
     for (const Aov aov : members) set(aov, true);
   }
 
+  /// What "all" means. Flow is left out, since a scene must be loaded for it.
+  static constexpr AovSet all_of_one_pose() {
+    AovSet aovs;
+    aovs.bits_ = (1U << aov_table.size()) - 1 - bit(Aov::flow) - bit(Aov::backward_flow);
+    return aovs;
+  }
+
+  constexpr bool has_flow() const { return has(Aov::flow) || has(Aov::backward_flow); }
   constexpr bool has(Aov aov) const { return (bits_ & bit(aov)) != 0; }
   constexpr bool has_ids() const { return has(Aov::object_id) || has(Aov::material_id); }
   constexpr bool empty() const { return bits_ == 0; }

@@ -24,7 +24,8 @@ LAMBENT_PORTABLE Beam beam_of(const Camera& camera, uint32_t x, uint32_t y) {
 /// Whether to look for pixels that see only a transparent background. Their samples are all zero,
 /// and most pixels of a data set are such. A beam costs about as much as a camera ray.
 LAMBENT_PORTABLE bool culls_pixels(const FrameSetup& frame, const Batch& batch) {
-  return frame.transparent && !frame.catches_shadows && batch.sample_count >= 4;
+  return frame.transparent && !frame.catches_shadows && frame.beams_suffice &&
+         batch.sample_count >= 4;
 }
 
 /// Whether a batch needs a list of its active pixels. Without one, all are traced.

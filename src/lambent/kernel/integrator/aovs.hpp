@@ -15,11 +15,13 @@ struct SeenSurface {
   const Appearance& appearance;
   SurfacePoint point;
   Vec3 direction;  ///< Of the ray.
+  Hit hit;
 
-  LAMBENT_PORTABLE SeenSurface(const SceneView& scene, const Ray& ray, const Hit& hit)
+  LAMBENT_PORTABLE SeenSurface(const SceneView& scene, const Ray& ray, const Hit& met, float time)
       : appearance(scene.appearance),
-        point(surface_point_at<features>(scene.geometry, ray, hit)),
-        direction(ray.direction) {}
+        point(surface_point_at<features>(scene.geometry, ray, met, time)),
+        direction(ray.direction),
+        hit(met) {}
 
   LAMBENT_PORTABLE const Material& material() const { return appearance.materials[point.material]; }
   LAMBENT_PORTABLE TextureReader<features> reader() const {
@@ -54,10 +56,36 @@ struct SeenSurface {
   }
 };
 
+/// In pixels, of what lies at `offset` from the camera and moves by `shift`. For the background
+/// both the shift and the camera's own are nothing beside the distance. What ends up behind the
+/// camera has no flow, since that is not finite.
+LAMBENT_PORTABLE Vec3 flow_of(Aov aov, const ViewSetup& view, Vec3 offset, Vec3 shift,
+                              bool is_background) {
+  const Camera& now = view.camera;
+  const Camera then = view.motion.has_neighbours
+                          ? now.posed(view.motion.neighbours[aov == Aov::flow ? 0 : 1])
+                          : now;
+  if (is_background && now.orthographic) return {};
+  if (!is_background) shift = shift - (then.position - now.position);
+  if (!view.motion.has_neighbours && shift == Vec3{}) return {};
+  const Vec2 flow = then.project(offset + shift) - now.project(offset);
+  return {flow.x, flow.y};
+}
+
+LAMBENT_PORTABLE Vec3 displacement_of(Aov aov, const Geometry& geometry, const SeenSurface& seen) {
+  if (geometry.displacements.empty()) return {};
+  const Displacement& object = geometry.displacements[seen.point.object][aov == Aov::flow ? 0 : 1];
+  if (object.first_vertex == no_index) return object.by_position(seen.point.position);
+  const Face face = geometry.faces[geometry.primitives[seen.hit.primitive].tag().id()];
+  return interpolate(geometry.vertex_displacements, object.first_vertex, face,
+                     seen.hit.barycentric);
+}
+
 /// Channels that the AOV lacks are 0.
 template <RandomStreams Streams>
 LAMBENT_PORTABLE Vec3 aov_value(Aov aov, const SeenSurface& seen, const Job<Streams>& job,
-                                const Camera& camera) {
+                                const ViewSetup& view) {
+  const Camera& camera = view.camera;
   const SurfacePoint& point = seen.point;
   switch (aov) {
     case Aov::albedo: return min(seen.color(), Rgb::all(1));
@@ -73,6 +101,10 @@ LAMBENT_PORTABLE Vec3 aov_value(Aov aov, const SeenSurface& seen, const Job<Stre
     case Aov::roughness: return {seen.metallic_and_roughness().y};
     case Aov::emission: return seen.emission();
     case Aov::camera_normal: return camera.frame.to_local(seen.normal());
+    case Aov::flow:
+    case Aov::backward_flow:
+      return flow_of(aov, view, point.position - camera.position,
+                     displacement_of(aov, job.geometry, seen), false);
     case Aov::variance:
     case Aov::samples: break;  // `Output::value_at` has these.
   }
@@ -84,7 +116,7 @@ LAMBENT_PORTABLE void add_aovs(const AovPlanes& planes, const SeenSurface& seen,
                                const Job<Streams>& job, const Film& film, uint32_t pixel) {
   LAMBENT_KEEP_LOOP
   for (uint32_t i = 0; i < planes.count; ++i) {
-    const Vec3 value = aov_value(planes.aovs[i], seen, job, job.camera_of(pixel));
+    const Vec3 value = aov_value(planes.aovs[i], seen, job, job.view_of(pixel));
     if (is_finite(value)) film.at(planes.first + i, pixel).sum += to_double(value);
   }
 }
@@ -106,8 +138,10 @@ LAMBENT_PORTABLE void accumulate_aovs(const Job<Streams>& job, const Items& item
     const uint32_t item = batch.item_of(slot, sample);
     if (results[item].has_camera_hit == 0) continue;
     const CameraHit recorded = hits[item];
-    const Ray ray{recorded.origin, job.camera_ray(job.sampler.identify(pixel, sample)).direction};
-    add_aovs(planes, {job, ray, recorded.hit}, job, film, pixel);
+    const SampleId id = job.sampler.identify(pixel, sample);
+    const float time = job.time_of(id);
+    const Ray ray{recorded.origin, job.camera_ray(id, time).direction};
+    add_aovs(planes, {job, ray, recorded.hit, time}, job, film, pixel);
   }
 }
 
@@ -125,7 +159,8 @@ LAMBENT_PORTABLE void trace_centre_ray(const Job<Streams>& job, uint32_t pixel, 
   bool skipped_a_surface = false;
   const auto trace = [&](float least_opacity) {
     const auto filter = [&](const Hit& crossed, PrimitiveTag tag, Traits traits) {
-      const float opacity = coverage_at<any_surface>(job, ray, crossed, tag, traits).opacity;
+      const float opacity =
+          coverage_at<any_surface>(job, ray, crossed, tag, traits, mid_shutter).opacity;
       if (traits.is_fog() || !(opacity > 0)) return Presence{Role::ignored};
       skipped_a_surface |= opacity < least_opacity;
       return Presence{opacity < least_opacity ? Role::passed : Role::met, opacity};
@@ -136,12 +171,18 @@ LAMBENT_PORTABLE void trace_centre_ray(const Job<Streams>& job, uint32_t pixel, 
   };
   Hit hit = trace(0.5f);
   if (!hit.found() && skipped_a_surface) hit = trace(0);
-  if (!hit.found()) return;
 
   const AovPlanes& planes = film.setup.centred;
-  add_aovs(planes, {job, ray, hit}, job, film, pixel);
-  for (uint32_t plane = planes.first; plane < planes.end(); ++plane)
-    film.at(plane, pixel).count = 1;
+  if (hit.found()) add_aovs(planes, {job, ray, hit, mid_shutter}, job, film, pixel);
+  for (uint32_t i = 0; i < planes.count; ++i) {
+    const Aov aov = planes.aovs[i];
+    const bool is_flow = aov == Aov::flow || aov == Aov::backward_flow;
+    if (!hit.found() && is_flow) {
+      const Vec3 flow = flow_of(aov, job.view_of(pixel), centre.direction, {}, true);
+      if (is_finite(flow)) film.at(planes.first + i, pixel).sum = to_double(flow);
+    }
+    if (hit.found() || is_flow) film.at(planes.first + i, pixel).count = 1;
+  }
 }
 
 }  // namespace lambent::kernel

@@ -50,7 +50,7 @@ LAMBENT_COLD void arrive_at_contact(const SceneView& scene, PlainPath<F>& path,
                                     CandidateStorage& storage, uint32_t count) {
   Arrival<F>& arrival = path.arrival;
   const ContactFinder<shapes_of(F)> finder(scene.geometry, path.ray, {storage, count}, arrival.hit,
-                                           Role::met);
+                                           Role::met, path.time);
   const Candidates& faces = finder.candidates();
   const uint32_t nearest = finder.find(Role::met);
   if (nearest == no_index) return;

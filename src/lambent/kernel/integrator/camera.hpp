@@ -1,6 +1,7 @@
 // From a pixel to a ray.
 #pragma once
 
+#include "lambent/kernel/bvh/motion.hpp"
 #include "lambent/kernel/options.hpp"
 #include "lambent/kernel/sampling/frame.hpp"
 #include "lambent/kernel/sampling/mappings.hpp"
@@ -31,6 +32,12 @@ LAMBENT_PORTABLE float filter_reach(PixelFilter filter) {
   return filter == PixelFilter::box ? 0.72f : 1.43f;
 }
 
+/// What of a camera can change with time.
+struct CameraPose {
+  Vec3 position, right, back;
+  float pixel_size;
+};
+
 struct alignas(16) Camera {
   Vec3 position;
   Frame frame;           ///< Looks down -z.
@@ -51,6 +58,24 @@ struct alignas(16) Camera {
     return pinhole;
   }
 
+  LAMBENT_PORTABLE Camera posed(const CameraPose& pose) const {
+    Camera moved = *this;
+    moved.position = pose.position;
+    moved.frame.z = normalize(pose.back);
+    moved.frame.y = normalize(cross(pose.back, pose.right));
+    moved.frame.x = cross(moved.frame.y, moved.frame.z);
+    moved.pixel_size = pose.pixel_size;
+    return moved;
+  }
+
+  /// Where it sees what lies at this offset from it, in pixels from the principal point. NaN if
+  /// that is behind it.
+  LAMBENT_PORTABLE Vec2 project(Vec3 offset) const {
+    const Vec3 local = frame.to_local(offset);
+    const float depth = orthographic ? 1 : (local.z < 0 ? -local.z : NAN);
+    return Vec2{local.x, -local.y} * (1 / (depth * pixel_size));
+  }
+
   /// The distance along the camera's axis.
   LAMBENT_PORTABLE float depth_of(Vec3 point) const { return dot(position - point, frame.z); }
   /// Whether it sees the back of a face that has this point and this normal.
@@ -60,6 +85,10 @@ struct alignas(16) Camera {
   /// Whether a camera ray's hit is beyond the far plane.
   LAMBENT_PORTABLE bool clips(const Ray& ray, const Hit& hit) const {
     return clip_far < infinity && depth_of(ray.at(hit.distance)) > clip_far;
+  }
+
+  LAMBENT_PORTABLE float distance_to_far_plane(const Ray& ray) const {
+    return (clip_far - depth_of(ray.origin)) / max(-dot(ray.direction, frame.z), 1e-20f);
   }
 
   /// In pixels from the principal point.
@@ -80,6 +109,23 @@ struct alignas(16) Camera {
     }
     const Vec3 per_depth = frame.to_world(direction);
     return {origin + per_depth * clip_near, normalize(per_depth)};
+  }
+};
+
+struct CameraMotion {
+  static constexpr uint32_t most_segments = 16;
+
+  uint32_t segments = 0;  ///< 0 if it stands still while the shutter is open.
+  bool has_neighbours = false;
+  std::array<CameraPose, most_segments + 1> keys{};
+  std::array<CameraPose, 2> neighbours{};  ///< In the next frame, and in the previous one.
+
+  LAMBENT_PORTABLE CameraPose at(float time) const {
+    const BetweenKeys between(time, segments);
+    const CameraPose& a = keys[between.key];
+    const CameraPose& b = keys[between.key + 1];
+    return {between.mix(a.position, b.position), between.mix(a.right, b.right),
+            between.mix(a.back, b.back), mix(a.pixel_size, b.pixel_size, between.share)};
   }
 };
 

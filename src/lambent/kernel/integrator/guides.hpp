@@ -79,7 +79,8 @@ class GuideTracer {
     CandidateStorage candidates;
     do {
       ++path.rays;
-      const auto nearest = traverse(job_.geometry, path.ray, path.next_query(), candidates, filter);
+      const auto nearest =
+          traverse(job_.geometry, path.ray, path.next_query(), candidates, filter, path.time);
       arrive<features>(job_, path, nearest, candidates);
       const Hit& hit = path.arrival.hit;
       if (!hit.found() || (path.depth == 0 && camera.clips(path.ray, hit))) return false;
@@ -100,7 +101,7 @@ class GuideTracer {
             job_.lighting_of(pixel), path.ray.direction);
         return {path.throughput * min(sky.radiance, Rgb::all(1)), guides.normal};
       }
-      const SeenSurface seen(job_, path.ray, path.arrival.hit);
+      const SeenSurface seen(job_, path.ray, path.arrival.hit, path.time);
       guides = {path.throughput * max(seen.color(), min(seen.emission(), Rgb::all(1))),
                 seen.normal()};
       if (!shows_what_lies_beyond(seen)) return guides;

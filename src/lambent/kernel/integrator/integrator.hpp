@@ -33,10 +33,13 @@ class Integrator {
   LAMBENT_PORTABLE void start(Path& path, uint32_t pixel, uint32_t sample) const {
     set_current_sample({pixel, sample});
     const SampleId id = job_.sampler.identify(pixel, sample);
-    start(path, id, job_.camera_ray(id));
+    const float time = has(F, feature::motion) ? job_.time_of(id) : mid_shutter;
+    start(path, id, job_.template camera_ray<F>(id, time), time);
   }
 
-  LAMBENT_PORTABLE void start(Path& path, SampleId id, const Ray& ray) const {
+  LAMBENT_PORTABLE void start(Path& path, SampleId id, const Ray& ray,
+                              float time = mid_shutter) const {
+    if constexpr (has(F, feature::motion)) path.time = time;
     path.sample = id;
     path.ray = ray;
     path.radiance = {};
@@ -78,7 +81,7 @@ class Integrator {
   /// After `begin_ray`, and after the traversal has been paused.
   template <class Search>
   LAMBENT_PORTABLE void resume_ray(const Path& path, Search& traversal) const {
-    traversal.resume(job_.geometry, path.next_ray());
+    traversal.resume(job_.geometry, path.next_ray(), path.time);
   }
 
   template <class Search>
@@ -91,16 +94,16 @@ class Integrator {
                       });
   }
 
-  /// Takes the result of the ray that `begin_ray` began, and returns whether there is a hit to
-  /// shade. Unlike `shade` it is cheap, for a ray that has no candidates.
+  /// Takes the result of the ray that `begin_ray` began, and returns whether there is a hit or a
+  /// grid to shade. Unlike `shade` it is cheap, for a ray that has no candidates.
   LAMBENT_PORTABLE bool end_ray(Path& path, const ClosestHit<F>& nearest,
                                 CandidateStorage& candidates) const {
     set_current_sample({path.sample.pixel, path.sample.index});
     if (!path.is_shadow_ray_next()) {
       arrive<F>(job_, path, nearest, candidates);
       path.continues = false;
-      path.has_escaped = !nearest.hit().found();
-      return nearest.hit().found();
+      path.has_escaped = !nearest.hit().found() && !has_grids();
+      return !path.has_escaped;
     }
     path.has_shadow_ray = false;
     if (nearest.is_blocked()) return false;
@@ -134,6 +137,7 @@ class Integrator {
   /// For a path that has a hit to shade. A GPU shades those of one group together.
   LAMBENT_PORTABLE ShadingGroup shading_group(const Path& path) const {
     if constexpr (shading_group_count(F) == 1) return ShadingGroup::matte;
+    if (may_have_grids && !path.arrival.hit.found()) return ShadingGroup::matte;
     return job_.geometry.primitives[path.arrival.hit.primitive].tag().shading_group();
   }
 
@@ -145,14 +149,22 @@ class Integrator {
   LAMBENT_PORTABLE void shade(Path& path, const Record& record, const Observe& observe = {}) const {
     set_current_sample({path.sample.pixel, path.sample.index});
     const Arrival<F>& arrival = path.arrival;
-    if (job_.frame.has_far_plane && path.depth == 0 &&
-        camera_of(path).clips(path.ray, arrival.hit)) {
-      path.has_escaped = true;
-      return;
+    if (job_.frame.has_far_plane && path.depth == 0) {
+      if (has_grids()) {
+        const float far = camera_of(path).distance_to_far_plane(path.ray);
+        if (far < arrival.hit.distance) path.arrival.hit = Hit::none(far);
+      } else if (camera_of(path).clips(path.ray, arrival.hit)) {
+        path.has_escaped = true;
+        return;
+      }
     }
 
     gather_view_lights(path, arrival.hit.distance);
     const SurfacePoint point = travel(path);
+    if (may_have_grids && point.material == no_index) {
+      path.has_escaped = true;
+      return;
+    }
     const Material& material = job_.appearance.materials[point.material];
     const bool from_front = dot(path.ray.direction, point.normal) < 0;
     const bool is_absent = may_pass && arrival.passes_by();
@@ -174,7 +186,7 @@ class Integrator {
 
   /// What `shade` does for a face that is not there, less the medium on the way to it.
   LAMBENT_PORTABLE void pass_by(Path& path) const {
-    SurfacePoint point = surface_point_at<F>(job_.geometry, path.ray, path.arrival.hit);
+    SurfacePoint point = surface_point_at<F>(job_.geometry, path.ray, path.arrival.hit, path.time);
     point.margin = max(point.margin, path.arrival.clearance);
     go_straight_on(path, point, job_.appearance.materials[point.material],
                    dot(path.ray.direction, point.normal) < 0);
@@ -198,7 +210,15 @@ class Integrator {
                            material.interior, from_front, nanometres);
   }
 
+  /// An estimate of the light that the grids let along a ray with a direction of unit length.
+  LAMBENT_PORTABLE Rgb through_grids(const Path& path, const Ray& ray, float distance) const {
+    if (!has_grids()) return Rgb::all(1);
+    return grid_transmittance(job_.grids, ray, distance,
+                              RandomSequence(hash(path.ray_key(), float_to_bits(ray.direction.x))));
+  }
+
  private:
+  static constexpr bool may_have_grids = has(F, feature::grids);
   static constexpr bool has_solids = has(F, feature::solids);
   static constexpr bool has_volumes = has(F, feature::volumes);
   static constexpr bool may_pass = has(F, feature::passable);
@@ -211,7 +231,7 @@ class Integrator {
   /// Going straight on is not limited by depth, so this is what ends a path that keeps doing it.
   static constexpr uint32_t most_rays = 1 << 15;
   /// Beyond it, draws for a bounce would have the numbers of others.
-  static constexpr uint32_t most_depth = draw_for::caustics / 2 - 1;
+  static constexpr uint32_t most_depth = draw_for::time / 2 - 1;
 
   /// Where a shadow ray goes, in the shading frame. The density is zero if there is none.
   struct DirectLight {
@@ -219,6 +239,8 @@ class Integrator {
     float pdf = 0;
     bool skips_mis = false;  ///< No bounce can find that light, so there is no MIS.
   };
+
+  LAMBENT_PORTABLE bool has_grids() const { return may_have_grids && !job_.grids.media.empty(); }
 
   LAMBENT_PORTABLE const Camera& camera_of(const Path& path) const {
     return job_.camera_of(path.sample.pixel);
@@ -268,8 +290,8 @@ class Integrator {
       coat_normal = unit_or(tangents.to_world(read(layered->coat_normal)), tangents.z);
     }
     gather(path, material.emitted(read, from_front, dot(path.ray.direction, coat_normal)),
-           job_.lights.template pdf<F>(lighting_of(path), last_vertex(path), point,
-                                       light_shares(path.cell)));
+           job_.lights.template pdf<F>(job_.geometry, lighting_of(path), last_vertex(path), point,
+                                       light_shares(path.cell), path.time));
   }
 
   /// Adds the view's own lights that the path's ray passes within that distance.
@@ -281,8 +303,9 @@ class Integrator {
       for (uint32_t i = 0; i < view.count; ++i) {
         const LightHit hit = view.lights[i].intersect(path.ray, last_vertex(path));
         if (!(hit.pdf > 0 && hit.distance <= distance)) continue;
-        const Rgb reaching =
+        Rgb reaching =
             hit.distance < infinity ? transmittance(path.media, hit.distance) : Rgb::all(1);
+        if (has_grids()) reaching *= through_grids(path, path.ray, hit.distance);
         gather(path, hit.radiance * reaching, hit.pdf);
       }
     }
@@ -291,7 +314,7 @@ class Integrator {
   /// Absorption only scales the throughput, so this counts the sample as covered with a probability
   /// of 1 minus the transmittance.
   LAMBENT_PORTABLE void cover_by_absorption(Path& path) const {
-    if constexpr (has_volumes) {
+    if constexpr (has_volumes || may_have_grids) {
       const Draw draw = job_.sampler.draw(path.sample, draw_for::free_flight(path.rays));
       if (draw.choice() >= average(path.throughput)) ++path.depth;
     }
@@ -299,7 +322,7 @@ class Integrator {
 
   LAMBENT_PORTABLE void gather_background(Path& path) const {
     if (job_.frame.transparent && path.depth == 0) return cover_by_absorption(path);
-    gather_view_lights(path, infinity);
+    if (!has_grids()) gather_view_lights(path, infinity);  // With them, `shade` has done it.
     const EnvironmentValue sky = job_.lights.template background<F>(
         lighting_of(path), path.ray.direction, light_shares(path.cell));
     gather(path, sky.radiance, sky.pdf);
@@ -312,32 +335,64 @@ class Integrator {
     }
   }
 
-  /// Takes the path along its ray, to the hit or to where a medium scatters it first. Such a place
-  /// is shaded as a surface is, with the phase function for its material.
-  LAMBENT_PORTABLE SurfacePoint travel(Path& path) const {
-    Arrival<F>& arrival = path.arrival;
-    const Hit hit = arrival.hit;
+  /// Through the homogeneous medium that the path is in. For one ray, a nearer limit gives the
+  /// start of the same flight.
+  LAMBENT_PORTABLE FreeFlight fly(const Path& path, float limit) const {
+    // A ray that reaches the environment was in no medium, whatever open mesh it came through.
+    if (!has_solids || (may_have_grids && !path.arrival.hit.found()))
+      return {limit, Rgb::all(1), false};
     if constexpr (has_volumes) {
       const Medium& medium = job_.appearance.media[path.media.current()];
       if (!is_black(medium.scattering) && path.depth < job_.frame.max_depth) {
         const Draw draw = job_.sampler.draw(path.sample, draw_for::free_flight(path.rays));
-        const FreeFlight flight =
-            medium.sample_free_flight(path.throughput, hit.distance, draw.point());
-        path.throughput *= flight.weight;
-        if (flight.scatters) {
-          arrival.clearance = 0;
-          return {.position = path.ray.at(flight.distance),
-                  .normal = -path.ray.direction,
-                  .shading_normal = -path.ray.direction,
-                  .material = medium.phase_material};
-        }
-      } else {
-        path.throughput *= kernel::transmittance(medium, hit.distance);
+        return medium.sample_free_flight(path.throughput, limit, draw.point());
       }
-    } else if constexpr (has_solids) {
-      path.throughput *= transmittance(path.media, hit.distance);
     }
-    SurfacePoint point = surface_point_at<F>(job_.geometry, path.ray, hit);
+    return {limit, transmittance(path.media, limit), false};
+  }
+
+  /// Gathers the grids' glow along a flight, and ends it sooner if one of them scatters the path.
+  /// Returns that one's phase function, or `no_index`.
+  LAMBENT_PORTABLE uint32_t cross_grids(Path& path, FreeFlight& flight) const {
+    const Draw draw = job_.sampler.draw(path.sample, draw_for::free_flight(path.rays));
+    const GridFlight smoke = fly_through(
+        job_.grids, path.ray, flight.distance,
+        path.depth < job_.frame.max_depth ? path.throughput : Rgb{},
+        RandomSequence(~path.ray_key(), draw.extra()), [&](float distance, Rgb radiance) {
+          path.radiance += scaled_throughput(path) * fly(path, distance).weight * radiance;
+        });
+    if (smoke.phase_material != no_index)
+      flight = {smoke.distance, fly(path, smoke.distance).weight, true};
+    flight.weight *= smoke.weight;
+    return smoke.phase_material;
+  }
+
+  /// Takes the path along its ray, to the hit or to where a medium scatters it first. Such a place
+  /// is shaded as a surface is, with the phase function for its material. If there is neither, the
+  /// material is `no_index`.
+  LAMBENT_PORTABLE SurfacePoint travel(Path& path) const {
+    Arrival<F>& arrival = path.arrival;
+    const Hit hit = arrival.hit;
+    if constexpr (has_solids || may_have_grids) {
+      FreeFlight flight = fly(path, hit.distance);
+      uint32_t phase = no_index;
+      if constexpr (may_have_grids) {
+        if (has_grids()) phase = cross_grids(path, flight);
+      }
+      path.throughput *= flight.weight;
+      if ((has_volumes || may_have_grids) && flight.scatters) {
+        arrival.clearance = 0;
+        if constexpr (has_volumes) {
+          if (phase == no_index) phase = job_.appearance.media[path.media.current()].phase_material;
+        }
+        return {.position = path.ray.at(flight.distance),
+                .normal = -path.ray.direction,
+                .shading_normal = -path.ray.direction,
+                .material = phase};
+      }
+      if (may_have_grids && !hit.found()) return {.material = no_index};
+    }
+    SurfacePoint point = surface_point_at<F>(job_.geometry, path.ray, hit, path.time);
     point.margin = max(point.margin, arrival.clearance);
     return point;
   }
@@ -393,9 +448,19 @@ class Integrator {
         return scatter_by(bsdf, path, light, draw);
       }
     });
+    // Here a GPU's lanes do it together, which they would not after the shadow ray.
+    if (has_grids() && path.has_shadow_ray) dim_shadow_ray(path);
     ++path.depth;
     if (is_spent && !(onwards.goes_straight() && path.depth < most_depth)) return;
     bounce(path, vertex, material, onwards, draw.extra());
+  }
+
+  LAMBENT_PORTABLE void dim_shadow_ray(Path& path) const {
+    ShadowRay& shadow = path.shadow;
+    const float scale = length(shadow.ray.direction);
+    shadow.radiance *= through_grids(path, {shadow.ray.origin, shadow.ray.direction / scale},
+                                     shadow.length() * scale);
+    path.has_shadow_ray = !is_black(shadow.radiance);
   }
 
   /// Weighs the shadow ray, and samples the next direction.
@@ -443,7 +508,8 @@ class Integrator {
     if constexpr (!has(F, feature::any_light)) return {};
     const LightSample light = job_.lights.template sample<F>(
         job_.geometry, job_.appearance, lighting_of(path), vertex.origin({0, 0, 1}),
-        job_.sampler.draw(path.sample, draw_for::light(path.depth)), light_shares(vertex.cell));
+        job_.sampler.draw(path.sample, draw_for::light(path.depth)), light_shares(vertex.cell),
+        path.time);
     const Vec3 local = vertex.frame.to_local(light.direction);
     const bool transmitted = local.z < 0;
     const bool hidden_by_surface = transmitted != (dot(light.direction, vertex.normal) < 0) ||

@@ -8,6 +8,7 @@
 #include "lambent/kernel/integrator/camera.hpp"
 #include "lambent/kernel/lights/lights.hpp"
 #include "lambent/kernel/media/medium_stack.hpp"
+#include "lambent/kernel/media/tracking.hpp"
 
 namespace lambent::kernel {
 
@@ -17,6 +18,7 @@ struct SceneView {
   Lights lights;
   ConstSpan<uint32_t> object_ids;  ///< By `SurfacePoint::object`, if an AOV needs them.
   GuidingField guiding;
+  Grids grids;
 };
 
 /// What differs between the views of one frame.
@@ -25,6 +27,7 @@ struct alignas(16) ViewSetup {
   uint64_t seed = 0;
   WideMediumStack media{};  ///< The solids that camera rays start in.
   ViewLighting lighting{};
+  CameraMotion motion{};
 };
 
 /// A frame is its views' pictures, one below another. A device may hold only a band of its rows,
@@ -40,6 +43,9 @@ struct FrameSetup {
   uint8_t caustics_period = 0;  ///< `DeltaCaustics` takes one sample in so many. 0 is none.
   bool has_far_plane = false;   ///< In any view. These two spare the others a load for each sample.
   bool starts_in_media = false;  ///< Likewise.
+  bool has_motion = false;       ///< Of anything, while the shutter is open.
+  /// Beams know nothing of moving cameras and of grids.
+  bool beams_suffice = true;
   float ground_height = 0;
   UpAxis world_up = UpAxis::y;  ///< For AOVs.
   Vec3d origin{};               ///< Of the kernel's world, in the scene's.
@@ -77,8 +83,16 @@ struct Job : SceneView {
   LAMBENT_PORTABLE const ViewLighting& lighting_of(uint32_t pixel) const {
     return view_of(pixel).lighting;
   }
-  LAMBENT_PORTABLE Ray camera_ray(SampleId sample) const {
-    const Camera camera = load_at_once(camera_of(sample.pixel));
+  LAMBENT_PORTABLE float time_of(SampleId sample) const {
+    return frame.has_motion ? sampler.draw(sample, draw_for::time).point().x : mid_shutter;
+  }
+  template <Features F = feature::motion>
+  LAMBENT_PORTABLE Ray camera_ray(SampleId sample, float time) const {
+    Camera camera = load_at_once(camera_of(sample.pixel));
+    if (has(F, feature::motion) && frame.has_motion) {
+      const CameraMotion& motion = view_of(sample.pixel).motion;
+      if (motion.segments > 0) camera = camera.posed(motion.at(time));
+    }
     const Draw draw = sampler.draw(sample, draw_for::camera);
     const auto [x, y] = frame.coordinates_of(sample.pixel);
     return camera.ray(x, y, draw.point(), {draw.choice(), draw.extra()});

@@ -49,16 +49,6 @@ struct Outlook {
   float promise;           ///< What the throughput has been multiplied by for that.
 };
 
-/// Takes no room, and reads as zero.
-template <class T>
-struct Unused {
-  LAMBENT_PORTABLE operator T() const { return {}; }
-};
-
-/// A path's size decides how many a GPU can hold, so it has only what its variant can change.
-template <Features F, Features Users, class T>
-using OnlyWith = std::conditional_t<has(F, Users), T, Unused<T>>;
-
 /// One sample between two rays. It is plain data, and each device decides where it lives.
 ///
 /// A path has up to two rays waiting: a shadow ray, which goes first, and the ray that continues
@@ -80,6 +70,7 @@ struct PlainPath {
   [[no_unique_address]] OnlyWith<F, feature::passable, float> straight_distance;
   [[no_unique_address]] OnlyWith<F, feature::solids, MediumStack<F>> media;
   [[no_unique_address]] OnlyWith<F, feature::guiding, Outlook> outlook;
+  [[no_unique_address]] OnlyWith<F, feature::motion, float> time;  ///< Within the shutter.
   SampleId sample;
   uint16_t depth;  ///< Scattering events so far.
   uint16_t rays;   ///< Random choices depend on it, so the order of traversal must not sway it.
@@ -103,6 +94,8 @@ struct PlainPath {
   LAMBENT_PORTABLE bool culls() const {
     return depth == 0 || (has(F, feature::cutaway) && still_culls);
   }
+  /// A hash of its pixel, its sample and its present ray.
+  LAMBENT_PORTABLE uint32_t ray_key() const { return hash(hash(~sample.key, sample.index), rays); }
   LAMBENT_PORTABLE bool has_ray() const { return continues || is_shadow_ray_next(); }
   LAMBENT_PORTABLE const Ray& next_ray() const { return is_shadow_ray_next() ? shadow.ray : ray; }
   LAMBENT_PORTABLE RayQuery next_query() const {

@@ -16,15 +16,16 @@ struct Coverage {
 
 template <Features F>
 LAMBENT_PORTABLE Coverage coverage_at(const SceneView& scene, const Ray& ray, const Hit& hit,
-                                      PrimitiveTag tag, Traits traits) {
+                                      PrimitiveTag tag, Traits traits, float time) {
   if (!has(F, feature::alpha) || !traits.is(Traits::has_alpha)) return {1, tag.id()};
   const Geometry& geometry = scene.geometry;
   const Face face = geometry.faces[tag.id()];
   SurfaceAttributes attributes;
   uint32_t surface = tag.id();
   if (is_sphere<F>(tag.kind())) {
-    const Ray local = local_ray<F>(geometry, ray, hit);
-    const Vec3 normal = normalize(local.at(hit.distance) - geometry.primitives[hit.primitive].a());
+    const Ray local = local_ray<F>(geometry, ray, hit, time);
+    const Vec3 normal =
+        normalize(local.at(hit.distance) - primitive_at<F>(geometry, hit.primitive, time).a());
     attributes = sphere_attributes<F>(geometry, face, normal);
     if (dot(normal, local.direction) > 0) surface += PrimitiveTag::id_limit;
   } else {
@@ -36,8 +37,9 @@ LAMBENT_PORTABLE Coverage coverage_at(const SceneView& scene, const Ray& ray, co
 
 /// The share of light that goes straight through a pane, along a ray that has that hit.
 template <Features F>
-LAMBENT_COLD Rgb pane_transmittance(const SceneView& scene, const Ray& ray, const Hit& hit) {
-  const SurfacePoint point = surface_point_at<F>(scene.geometry, ray, hit);
+LAMBENT_COLD Rgb pane_transmittance(const SceneView& scene, const Ray& ray, const Hit& hit,
+                                    OnlyWith<F, feature::motion, float> time) {
+  const SurfacePoint point = surface_point_at<F>(scene.geometry, ray, hit, time);
   const Material& material = scene.appearance.materials[point.material];
   const TextureReader<F> read = scene.appearance.reader<F>(point.attributes);
   const Vec3 view = -normalize(ray.direction);
@@ -63,8 +65,9 @@ LAMBENT_PORTABLE bool can_be_cut_away(uint32_t flags) {
 /// setting so does the rest of its path, which would otherwise be shut in. A closed object still
 /// casts its shadow, because a ray that gets into it meets the back of a face.
 template <Features F>
-LAMBENT_COLD bool is_cut_away(const Geometry& geometry, const Camera& camera, Ray ray, Hit hit) {
-  const SurfacePoint point = surface_point_at<F>(geometry, ray, hit);
+LAMBENT_COLD bool is_cut_away(const Geometry& geometry, const Camera& camera, Ray ray, Hit hit,
+                              OnlyWith<F, feature::motion, float> time) {
+  const SurfacePoint point = surface_point_at<F>(geometry, ray, hit, time);
   return dot(point.normal, ray.direction) < 0 && camera.is_behind(point.position, point.normal);
 }
 
@@ -76,20 +79,19 @@ LAMBENT_PORTABLE Presence presence_for(const SceneView& scene, const Camera& cam
                                        Traits traits) {
   const Ray& ray = path.next_ray();
   if (has(F, feature::cutaway) && path.is_cut_away && can_be_cut_away(traits.flags()) &&
-      is_cut_away<shapes_of(F)>(scene.geometry, camera, ray, hit)) {
+      is_cut_away<shapes_of(F)>(scene.geometry, camera, ray, hit, path.time)) {
     return {Role::ignored};
   }
-  const auto [opacity, surface] = coverage_at<F>(scene, ray, hit, tag, traits);
+  const auto [opacity, surface] = coverage_at<F>(scene, ray, hit, tag, traits, path.time);
   if (!(opacity > 0)) return {Role::ignored};
   if (path.is_shadow_ray_next() && (opacity < 1 || traits.is(Traits::passes_light))) {
     Rgb through = Rgb::all(traits.is_fog() ? 1 : 0);
     if (has(F, feature::panes) && LAMBENT_SELDOM(traits.is_pane()))
-      through = pane_transmittance<F>(scene, ray, hit);
+      through = pane_transmittance<F>(scene, ray, hit, path.time);
     return {Role::passed, opacity, Rgb::all(1 - opacity) + through * opacity};
   }
   if (opacity == 1) return {};
-  const uint32_t ray_key = hash(hash(~path.sample.key, path.sample.index), path.rays);
-  const bool is_met = to_unit_float(hash(hash(ray_key, hit.instance), surface)) < opacity;
+  const bool is_met = to_unit_float(hash(hash(path.ray_key(), hit.instance), surface)) < opacity;
   return {is_met ? Role::met : Role::passed, opacity};
 }
 

@@ -22,14 +22,15 @@ class ShadowCatcher {
     set_current_sample({pixel, sample});
     Path<features> path{};
     path.sample = job_.sampler.identify(pixel, sample);
-    const Ray view = job_.camera_ray(path.sample);
+    path.time = job_.time_of(path.sample);
+    const Ray view = job_.camera_ray(path.sample, path.time);
     const float distance = (job_.frame.ground_height - view.origin.y) / view.direction.y;
     if (!(view.direction.y < 0 && distance > 0)) return result;
 
     Vec3 point = view.at(distance);
     // Just below, so that a face which rests on the ground is in the way.
     point.y = job_.frame.ground_height - 8 * unit_roundoff * max_component(abs(point));
-    const LightSample light = pick_light(path.sample, point);
+    const LightSample light = pick_light(path.sample, point, path.time);
     if (!(light.pdf > 0)) return result;
 
     const RayQuery query = light.shadow_query();
@@ -39,7 +40,9 @@ class ShadowCatcher {
     path.has_shadow_ray = true;
     result.rays = result.rays + 1;
     const float u = job_.sampler.draw(path.sample, draw_for::ground_light).choice();
-    return u < luminance(trace(path)) ? result : SampleResult{{}, result.rays, 1};
+    const Rgb through_grids = grid_transmittance(job_.grids, {point, light.direction},
+                                                 light.distance, RandomSequence(path.ray_key()));
+    return u < luminance(trace(path) * through_grids) ? result : SampleResult{{}, result.rays, 1};
   }
 
  private:
@@ -48,7 +51,7 @@ class ShadowCatcher {
   /// Of a shadow ray that has more faces in its way than one traversal collects.
   static constexpr uint32_t most_legs = 1 << 10;
 
-  /// The light that the path's shadow ray brings. Fog takes none of it.
+  /// The light that the path's shadow ray brings. Homogeneous fog takes none of it.
   LAMBENT_PORTABLE Rgb trace(Path<features>& path) const {
     const auto filter = [&](const Hit& hit, PrimitiveTag tag, Traits traits) {
       if (traits.is_fog()) return Presence{Role::ignored};
@@ -57,8 +60,8 @@ class ShadowCatcher {
     };
     CandidateStorage found;
     for (uint32_t leg = 0; leg < most_legs; ++leg) {
-      const auto nearest =
-          traverse<features>(job_.geometry, path.shadow.ray, path.next_query(), found, filter);
+      const auto nearest = traverse<features>(job_.geometry, path.shadow.ray, path.next_query(),
+                                              found, filter, path.time);
       if (nearest.is_blocked()) return {};
       if (attenuate_shadow_ray<features>(job_, path, nearest, found)) break;
     }
@@ -68,8 +71,8 @@ class ShadowCatcher {
   // Candidates come from the lights and from the sky by the cosine, under the balance heuristic.
   // They lie on a lattice, in the order of its first dimension, so that what is kept is nearly as
   // well stratified over a pixel's samples as the numbers that choose it.
-  LAMBENT_PORTABLE LightSample pick_light(SampleId id, Vec3 point) const {
-    constexpr Features all = feature::all;
+  LAMBENT_PORTABLE LightSample pick_light(SampleId id, Vec3 point, float time) const {
+    constexpr Features all = feature::all | feature::motion;
     constexpr uint32_t stratum = UINT32_MAX / candidates + 1;
     const Draw place = job_.sampler.draw(id, draw_for::ground);
     const Draw choice = job_.sampler.draw(id, draw_for::ground_light);
@@ -84,8 +87,8 @@ class ShadowCatcher {
     for (uint32_t i = 0; i < candidates; ++i) {
       const Draw draw{{place.words[2] / candidates + i * stratum, place.words[1] + 7 * i * stratum,
                        choice.words[0] + 3 * i * stratum, choice.words[1] + 11 * i * stratum}};
-      const LightSample light =
-          job_.lights.template sample<all>(job_.geometry, job_.appearance, view, point, draw);
+      const LightSample light = job_.lights.template sample<all>(job_.geometry, job_.appearance,
+                                                                 view, point, draw, nullptr, time);
       const bool is_sky = job_.lights.picks_environment(view, draw);
       offer(light, is_sky ? light.direction.y / pi : 0);
 

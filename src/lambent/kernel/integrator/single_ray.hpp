@@ -8,19 +8,21 @@
 namespace lambent::kernel {
 
 /// Every shape and every kind of surface. It leaves out lights, and what happens within media.
-inline constexpr Features any_surface = feature::all & ~(feature::any_light | feature::light_tree |
-                                                         feature::volumes | feature::cutaway);
+inline constexpr Features any_surface =
+    (feature::all | feature::motion) &
+    ~(feature::any_light | feature::light_tree | feature::volumes | feature::cutaway);
 
 /// The filter is asked about every face that the ray crosses.
 template <Features F = any_surface, class Filter>
 LAMBENT_PORTABLE ClosestHit<F | feature::filter_all> traverse(const Geometry& geometry,
                                                               const Ray& ray, const RayQuery& query,
                                                               CandidateStorage& candidates,
-                                                              const Filter& filter) {
+                                                              const Filter& filter,
+                                                              float time = mid_shutter) {
   Traversal<F | feature::filter_all> traversal;
   TraversalStack<F | feature::filter_all> stack;
   traversal.begin(ray, query, stack);
-  traversal.resume(geometry, ray);
+  traversal.resume(geometry, ray, time);
   while (!traversal.finished()) traversal.advance(geometry, stack, candidates, filter);
   return traversal.nearest();
 }
@@ -36,8 +38,8 @@ LAMBENT_COLD Hit first_face(const Geometry& geometry, Ray ray, Candidates candid
   return met < contact.end ? finder.candidates()[met].hit : Hit::none();
 }
 
-/// What a camera or bounce ray meets, for a caller that has no path. The ray's origin moves past
-/// any contact in which it meets nothing.
+/// What a camera or bounce ray meets at the frame's own moment, for a caller that has no path. The
+/// ray's origin moves past any contact in which it meets nothing.
 template <class Filter>
 LAMBENT_PORTABLE Hit first_hit(const Geometry& geometry, Ray& ray, RayKind kind,
                                const Filter& filter) {

@@ -22,7 +22,7 @@ LAMBENT_COLD bool walk_shadow_ray(const SceneView& scene, Path<F>& path, Candida
                                   Hit target) {
   ShadowRay& shadow = path.shadow;
   const ContactFinder<shapes_of(F)> finder(scene.geometry, shadow.ray, candidates, target,
-                                           Role::target);
+                                           Role::target, path.time);
   const Candidates& faces = finder.candidates();
   // A ray that has slipped past its target's edge cannot tell what is in front of the target there.
   const float clear_until = shadow.clear_until();

@@ -95,10 +95,21 @@ struct alignas(16) AreaLight {
   float margin_per_distance = 16 * unit_roundoff;
   uint32_t instance = no_index;
   bool is_twin = false;  ///< It has a twin face behind it, so it emits from its front only.
+  bool moves = false;    ///< Its triangle is then in the space of its instance.
   union {
     TriangleLight triangle;
     SphereLight sphere;
   };
+
+  /// A reference to itself, if nothing can move.
+  template <Features F>
+  LAMBENT_PORTABLE decltype(auto) at(const Geometry& geometry, float time) const {
+    if constexpr (has(F, feature::motion)) {
+      return moves ? moved(geometry, time) : AreaLight(*this);
+    } else {
+      return *this;
+    }
+  }
 
   /// The pdf per solid angle of sampling `position`, given that this light was picked.
   template <Features F>
@@ -135,6 +146,31 @@ struct alignas(16) AreaLight {
             .face_key = face_key(face, instance),
             .one_sided_normal =
                 surface.double_sided || surface.interior != vacuum ? Vec3{} : point.normal};
+  }
+
+ private:
+  LAMBENT_PORTABLE AreaLight moved(const Geometry& geometry, float time) const {
+    TriangleLight own = triangle;
+    const Face vertices = geometry.faces[face];
+    if (geometry.deformations[vertices.shape].segments > 0) {
+      const auto [a, b, c] = corners_at(geometry, vertices, &Deformation::first_position, time);
+      own = {a, b - a, c - a};
+    }
+    const InstanceRecord placed = moved_instance(geometry, instance, time);
+    const Matrix3& turn = placed.to_world;
+    AreaLight light = *this;
+    TriangleLight& world = light.triangle;
+    world = {turn.times(own.corner) + placed.translation, turn.times(own.edge_1),
+             turn.times(own.edge_2)};
+    if (!has_area(world.edge_1, world.edge_2)) return light;
+    const Vec3 normal = triangle_normal(world.edge_1, world.edge_2);
+    world.normal = turn.mirrors() ? -normal : normal;
+    world.area = dot(area_vector(world.edge_1, world.edge_2), normal) / 2;
+    const Vec3 reach = turn.magnitude(abs(own.corner) + abs(own.edge_1) + abs(own.edge_2)) +
+                       abs(placed.translation);
+    light.margin = 2 * (triangle_clearance(reach, normal, world.edge_1, world.edge_2) +
+                        margin_per_distance * max_component(reach));
+    return light;
   }
 };
 

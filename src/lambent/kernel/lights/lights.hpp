@@ -66,7 +66,8 @@ struct Lights : LightArrays<ConstSpan> {
   template <Features F>
   LAMBENT_PORTABLE LightSample sample(const Geometry& geometry, const Appearance& appearance,
                                       const ViewLighting& view, Vec3 from, const Draw& draw,
-                                      const LightShares* shares = nullptr) const {
+                                      const LightShares* shares = nullptr,
+                                      float time = mid_shutter) const {
     float u = draw.extra();
     if constexpr (has(F, feature::view_lighting)) {
       if (u < view.probability) return view.pick(u).sample(from, draw.point());
@@ -85,7 +86,7 @@ struct Lights : LightArrays<ConstSpan> {
       light = distant<F>(view, pick_distant(choice.rest), shares).sample(draw.point());
     } else if (!by_power.empty()) {
       const PickedLight picked = pick_local<F>(choice, from, draw.words[2]);
-      light = sample_local<F>(geometry, appearance, picked.index, from, draw.point());
+      light = sample_local<F>(geometry, appearance, picked.index, from, draw.point(), time);
       light.pdf *= picked.probability * local_share<F>(choice.group, shares) * scene_share<F>(view);
     }
     return light;
@@ -94,9 +95,12 @@ struct Lights : LightArrays<ConstSpan> {
   /// Its pdf leaves out the chance of picking that light.
   template <Features F>
   LAMBENT_PORTABLE LightSample sample_local(const Geometry& geometry, const Appearance& appearance,
-                                            uint32_t index, Vec3 from, Vec2 u) const {
+                                            uint32_t index, Vec3 from, Vec2 u,
+                                            float time = mid_shutter) const {
     return is_point<F>(index) ? point_lights[index - area_lights.size].sample(from)
-                              : area_lights[index].sample<F>(geometry, appearance, from, u);
+                              : area_lights[index]
+                                    .at<F>(geometry, time)
+                                    .template sample<F>(geometry, appearance, from, u);
   }
 
   LAMBENT_PORTABLE bool has_group(uint32_t group) const {
@@ -139,11 +143,12 @@ struct Lights : LightArrays<ConstSpan> {
 
   /// The pdf per solid angle with which `sample` returns this point on an emitter, for MIS.
   template <Features F>
-  LAMBENT_PORTABLE float pdf(const ViewLighting& view, Vec3 from, const SurfacePoint& point,
-                             const LightShares* shares = nullptr) const {
+  LAMBENT_PORTABLE float pdf(const Geometry& geometry, const ViewLighting& view, Vec3 from,
+                             const SurfacePoint& point, const LightShares* shares = nullptr,
+                             float time = mid_shutter) const {
     const uint32_t first = first_light[point.object];
     if (first == no_index) return 0;
-    const AreaLight& light = area_lights[first + point.face];
+    const AreaLight& light = area_lights[first + point.face].at<F>(geometry, time);
     if (light.probability == 0) return 0;
     if (is_sphere<F>(light.kind) && !light.sphere.reaches(from, point.position, point.normal)) {
       return 0;

@@ -37,7 +37,7 @@ class Surface {
     if constexpr (has(F, feature::layers)) {
       if (kind_ == Kind::layered) return visitor(layered);
     }
-    if constexpr (has(F, feature::volumes)) {
+    if constexpr (has(F, feature::volumes | feature::grids)) {
       if (kind_ == Kind::phase) return visitor(phase);
     }
     if (kind_ != Kind::diffuse)

@@ -39,6 +39,7 @@ struct Draw {
 /// pixel's samples.
 namespace draw_for {
 inline constexpr uint32_t camera = 0;
+inline constexpr uint32_t time = (1U << 14) - 5;
 inline constexpr uint32_t caustics = (1U << 14) - 4;
 inline constexpr uint32_t ground = (1U << 14) - 3;
 inline constexpr uint32_t ground_light = (1U << 14) - 2;

@@ -1,7 +1,7 @@
 // From a hit to the geometry that shading needs: the equivalent of pbrt's SurfaceInteraction.
 #pragma once
 
-#include "lambent/kernel/bvh/geometry.hpp"
+#include "lambent/kernel/bvh/motion.hpp"
 #include "lambent/kernel/shapes/sphere.hpp"
 #include "lambent/kernel/shapes/triangle.hpp"
 
@@ -79,9 +79,10 @@ LAMBENT_PORTABLE SurfaceAttributes sphere_attributes(const Geometry& geometry, c
 
 /// The ray in the space that the hit's primitive is stored in.
 template <Features F>
-LAMBENT_PORTABLE Ray local_ray(const Geometry& geometry, const Ray& ray, const Hit& hit) {
+LAMBENT_PORTABLE Ray local_ray(const Geometry& geometry, const Ray& ray, const Hit& hit,
+                               float time) {
   if (!has(F, feature::instances) || hit.instance == no_index) return ray;
-  return geometry.instances[hit.instance].ray_to_object(ray);
+  return instance_at<F>(geometry, hit.instance, time).ray_to_object(ray);
 }
 
 namespace detail {
@@ -130,8 +131,8 @@ LAMBENT_PORTABLE void move_to_world(SurfacePoint& point, const InstanceRecord& i
 
 template <Features F>
 LAMBENT_PORTABLE SurfacePoint surface_point_at(const Geometry& geometry, const Ray& ray,
-                                               const Hit& hit) {
-  const Primitive primitive = geometry.primitives[hit.primitive];
+                                               const Hit& hit, float time = mid_shutter) {
+  const Primitive primitive = primitive_at<F>(geometry, hit.primitive, time);
   const Face face = geometry.faces[primitive.tag().id()];
   const ShapeRecord shape = geometry.shapes[face.shape];
   SurfacePoint point{};
@@ -141,12 +142,16 @@ LAMBENT_PORTABLE SurfacePoint surface_point_at(const Geometry& geometry, const R
 
   const bool is_on_sphere = is_sphere<F>(primitive.tag().kind());
   if (is_on_sphere) {
-    detail::place_on_sphere(point, primitive, local_ray<F>(geometry, ray, hit).at(hit.distance));
+    detail::place_on_sphere(point, primitive,
+                            local_ray<F>(geometry, ray, hit, time).at(hit.distance));
     point.attributes = sphere_attributes<F>(geometry, face, point.normal);
   } else {
     detail::place_on_triangle(point, primitive, hit.barycentric);
     point.attributes = triangle_attributes<F>(geometry, face, hit.barycentric);
-    if (shape.normals != no_index) {
+    if (shape.normals != no_index && deforms<F>(primitive.traits())) {
+      const auto [a, b, c] = corners_at(geometry, face, &Deformation::first_normal, time);
+      point.shading_normal = a + (b - a) * hit.barycentric.x + (c - a) * hit.barycentric.y;
+    } else if (shape.normals != no_index) {
       point.shading_normal = interpolate(geometry.normals, shape.normals, face, hit.barycentric);
     }
     if (has(F, feature::surface_detail) && shape.tangents != no_index) {
@@ -156,7 +161,9 @@ LAMBENT_PORTABLE SurfacePoint surface_point_at(const Geometry& geometry, const R
     }
   }
   if (has(F, feature::instances) && hit.instance != no_index) {
-    detail::move_to_world(point, geometry.instances[hit.instance]);
+    detail::move_to_world(point, instance_at<F>(geometry, hit.instance, time));
+    // A moving instance's inverse is computed in floats, and so is less exact.
+    if (has(F, feature::motion) && !geometry.instance_motions.empty()) point.margin *= 4;
     point.object = geometry.shapes.size + hit.instance;
   }
   if (is_on_sphere) return point;

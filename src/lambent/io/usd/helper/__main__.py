@@ -32,15 +32,4 @@ def serve(link: Link) -> None:
         pose, _ = link.receive()
 
 
-def main() -> None:
-    link = Link()
-    try:
-        serve(link)
-    except ModelError as error:
-        link.send({"error": str(error)})
-    except Exception as error:
-        # A file can give any attribute any type, and so raise anything anywhere.
-        link.send({"error": f"OpenUSD cannot read it: {' '.join(str(error).split())}"})
-
-
-main()
+Link().run(serve, "OpenUSD")

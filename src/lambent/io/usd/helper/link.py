@@ -3,6 +3,7 @@
 import json
 import os
 import struct
+from collections.abc import Callable
 from typing import Any
 
 Json = dict[str, Any]
@@ -34,3 +35,13 @@ class Link:
         self._output.write(HEADER.pack(len(text), len(data)) + text)
         self._output.write(data)
         self._output.flush()
+
+    def run(self, serve: Callable[["Link"], None], library: str) -> None:
+        """Calls `serve`, and reports whatever that raises."""
+        try:
+            serve(self)
+        except ModelError as error:
+            self.send({"error": str(error)})
+        except Exception as error:
+            # A file can give any attribute any type, and so raise anything anywhere.
+            self.send({"error": f"{library} cannot read it: {' '.join(str(error).split())}"})
