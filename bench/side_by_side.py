@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from peers.contestants import Contestant, Lambent, Mitsuba
+from peers.contestants import Lambent, Mitsuba, programs_for
 from peers.errors import score
 from peers.standings import Entry, Standing
 from peers.trial import Conditions, run_trial
@@ -18,11 +18,10 @@ from tables import print_table
 
 import lambent
 
-PROGRAMS: tuple[type[Contestant], ...] = (Lambent, Mitsuba)
-
 
 def compete(rooms: list[Room], options: argparse.Namespace) -> list[Standing]:
-    count = len(rooms) * sum(len(program.setups) for program in PROGRAMS)
+    programs = {room: programs_for(room.file(options.data)) for room in rooms}
+    count = sum(len(program.setups) for room in rooms for program in programs[room])
     context = multiprocessing.get_context("spawn")
     standings = []
     with context.Manager() as manager, ProcessPoolExecutor(count, context) as pool:
@@ -33,11 +32,11 @@ def compete(rooms: list[Room], options: argparse.Namespace) -> list[Standing]:
                 pool.submit(run_trial, program, setup, room, conditions) for setup in program.setups
             ]
             for room in rooms
-            for program in PROGRAMS
+            for program in programs[room]
         }
         for room in rooms:
             (ours, our_picture), (theirs, their_picture) = (
-                score([job.result() for job in jobs[room, program]]) for program in PROGRAMS
+                score([job.result() for job in jobs[room, program]]) for program in programs[room]
             )
             if options.out:
                 np.save(options.out / room.name, np.hstack([our_picture, their_picture], dtype="f"))

@@ -88,8 +88,28 @@ class Mitsuba:
         with dr.scoped_set_flag(dr.JitFlag.KernelHistory):
             color = np.array(mi.render(scene, sensor=sensor, seed=seed, spp=spp))[..., :3]
         kernels = dr.kernel_history()
+        # In a medium it leaves a few pixels that are not numbers. They count as their row's mean.
+        color = np.where(np.isfinite(color), color, np.nanmean(color, axis=1, keepdims=True))
         return Render(
             color,
             sum(kernel["execution_time"] for kernel in kernels) / 1000,
             sum(kernel.get("backend_time", 0) for kernel in kernels) / 1000,
         )
+
+
+class MitsubaInMedia(Mitsuba):
+    """Its roulette ends a path in twenty however bright, so in a cloud it does better late."""
+
+    setups: ClassVar[tuple[str, ...]] = (
+        "independent 8",
+        "independent 32",
+        "multijitter 32",
+        "independent 64",
+        "independent 128",
+        "multijitter 128",
+    )
+
+
+def programs_for(file: Path) -> tuple[type[Contestant], type[Contestant]]:
+    has_media = file.suffix == ".xml" and b"<medium" in file.read_bytes()
+    return Lambent, MitsubaInMedia if has_media else Mitsuba

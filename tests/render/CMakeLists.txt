@@ -8,7 +8,7 @@ set_target_properties(make_references PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJ
 
 lambent_test(render
   SOURCES closed_form_test.cpp other_renderers_test.cpp pitfalls_test.cpp regression_test.cpp
-          empty_pixels_test.cpp same_bits_test.cpp
+          empty_pixels_test.cpp published_scenes_test.cpp same_bits_test.cpp
   LIBRARIES lambent_test_baked_scene lambent_test_reference OpenEXR::OpenEXR TBB::tbb)
 add_dependencies(render_test lambent)
 

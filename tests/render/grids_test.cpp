@@ -1,4 +1,5 @@
 // Media on grids, against closed forms and the homogeneous medium.
+#include "lambent/image/compare.hpp"
 #include "render/stage.hpp"
 #include "render/within.hpp"
 #include "support/rendering.hpp"
@@ -37,12 +38,6 @@ std::shared_ptr<const Grid> cloud_grid() {
   });
 }
 
-Rgb mean_of(const Image& image) {
-  Vec3d sum{};
-  for (const Rgb& pixel : image.pixels()) sum += to_double(pixel);
-  return to_float(sum / static_cast<double>(image.size().area()));
-}
-
 Vec3d transmittance(Vec3d depth) {
   return {std::exp(-depth.x), std::exp(-depth.y), std::exp(-depth.z)};
 }
@@ -65,12 +60,12 @@ TEST_P(Grids, ARampAbsorbsByItsIntegralInEachChannel) {
   const auto ramp = grid_of(32, [](Vec3 p) { return 2 * p.z + 1; });
   const Stage stage =
       seen_through({.density = ramp, .extinction = {0.2f, 1, 2}, .albedo = {}}, 1, 1024);
-  EXPECT_TRUE(within(mean_of(render(stage)), transmittance({0.2, 1, 2}), 0.01));
+  EXPECT_TRUE(within(mean(render(stage)), transmittance({0.2, 1, 2}), 0.01));
 }
 
 TEST_P(Grids, AGridOfColoursIsColouredExtinction) {
   const auto colors = grid_of(16, [](Vec3 p) { return p.z > 0 ? Rgb{2, 0, 1} : Rgb{0, 1, 1}; });
-  EXPECT_TRUE(within(mean_of(render(seen_through({.density = colors, .albedo = {}}, 1))),
+  EXPECT_TRUE(within(mean(render(seen_through({.density = colors, .albedo = {}}, 1))),
                      transmittance({1, 0.5, 1}), 0.01));
 }
 
@@ -85,7 +80,7 @@ TEST_P(Grids, ExtinctionIsPerUnitOfWorldLengthAndOverlapsAdd) {
                            .extinction = Rgb::all(0.5f),
                            .albedo = {}});
   stage.box({3, 3, 0.5f}, {.surface = Volume{}, .interior = {.absorption = Rgb::all(0.4f)}});
-  EXPECT_TRUE(within(mean_of(render(stage)), std::exp(-0.6 - 0.5 - 0.2), 0.01));
+  EXPECT_TRUE(within(mean(render(stage)), std::exp(-0.6 - 0.5 - 0.2), 0.01));
 }
 
 TEST_P(Grids, ItShadowsEveryKindOfLight) {
@@ -100,9 +95,9 @@ TEST_P(Grids, ItShadowsEveryKindOfLight) {
   const auto lit = [&](const auto& add_light) {
     Stage each = stage;
     add_light(each);
-    const Rgb clear = mean_of(render(each));
+    const Rgb clear = mean(render(each));
     each.volumes = {{.density = constant_grid(), .extinction = {0.5f, 1, 1.5f}, .albedo = {}}};
-    return within(mean_of(render(each)) / clear, transmittance({0.5, 1, 1.5}), 0.015);
+    return within(mean(render(each)) / clear, transmittance({0.5, 1, 1.5}), 0.015);
   };
   EXPECT_TRUE(lit([](Stage& each) { each.point_lights = {{.position = {0, 2, 0}}}; }));
   EXPECT_TRUE(lit([](Stage& each) { each.distant_lights = {{}}; }));
@@ -126,7 +121,7 @@ TEST_P(Grids, AConstantGridEqualsTheHomogeneousMedium) {
       {.density = constant_grid(), .extinction = extinction, .albedo = albedo, .anisotropy = 0.5f}};
   const Image expected = render(homogeneous);
   const Image found = render(stage);
-  EXPECT_TRUE(within(mean_of(found), to_double(mean_of(expected)), 0.005));
+  EXPECT_TRUE(within(mean(found), to_double(mean(expected)), 0.005));
   for (size_t i = 0; i < 16; ++i)
     EXPECT_TRUE(within(found.pixels()[i], to_double(expected.pixels()[i]), 0.03));
 }
@@ -139,7 +134,7 @@ TEST_P(Grids, AWhiteCloudPassesTheFurnaceTest) {
                                 .anisotropy = 0.4f},
                                1, 128);
     stage.environment->shadow_rays = has_shadow_rays;
-    EXPECT_TRUE(within(mean_of(render(stage)), 1, 0.005));
+    EXPECT_TRUE(within(mean(render(stage)), 1, 0.005));
   }
 }
 
@@ -149,25 +144,25 @@ TEST_P(Grids, AGridOfAlbedosMultipliesTheConstant) {
   GridVolume gridded = plain;
   gridded.albedo = Rgb::all(0.8f);
   gridded.albedo_grid = grid_of(9, [](Vec3 /*point*/) { return Rgb{0.25f, 0.5f, 1}; });
-  const Rgb expected = mean_of(render(seen_through(plain, 1)));
-  EXPECT_TRUE(within(mean_of(render(seen_through(gridded, 1))), to_double(expected), 0.005));
+  const Rgb expected = mean(render(seen_through(plain, 1)));
+  EXPECT_TRUE(within(mean(render(seen_through(gridded, 1))), to_double(expected), 0.005));
 }
 
 TEST_P(Grids, EmissionIsDimmedOnItsWayOut) {
   GridVolume fire{
       .density = constant_grid(), .extinction = Rgb::all(2), .albedo = {}, .emission = {1, 2, 3}};
-  EXPECT_TRUE(within(mean_of(render(seen_through(fire, 0))),
+  EXPECT_TRUE(within(mean(render(seen_through(fire, 0))),
                      Vec3d{1, 2, 3} * ((1 - std::exp(-2)) / 2), 0.01));
   // A flame glows where there is no smoke too.
   fire.density = grid_of(8, [](Vec3 /*point*/) { return 0.f; });
   fire.emission_grid = grid_of(32, [](Vec3 p) { return 2 * p.z + 1; });
-  EXPECT_TRUE(within(mean_of(render(seen_through(fire, 0))), {1, 2, 3}, 0.01));
+  EXPECT_TRUE(within(mean(render(seen_through(fire, 0))), {1, 2, 3}, 0.01));
 }
 
 TEST_P(Grids, TheCameraMayBeInside) {
   Stage stage = seen_through({.density = constant_grid(), .albedo = {}}, 1);
   stage.cameras[0].look_from = {0, 0, 0.25};
-  EXPECT_TRUE(within(mean_of(render(stage)), std::exp(-0.75), 0.01));
+  EXPECT_TRUE(within(mean(render(stage)), std::exp(-0.75), 0.01));
 }
 
 TEST_P(Grids, TheBitsDoNotDependOnTheBvh) {
