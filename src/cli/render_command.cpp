@@ -250,7 +250,10 @@ class RenderCommand {
           }},
          {"--fps", "N", "Frames a second (default: 24)", [this](const std::string& text) {
             const LoadOptions load = options_.scene.load_options();
-            if (!animation_ && !load.shutter && !load.tracks_flow && !writes_flow())
+            // A scene file may ask for either itself.
+            const bool is_scene_file = !is_model_file(options_.scene.path());
+            if (!is_scene_file && !animation_ && !load.shutter && !load.tracks_flow &&
+                !writes_flow())
               throw InputError("there are no --frames, and neither --shutter nor flow");
             options_.scene.set_fps(parse_number(text, Range<double>{1e-3, 1e6}));
           }}});

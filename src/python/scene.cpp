@@ -165,6 +165,7 @@ void bind_camera(nb::module_& module) {
                                    self.orthographic_height, self.aspect_ratio, self.clip_near,
                                    self.clip_far, self.shift_x, self.shift_y);
            })
+      .def("moves", [](const Camera& self) { return self.motion != nullptr; })
       .def("axes", [](const Camera& self) {
         const auto [right, up, back] = self.axes();
         return std::array{to_triple(right), to_triple(up), to_triple(back)};

@@ -67,8 +67,9 @@ void read_archive(std::string_view bundle, const fs::path& path) {
   load_and_check(bundle, path);
 }
 
-void read_sparse(std::string_view bundle, const fs::path& path) {
-  std::ofstream(path, std::ios::binary) << with_zeros_expanded(bundle);
+void read_grids(std::string_view bundle, const fs::path& path) {
+  if (bundle.starts_with(" BDV")) return;  // OpenVDB's importer is a program of its own.
+  std::ofstream(path, std::ios::binary) << (path.extension() == ".nvdb" ? with_zeros_expanded(bundle) : bundle);
   load_and_check(bundle, path);
 }
 
@@ -96,8 +97,8 @@ constexpr std::array all_readers{Reader{"stl", stl_seeds, read_scene},
                                  Reader{"fbx", fbx_seeds, read_fbx},
                                  Reader{"pbrt", pbrt_seeds, read_scene},
                                  Reader{"xml", mitsuba_seeds, read_scene},
-                                 Reader{"vol", vol_seeds, read_scene},
-                                 Reader{"nvdb", nanovdb_seeds, read_sparse},
+                                 Reader{"vol", vol_seeds, read_grids},
+                                 Reader{"nvdb", nanovdb_seeds, read_grids},
                                  Reader{"gltf", gltf_seeds, read_scene},
                                  Reader{"ply", ply_seeds, read_scene},
                                  Reader{"obj", obj_seeds, read_scene},

@@ -165,6 +165,14 @@ class MaterialTest(MitsubaCase):
         )
         self.assertAlmostEqual(self.properties("principled", specular=0.5)["ior"], 1.5, 5)
 
+    def test_a_normal_map_s_green_leans_along_the_normal_crossed_with_u(self):
+        self.write("a.png", picture([[[128, 218, 218]]]))
+        normals = tag('texture name="normalmap"', "bitmap", filename="a.png", raw=True)
+        bsdf = tag("bsdf", "normalmap", normals, tag("bsdf", "diffuse"))
+        for scale, lean in (("1 1 1", 1), ("1 -1 1", 1), ("-1 1 1", -1)):
+            scene = self.scene(tag("shape", "rectangle", bsdf, moved(f'<scale value="{scale}"/>')))
+            self.assert_close(self.quarters(scene, "normal"), [0, lean * 0.707, 0.707], 0.01)
+
     def test_a_mask_lets_its_share_through(self):
         black = tag("bsdf", "diffuse", reflectance=0.0)
         scene = self.scene(SKY, tag("shape", "rectangle", tag("bsdf", "mask", black, opacity=0.25)))
@@ -235,6 +243,13 @@ class MediumTest(MitsubaCase):
         )
         self.assert_warned()
 
+    def test_a_medium_may_be_the_exterior_of_a_flipped_shape(self):
+        medium = tag('medium name="exterior"', "homogeneous", sigma_t=0.5, albedo=0.0)
+        scene = self.scene(
+            SKY, tag("shape", "cube", tag("bsdf", "null"), medium, flip_normals=True)
+        )
+        self.assert_close(self.mean(scene, spp=512), np.exp(-1), 0.01)
+
     def test_the_sensor_may_be_in_a_medium(self):
         medium = tag("medium", "homogeneous", sigma_t=0.2, albedo=0.0)
         sensor = FRONT.replace("</sensor>", medium + "</sensor>")
@@ -251,6 +266,13 @@ class InputTest(MitsubaCase):
         self.refuse(tag("shape", "sphere", radius="one"), '"radius" must be one number')
         self.refuse(tag("shape", "cube", tag("bsdf", "dielectric", int_ior="watr")), '"water"')
         self.assert_refused("a.xml", "<mujoco/>", "not a scene of Mitsuba")
+
+    def test_files_are_sought_beside_an_included_one_and_along_paths(self):
+        self.write("parts/a.xml", '<scene><include filename="b.xml"/></scene>')
+        self.write("parts/b.xml", tag("shape", "ply", filename="a.ply"))
+        self.write("more/a.ply", PLY_TRIANGLE)
+        scene = self.scene('<path value="more"/><include filename="parts/a.xml"/>')
+        self.assertEqual(len(scene.instances), 1)
 
     def test_loops_and_bombs_are_refused(self):
         self.refuse('<include filename="a.xml"/>', "levels")

@@ -165,6 +165,16 @@ class FlowTest(MotionCase):
         turned = self.projected(directions @ about_z(2), 0) - self.projected(directions, 0)
         np.testing.assert_allclose(picture["flow"], turned, atol=0.01)
 
+    def test_a_camera_that_is_chosen_keeps_its_motion(self):
+        model = Model().mesh(card(9)).camera(**FLAT).camera(**FLAT).moving_to((10, 0, 6))
+        scene = lambent.load(model.write(self.folder / "a.gltf"), at=0.1, fps=10)
+        settings = {"size": (8, 8), "spp": 1, "aov": ["flow"], "device": DEVICE}
+        flow = lambent.render(scene, camera=scene.cameras[1], **settings)["flow"]
+        np.testing.assert_allclose(flow[4, 4], [-2, 0], atol=0.01)
+        options = ("--size", "8x8", "--at", 0.1, "--fps", 10, "--camera", 1, "--up", "1,0,0")
+        self.run_lambent("render", "a.gltf", *options, "--aov", "flow", "-o", "a.npy")
+        np.testing.assert_allclose(np.load(self.folder / "a.flow.npy")[4, 4], [0, 2], atol=0.01)
+
     def test_a_still_scene_has_none(self):
         picture = self.picture(Model().camera().mesh(box()), {}, aov=["flow"])
         np.testing.assert_allclose(picture["flow"], 0, atol=1e-4)

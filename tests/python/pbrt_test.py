@@ -201,6 +201,11 @@ class LightTest(PbrtCase):
         ):
             self.assert_close(self.mean(self.world(lamp + text)), expected)
 
+    def test_a_lamp_with_an_alpha_of_0_shines_unseen(self):
+        lamp = 'AreaLightSource "diffuse" "float scale" 100 Translate 0 0 50 Shape "sphere" "float alpha" 0'
+        self.assert_close(self.mean(self.world(WHITE + SQUARE + lamp)), 100 / 50**2, 1e-4)
+        self.assert_warned("point")
+
     def test_an_environment_map_is_an_equal_area_square(self):
         # +Z is in the middle, +X at the right edge, +Y at the last row and -Z in the corners.
         v, u = (np.mgrid[:64, :64] + 0.5) / 64
@@ -272,6 +277,8 @@ class InputTest(PbrtCase):
         self.refuse('Include "a.pbrt"', "levels of included files")
         texture = 'Texture "a" "spectrum" "scale" "texture tex" "a" '
         self.refuse(texture + 'Material "diffuse" "texture reflectance" "a" ' + SQUARE, "levels")
+        disks = (f'Shape "sphere" "float phimax" {i / 10} ' for i in range(1, 1200))
+        self.refuse("".join(disks), "round shapes")
         for level in range(8):
             self.write(f"{level}.pbrt", f'Include "{level + 1}.pbrt" ' * 10)
         self.write("8.pbrt", "")

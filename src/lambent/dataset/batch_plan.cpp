@@ -83,7 +83,7 @@ OptionTexts options_of(const BatchPlan& plan) {
   add_if_set("--variant", plan.load.variant);
   add_if_set("--animation", plan.load.animation);
   add_if_set("--at", plan.load.time);
-  if (plan.load.shutter > 0) add_if_set("--shutter", plan.load.shutter);
+  add_if_set("--shutter", plan.load.shutter);
   add_if_set("--point-size", plan.load.point_size);
   if (plan.load.model_up) options["--model-up"] = name_of(*plan.load.model_up);
 

@@ -31,6 +31,20 @@ Camera first_camera(const Scene& scene, const Overrides& given) {
   return given.finish_framing(*fit, scene);
 }
 
+/// A camera's motion is in its own space, which another `up` turns.
+Camera with_up(const Camera& camera, Vec3d up) {
+  Camera rolled = camera;
+  rolled.up = up;
+  if (!camera.motion || !is_finite(rolled.to_world())) return rolled;
+  const Transform roll = camera.to_world().inverse() * rolled.to_world();
+  Motion<CameraPose> motion = *camera.motion;
+  const auto turn = [&](CameraPose& pose) { pose.to_own = roll.inverse() * pose.to_own * roll; };
+  std::ranges::for_each(motion.keys, turn);
+  if (motion.neighbours) std::ranges::for_each(*motion.neighbours, turn);
+  rolled.motion = std::make_shared<Motion<CameraPose>>(std::move(motion));
+  return rolled;
+}
+
 Camera overridden(Camera camera, const Overrides& given) {
   if (given.look_from || given.look_at) {
     // The file's roll, focus, clipping and motion belong to the file's view.
@@ -45,7 +59,7 @@ Camera overridden(Camera camera, const Overrides& given) {
     camera.fov = *given.fov;
     camera.orthographic_height.reset();
   }
-  camera.up = given.up.value_or(camera.up);
+  if (given.up) camera = with_up(camera, *given.up);
   camera.aperture = given.aperture.value_or(camera.aperture);
   if (given.focus_distance) camera.focus_distance = given.focus_distance;
   if (given.orthographic_height) camera.orthographic_height = given.orthographic_height;

@@ -21,6 +21,7 @@ struct Moment {
   std::vector<SharedMeshPose> shapes;
   std::vector<CameraPose> cameras;
   uint64_t vertex_count = 0;
+  bool lacks_a_part = false;
 };
 
 /// Animations may hide instances, so they are paired by what they are. Null where that is not
@@ -68,6 +69,7 @@ Moment compare(const Scene& scene, const Scene& pose) {
   const std::vector<const Instance*> others = counterparts(scene, pose);
   std::map<std::pair<uint32_t, uint32_t>, SharedMeshPose> compared;
   for (size_t i = 0; i < others.size(); ++i) {
+    moment.lacks_a_part |= others[i] == nullptr;
     if (others[i] == nullptr) continue;
     moment.moves[i] = relative_to(scene.instances[i].transform, others[i]->transform);
     const auto [entry, is_new] = compared.try_emplace({scene.instances[i].mesh, others[i]->mesh});
@@ -243,12 +245,16 @@ void add_deformations(Scene& scene, const Timeline& timeline, const SagMeter& me
 
 }  // namespace
 
-void add_motion(Scene& scene, double shutter, bool with_neighbours, const PoseSource& pose_at) {
+void add_motion(Scene& scene, double shutter, bool with_neighbours, const PoseSource& pose_at,
+                const WarningSink& warn) {
   const SagMeter meter(scene);
   Timeline timeline;
   if (shutter > 0) timeline.keys = sample_shutter(scene, shutter, pose_at, meter);
   if (with_neighbours)
     timeline.neighbours = {compare(scene, pose_at(1)), compare(scene, pose_at(-1))};
+  if (std::ranges::any_of(timeline.keys, &Moment::lacks_a_part) ||
+      std::ranges::any_of(timeline.neighbours, &Moment::lacks_a_part))
+    warn("objects that appear, vanish or change their faces are taken to stand still meanwhile");
   for (size_t i = 0; i < scene.instances.size(); ++i) {
     scene.instances[i].motion = timeline.motion_of<Transform>(
         [&](const Moment& at) { return at.moves[i] != Transform{}; },

@@ -94,6 +94,11 @@ inline constexpr Limit substituted_bytes{1 << 26, "bytes of substituted defaults
 inline constexpr Limit entities{1 << 24, "statements or elements"};
 inline constexpr Limit open_blocks{1 << 16, "open blocks of attributes"};
 inline constexpr Limit entity_depth{64, "levels of things within things"};
+inline constexpr Allowance generated_triangles{1 << 22, 1,
+                                               "triangles of subdivided and round shapes"};
+/// Against each texel of the pictures themselves.
+inline constexpr Allowance converted_texels{1 << 26, 8, "texels of converted textures"};
+inline constexpr Limit search_paths{64, "search paths"};
 inline constexpr Limit converted_materials{1 << 18, "materials"};
 
 // For a process that imports a model, by the megabytes of the files that it has been given.

@@ -129,7 +129,8 @@ EditedScene load_edited_scene(const std::filesystem::path& path, const LoadOptio
       return load_pose(path, posing).scene;
     };
     if (!given_time) scene = pose_at(0);
-    add_motion(scene, shutter, tracks_flow, pose_at);
+    add_motion(scene, shutter, tracks_flow, pose_at,
+               [&](const std::string& problem) { options.warn(path.string() + ": " + problem); });
   }
   scene.lacks_neighbours = scene.animation_seconds > 0 && !tracks_flow;
   // Last, because a JSON scene can give a placed model a material that needs them.

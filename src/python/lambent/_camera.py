@@ -51,6 +51,9 @@ class Camera:
         if self.aspect_ratio is not None and self.aspect_ratio <= 0:
             raise InputError("aspect_ratio: expected a number above 0")
 
+    def __getstate__(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
     @classmethod
     def from_matrix(
         cls, to_world: ArrayLike, fov: float = 40.0, *, world_up: UpAxis = "y"
@@ -170,8 +173,18 @@ def _rigid_motion(given: ArrayLike | tuple[ArrayLike, ArrayLike]) -> NDArray[np.
     return matrix
 
 
+def camera_from(native: _native.Camera) -> Camera:
+    """One that moves keeps its motion, but its copies do not."""
+    camera = Camera(*native.fields())
+    if native.moves():
+        object.__setattr__(camera, "_moving", native)
+    return camera
+
+
 def native_camera(camera: Camera) -> _native.Camera:
     if not isinstance(camera, Camera):
         raise TypeError(f"expected a lambent.Camera, found {type(camera).__name__}")
+    if isinstance(moving := getattr(camera, "_moving", None), _native.Camera):
+        return moving
     # `astuple` makes deep copies, which is too slow for a long list of small views.
     return _native.Camera(*(getattr(camera, name) for name in camera.__dataclass_fields__))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _native
-from ._camera import Camera, native_camera
+from ._camera import Camera, camera_from, native_camera
 from ._dlpack import AnyArray
 from ._errors import InputError, warn
 from ._native import PartList
@@ -61,7 +61,7 @@ class Scene:
 
     @property
     def cameras(self) -> tuple[Camera, ...]:
-        return tuple(Camera(*camera.fields()) for camera in self._native.cameras())
+        return tuple(camera_from(camera) for camera in self._native.cameras())
 
     @property
     def camera(self) -> Camera | None:

@@ -66,6 +66,9 @@ Scene read_model(const RecipePlan& plan, const std::filesystem::path& file,
   if (plan.recipe.model.frames && scene.animation_seconds == 0) {
     load.warn("it has no animation, so all its frames are alike");
   }
+  const Outputs& outputs = plan.recipe.outputs;
+  if (!scene.volumes.empty() && (outputs.mesh == true || outputs.points))
+    load.warn("its volumes have no surface, and so give no mesh or points");
   return scene;
 }
 

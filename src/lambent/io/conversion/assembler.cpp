@@ -3,6 +3,7 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include "lambent/geometry/mesh_editing.hpp"
+#include "lambent/geometry/tangents.hpp"
 #include "lambent/scene/orientation.hpp"
 #include "lambent/scene/validate.hpp"
 
@@ -22,6 +23,23 @@ bool has_texture(const Material& material) {
       material.surface);
   return is_rough_in_places || material.color.texture || material.emission.texture ||
          material.opacity.texture || material.normal;
+}
+
+void fill(Material& material, const Medium& medium, Source& source) {
+  auto* layered = std::get_if<MetallicRoughness>(&material.surface);
+  if (layered != nullptr && layered->transmission.peak() == 0) layered->thin_walled = false;
+  if (material.solid_ior()) material.interior = medium;
+  const bool is_sheet = std::holds_alternative<Dielectric>(material.surface) ||
+                        (layered != nullptr && layered->thin_walled);
+  if (material.has_alpha() || (is_sheet && !material.solid_ior()))
+    source.warn("a medium behind a thin sheet or a mask is ignored");
+}
+
+/// Both renderers take the bitangent from the normal and the tangent in their world, whichever way
+/// v runs.
+void add_tangents(Mesh& mesh, bool is_mirrored) {
+  generate_tangents(mesh, 0);
+  for (Vec4& tangent : mesh.tangents) tangent.w = is_mirrored ? -1 : 1;
 }
 
 /// Within a hundredth of its size.
@@ -46,19 +64,26 @@ Vec3d checked_direction(Vec3d direction) {
 
 }  // namespace
 
-double Shape::area() const {
-  if (!geometry) return 4 * std::numbers::pi * std::pow(std::abs(transform.determinant()), 2.0 / 3);
-  double sum = 0;
+Shape::Extent Shape::extent() const {
+  if (!geometry)
+    return {4 * std::numbers::pi * std::pow(std::abs(transform.determinant()), 2.0 / 3),
+            transform.origin};
+  const Transform to_world = transform * geometry->transform;
+  Extent sum;
   for (const Mesh& mesh : geometry->meshes) {
     for (const Triangle& corners : mesh.triangles) {
-      const auto edge = [&](size_t to) {
-        return transform.vector(to_double(mesh.positions[corners[to]]) -
-                                to_double(mesh.positions[corners[0]]));
+      const auto corner = [&](size_t i) {
+        return to_world.point(to_double(mesh.positions[corners[i]]));
       };
-      sum += length(cross(edge(1), edge(2))) / 2;
+      const Vec3d normal = cross(corner(1) - corner(0), corner(2) - corner(0)) / 2.0;
+      sum.area += length(normal);
+      sum.centroid += (corner(0) + corner(1) + corner(2)) * (length(normal) / 3);
+      sum.facing += normal;
     }
   }
-  return sum;
+  if (sum.area == 0) return {};
+  const double sign = is_reversed == (to_world.determinant() < 0) ? 1 : -1;
+  return {sum.area, sum.centroid / sum.area, sum.facing * (sign / sum.area)};
 }
 
 Assembler::Assembler(Source& source, const Settings& settings)
@@ -89,23 +114,26 @@ uint32_t Assembler::material_for(const Appearance& appearance) {
     }
     if (appearance.emitter) {
       material.emission = appearance.emitter->radiance;
-      material.double_sided = appearance.emitter->is_two_sided || material.solid_ior().has_value();
+      material.double_sided = appearance.emitter->is_two_sided;
+      if (std::exchange(material.alpha_mode, AlphaMode::opaque) != AlphaMode::opaque)
+        source_.warn("the mask of an emitter is ignored");
     }
     if (appearance.opacity && !is_boundary(material)) {
       material.opacity = *appearance.opacity;
       material.alpha_mode = AlphaMode::blend;
     }
-    if (const Medium* medium = std::get_if<Medium>(appearance.inside.get());
-        medium != nullptr && material.solid_ior())
-      material.interior = *medium;
+    if (const Medium* medium = std::get_if<Medium>(appearance.inside.get()))
+      fill(material, *medium, source_);
     scene_.materials.push_back(std::move(material));
     return static_cast<uint32_t>(scene_.materials.size() - 1);
   });
 }
 
 const Assembler::Meshes& Assembler::meshes_for(const std::shared_ptr<const Geometry>& geometry,
-                                               uint32_t material, bool is_reversed) {
-  return remembered(meshes_, {geometry, material, is_reversed}, [&] {
+                                               uint32_t material, bool is_reversed,
+                                               bool is_mirrored) {
+  const Material& look = scene_.materials[material];
+  return remembered(meshes_, {geometry, material, is_reversed, is_mirrored && look.normal}, [&] {
     Meshes added{static_cast<uint32_t>(scene_.meshes.size()),
                  static_cast<uint32_t>(geometry->meshes.size())};
     for (const Mesh& original : geometry->meshes) {
@@ -114,8 +142,11 @@ const Assembler::Meshes& Assembler::meshes_for(const std::shared_ptr<const Geome
                  .meshes = 1});
       Mesh& mesh = scene_.meshes.emplace_back(original);
       mesh.material = material;
-      if (!scene_.materials[material].vertex_colors) mesh.colors.clear();
+      if (!look.vertex_colors) mesh.colors.clear();
       if (is_reversed) reverse(mesh);
+      if (look.normal) add_tangents(mesh, is_mirrored);
+      if (mesh.uvs.empty() && has_texture(look))
+        source_.warn("a textured mesh without coordinates takes one texel");
       const Bounds bounds = mesh.bounds();
       added.bounds.extend({to_double(bounds.low), to_double(bounds.high)});
     }
@@ -141,7 +172,8 @@ WorldBounds Assembler::place(const Shape& shape, const Appearance& appearance, b
       tessellated_sphere_ = std::make_shared<Geometry>(Geometry{{make_sphere()}});
   }
   const auto& geometry = shape.geometry ? shape.geometry : tessellated_sphere_;
-  const Meshes& meshes = meshes_for(geometry, material, is_reversed);
+  const Meshes& meshes = meshes_for(geometry, material, is_reversed,
+                                    transform.determinant() * to_scene_.determinant() < 0);
   size_.add({.instances = max(meshes.count, 1U)});
   const Transform to_world = transform * geometry->transform;
   for (uint32_t i = 0; i < meshes.count; ++i)
@@ -149,10 +181,32 @@ WorldBounds Assembler::place(const Shape& shape, const Appearance& appearance, b
   return to_world.bounds(meshes.bounds);
 }
 
-void Assembler::add(const Shape& shape, const Transform& placement) {
-  const Transform transform = to_scene_ * placement * shape.transform;
+/// It gives the same flux from one point, since only lights of no size can hide from every ray.
+void Assembler::add_hidden_lamp(const Shape& shape) {
+  source_.warn("an area light that cannot be seen is replaced by a point or spot light");
+  const Emitter& emitter = *shape.appearance.emitter;
+  const auto [area, centroid, facing] = shape.extent();
+  const bool is_flat = !emitter.is_two_sided && length(facing) > 0.5;
+  // A spot of 90 degrees fades with the square of the cosine, and so fills 2 pi / 3 steradians.
+  const double intensity = area * (is_flat ? 1.5 : emitter.is_two_sided ? 0.5 : 0.25);
+  add(PointLight{shortened_name(shape.name), centroid,
+                 scaled_amount(emitter.radiance.value, intensity),
+                 is_flat ? std::optional(Spot{facing, 0, 90}) : std::nullopt});
+}
+
+void Assembler::add(Shape shape, const Transform& placement) {
+  shape.transform = placement * shape.transform;
+  const Transform transform = to_scene_ * shape.transform;
   if (!is_finite(transform)) throw InputError("the transform is not finite");
-  const Appearance& appearance = shape.appearance;
+  Appearance& appearance = shape.appearance;
+  if (appearance.emitter && appearance.opacity && appearance.opacity->peak() == 0)
+    return add_hidden_lamp(shape);
+  // A solid has its medium behind its faces, and what is around it follows from where it is.
+  if (is_boundary(*appearance.surface) && !appearance.inside && shape.outside &&
+      shape.outside != around_camera_) {
+    appearance.inside = shape.outside;
+    shape.is_reversed = !shape.is_reversed;
+  }
   const GridVolume* grid = add_grid(appearance.inside);
   const size_t instance_count = scene_.instances.size();
   const size_t sphere_count = scene_.spheres.size();
@@ -165,7 +219,8 @@ void Assembler::add(const Shape& shape, const Transform& placement) {
     // A grid needs no boundary.
     scene_.instances.resize(instance_count);
     scene_.spheres.resize(sphere_count);
-  } else if (!material.double_sided && scene_.instances.size() > instance_count) {
+  } else if (!material.double_sided && !material.solid_ior() &&
+             scene_.instances.size() > instance_count) {
     // A camera would see through the back of a single-sided lamp, so that gets a face of its own.
     place(shape, {.surface = appearance.surface, .opacity = appearance.opacity}, !shape.is_reversed,
           transform);
@@ -184,10 +239,7 @@ const GridVolume* Assembler::add_grid(const std::shared_ptr<const Filling>& fill
 }
 
 void Assembler::fill_world(const std::shared_ptr<const Filling>& filling) {
-  if (const Medium* medium = std::get_if<Medium>(filling.get())) {
-    source_.warn("the medium around the camera ends at twice the scene's radius");
-    fog_ = *medium;
-  }
+  around_camera_ = filling;
   add_grid(filling);
 }
 
@@ -205,25 +257,27 @@ void Assembler::add(DistantLight light) {
   scene_.distant_lights.push_back(std::move(light));
 }
 
+bool Assembler::takes_environment_map(const Entity& light) {
+  if (environment_map_) source_.replace(light, "is ignored, as it is a second environment map");
+  return !environment_map_;
+}
+
 void Assembler::add_environment(const std::function<Rgb(Vec3d)>& radiance,
                                 const Transform& to_world, uint32_t width) {
-  if (environment_map_) return source_.warn("environment maps after the first are ignored");
   const Transform to_light = checked_inverse(to_scene_ * to_world);
   const uint32_t height = clamp(width / 2, 256U, 4096U);
   Image& map = environment_map_.emplace(Size{2 * height, height});
   tbb::parallel_for(0U, height, [&](uint32_t y) {
     for (uint32_t x = 0; x < map.width(); ++x) {
-      for (const auto& [across, down] :
-           {std::pair{0.25, 0.25}, {0.75, 0.25}, {0.25, 0.75}, {0.75, 0.75}}) {
-        const Vec3d direction = direction_in_map((x + across) / map.width(), (y + down) / height);
-        map.at(x, y) +=
-            min(radiance(direction_of(to_light.vector(direction))), Rgb::all(largest_amount)) / 4.f;
-      }
+      const Vec3d direction = direction_in_map((x + 0.5) / map.width(), (y + 0.5) / height);
+      map.at(x, y) =
+          min(radiance(direction_of(to_light.vector(direction))), Rgb::all(largest_amount));
     }
   });
 }
 
-void Assembler::add_fog() {
+void Assembler::add_fog(const Medium& fog) {
+  source_.warn("the medium around the camera ends at twice the scene's radius");
   WorldBounds bounds = scene_.bounds();
   bounds.extend(scene_.cameras[0].look_from);
   for (const PointLight& light : scene_.point_lights) bounds.extend(light.position);
@@ -231,12 +285,12 @@ void Assembler::add_fog() {
                             static_cast<float>(max(length(bounds.size()), 1e-3)),
                             static_cast<uint32_t>(scene_.materials.size())});
   scene_.materials.push_back(
-      {.name = "fog", .surface = Volume{}, .color = {Rgb::all(1)}, .interior = *fog_});
+      {.name = "fog", .surface = Volume{}, .color = {Rgb::all(1)}, .interior = fog});
 }
 
 Scene Assembler::finish() && {
   source_.place = {&source_.main_file()};
-  if (fog_) add_fog();
+  if (const Medium* fog = std::get_if<Medium>(around_camera_.get())) add_fog(*fog);
   const Rgb constant = min(constant_environment_, Rgb::all(largest_amount));
   scene_.environment = {Gradient{constant, constant}};
   if (environment_map_) {

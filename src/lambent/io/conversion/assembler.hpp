@@ -34,9 +34,15 @@ struct Shape {
   Transform transform;
   Appearance appearance;
   bool is_reversed = false;  ///< Whether its front and its back are swapped.
+  std::shared_ptr<const Filling> outside;
 
   /// In the world.
-  double area() const;
+  struct Extent {
+    double area = 0;
+    Vec3d centroid{};
+    Vec3d facing{};  ///< The mean of its normals.
+  };
+  Extent extent() const;
 };
 
 /// Its methods take the file's coordinates, and throw InputError with the reason alone.
@@ -48,14 +54,16 @@ class Assembler {
   /// `lens` has the rest. It comes before all else, because a left-handed one mirrors the world.
   void set_camera(const Transform& frame, Camera lens);
 
-  void add(const Shape& shape, const Transform& placement = {});
+  void add(Shape shape, const Transform& placement = {});
   void add(PointLight light);
   void add(DistantLight light);
   /// For a medium that the camera is in.
   void fill_world(const std::shared_ptr<const Filling>& filling);
 
   void add_environment(Rgb radiance) { constant_environment_ += radiance; }
-  /// `radiance(direction)` is resampled to a map of that width. Only the first map counts.
+  /// False, with a warning, if there is one already.
+  bool takes_environment_map(const Entity& light);
+  /// `radiance(direction)` is resampled to a map of that width.
   void add_environment(const std::function<Rgb(Vec3d)>& radiance, const Transform& to_world,
                        uint32_t width);
 
@@ -69,21 +77,22 @@ class Assembler {
 
   uint32_t material_for(const Appearance& appearance);
   const Meshes& meshes_for(const std::shared_ptr<const Geometry>& geometry, uint32_t material,
-                           bool is_reversed);
+                           bool is_reversed, bool is_mirrored);
+  void add_hidden_lamp(const Shape& shape);
   WorldBounds place(const Shape& shape, const Appearance& appearance, bool is_reversed,
                     const Transform& transform);
   const GridVolume* add_grid(const std::shared_ptr<const Filling>& filling);
-  void add_fog();
+  void add_fog(const Medium& fog);
 
   Source& source_;
   Transform to_scene_;
   Scene scene_;
   SceneSize size_;
   std::map<Appearance, uint32_t> materials_;
-  std::map<std::tuple<std::shared_ptr<const Geometry>, uint32_t, bool>, Meshes> meshes_;
+  std::map<std::tuple<std::shared_ptr<const Geometry>, uint32_t, bool, bool>, Meshes> meshes_;
   std::map<std::shared_ptr<const Filling>, size_t> grids_;
   std::shared_ptr<const Geometry> tessellated_sphere_;
-  std::optional<Medium> fog_;
+  std::shared_ptr<const Filling> around_camera_;
   Rgb constant_environment_{};
   std::optional<Image> environment_map_;
 };

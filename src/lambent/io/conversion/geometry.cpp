@@ -95,12 +95,13 @@ Mesh make_rectangle() {
 }
 
 Mesh make_cube() {
-  const std::array<Vec3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  constexpr Vec3 x{1, 0, 0}, y{0, 1, 0}, z{0, 0, 1};
   Mesh mesh;
-  for (size_t i = 0; i < 3; ++i) {
-    for (const float sign : {1.f, -1.f})
-      add_square(axes[i] * sign, axes[(i + 1) % 3] * sign, axes[(i + 2) % 3], mesh);
+  for (const auto& [along_u, along_v] :
+       {std::pair{y, -z}, {y, z}, {-x, -z}, {z, x}, {y, x}, {-y, x}}) {
+    add_square(cross(along_v, along_u), along_u, along_v, mesh);
   }
+  reverse(mesh);
   return mesh;
 }
 

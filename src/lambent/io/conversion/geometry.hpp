@@ -25,7 +25,7 @@ Mesh make_cylinder(double sweep = 360);
 
 /// From -1 to 1 in x and y. It faces +z, and u and v grow with x and y.
 Mesh make_rectangle();
-/// From -1 to 1.
+/// From -1 to 1, with Mitsuba's texture coordinates.
 Mesh make_cube();
 
 /// Three numbers for each triangle. Throws InputError unless each is the index of a position.

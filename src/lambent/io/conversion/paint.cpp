@@ -27,6 +27,8 @@ Rgb value_at(const Paint& paint, Vec4 texel) {
   return blend(paint.low, paint.high, amount);
 }
 
+uint64_t texels_in(const TextureImage& picture) { return picture.bytes().size() / sizeof(Rgba8); }
+
 float unchanged(float value) { return value; }
 
 }  // namespace
@@ -51,9 +53,11 @@ Paint Paint::times(Rgb factor) const {
 
 TextureConverter::Picture Painter::picture(const std::string& name) {
   return remembered(pictures_, name, [&] {
-    const std::array requests{TextureRequest{source_.main_file().path, name, "texture"}};
+    const std::array requests{
+        TextureRequest{source_.main_file().path, source_.located(name), "texture"}};
     TextureConverter::Picture loaded = load_textures(requests, source_.options())[0];
-    if (loaded) count(loaded);
+    if (loaded && counted_.insert(loaded).second)
+      limits::texels.check(loaded_texels_ += texels_in(*loaded));
     return loaded;
   });
 }
@@ -129,10 +133,24 @@ Paint Painter::baked(const Paint& paint, const std::string& name, Paint::Texels 
   const bool fits_in_bytes = texture.bitmap->depth() == TexelDepth::bits8 && encodes;
   Paint result{Rgb::all(1), {}, texture, texels};
   result.texture->channel = Channel::red;
+  const auto convert = [&](Vec4 texel) {
+    const Rgb value = each_channel(clamped(value_at(paint, texel), 1), change);
+    return encodes ? each_channel(value, linear_to_srgb) : value;
+  };
+  // Each channel follows from one code, so for bytes a table will do.
+  std::vector<Rgb> of_byte(texture.bitmap->depth() == TexelDepth::bits8 ? 256 : 0);
+  for (size_t code = 0; code < of_byte.size(); ++code) {
+    const float value = static_cast<float>(code) / 255;
+    of_byte[code] = convert({value, value, value, value});
+  }
+  const auto looked_up = [&](Vec4 texel) {
+    const Rgb codes = (texture.channel == Channel::alpha ? Rgb::all(texel.w) : texel.xyz()) * 255.f;
+    return Rgb{of_byte[std::lrint(codes.x)].x, of_byte[std::lrint(codes.y)].y,
+               of_byte[std::lrint(codes.z)].z};
+  };
   result.texture->bitmap = converter_.changed(
       texture.bitmap, key, fits_in_bytes ? TexelDepth::bits8 : TexelDepth::bits16, [&](Vec4 texel) {
-        Rgb value = each_channel(clamped(value_at(paint, texel), 1), change);
-        if (encodes) value = each_channel(value, linear_to_srgb);
+        const Rgb value = of_byte.empty() ? convert(texel) : looked_up(texel);
         return Vec4{value.x, value.y, value.z, 1};
       });
   count(result.texture->bitmap);
@@ -168,14 +186,26 @@ Textured<float> Painter::number(const Paint& paint) {
 
 void Painter::count(const TextureConverter::Picture& picture) {
   if (counted_.insert(picture).second)
-    limits::texels.check(texels_ += picture->bytes().size() / sizeof(Rgba8));
+    limits::converted_texels.for_bytes(loaded_texels_)
+        .check(converted_texels_ += texels_in(*picture));
 }
 
-Rgb nearest_color(const TextureImage& picture, double u, double v) {
-  const auto index = [](double share, uint32_t count) {
-    return static_cast<uint32_t>(std::fmin(std::fmax(share * count, 0), count - 1));
+Rgb filtered_color(const TextureImage& picture, double u, double v, Wrap wrap_u) {
+  const Size size = picture.size();
+  const double x = std::fmin(std::fmax(u, 0), 1) * size.width - 0.5;
+  const double y = std::fmin(std::fmax(v, 0), 1) * size.height - 0.5;
+  const auto at = [&](double column, double row) {
+    if (wrap_u == Wrap::repeat) column = std::fmod(column + size.width, size.width);
+    return picture
+        .linear_at(static_cast<uint32_t>(clamp(column, 0.0, size.width - 1.0)),
+                   static_cast<uint32_t>(clamp(row, 0.0, size.height - 1.0)))
+        .xyz();
   };
-  return picture.linear_at(index(u, picture.size().width), index(v, picture.size().height)).xyz();
+  const auto along = [&](double row) {
+    return blend(at(std::floor(x), row), at(std::floor(x) + 1, row),
+                 Paint::grey(x - std::floor(x)).high);
+  };
+  return blend(along(std::floor(y)), along(std::floor(y) + 1), Paint::grey(y - std::floor(y)).high);
 }
 
 }  // namespace lambent::conversion

@@ -69,10 +69,10 @@ class Painter {
   TextureConverter converter_;
   std::map<std::string, TextureConverter::Picture> pictures_;
   std::set<TextureConverter::Picture> counted_;
-  uint64_t texels_ = 0;
+  uint64_t loaded_texels_ = 0, converted_texels_ = 0;
 };
 
-/// A picture's colour in linear light, at its texel nearest to a point from (0, 0) to (1, 1).
-Rgb nearest_color(const TextureImage& picture, double u, double v);
+/// A picture's colour in linear light, at a point from (0, 0) to (1, 1).
+Rgb filtered_color(const TextureImage& picture, double u, double v, Wrap wrap_u);
 
 }  // namespace lambent::conversion

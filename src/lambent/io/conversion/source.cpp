@@ -12,8 +12,38 @@ Source::Source(const std::filesystem::path& path, LoadOptions options)
   distinct_text_bytes_ = main_.text.size();
 }
 
+void Source::add_search_path(const std::filesystem::path& folder) {
+  limits::search_paths.check(search_paths_.size() + 1);
+  search_paths_.push_back(folder);
+}
+
+std::string Source::located(const std::string& name) const {
+  std::vector<std::filesystem::path> folders = search_paths_;
+  if (!included_from_.empty() && !included_from_.back().empty())
+    folders.push_back(included_from_.back());
+  if (folders.empty()) return name;
+  folders.emplace(folders.begin());
+  LoadOptions quiet = options_;
+  quiet.warn = LoadOptions{}.warn;
+  for (const std::filesystem::path& folder : folders) {
+    try {
+      asset_path(main_.path, (folder / name).string(), quiet);
+      return folder / name;
+    } catch (const InputError&) {
+      continue;
+    }
+  }
+  return name;
+}
+
 std::filesystem::path Source::find(const std::string& name) {
-  return remembered(files_, name, [&] { return asset_path(main_.path, name, options_); });
+  const std::string whole = located(name);
+  return remembered(files_, whole, [&] { return asset_path(main_.path, whole, options_); });
+}
+
+void Source::count_generated(uint64_t triangles) {
+  limits::generated_triangles.for_bytes(distinct_text_bytes_)
+      .check(generated_triangles_ += triangles);
 }
 
 std::string Source::read(const std::filesystem::path& file) {

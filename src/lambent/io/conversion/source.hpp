@@ -26,7 +26,10 @@ class Source {
   const LoadOptions& options() const { return options_; }
   const SourceText& main_file() const { return main_; }
 
-  /// Both renderers take names from the main file's folder, even those in an included file.
+  /// Names are taken from the main file's folder, or else from one of these below it.
+  void add_search_path(const std::filesystem::path& folder);
+  /// The name from the main file's folder, of the first such file that exists.
+  std::string located(const std::string& name) const;
   std::filesystem::path find(const std::string& name);
   /// A name that ends in .gz is expanded.
   std::string read(const std::filesystem::path& file);
@@ -35,13 +38,18 @@ class Source {
   /// The text of a file that another takes in. It counts towards the limits each time.
   const SourceText& text_of(const std::string& name);
 
-  /// Calls `parse(text)` for an included file.
+  /// Call it before making triangles that no file lists.
+  void count_generated(uint64_t triangles);
+
+  /// Calls `parse(text)` for an included file, which may name those beside it.
   template <class Parse>
   void include(const std::string& name, const Parse& parse) {
     const Place outer = place;
-    limits::include_depth.check(++include_depth_);
-    parse(text_of(name));
-    --include_depth_;
+    limits::include_depth.check(included_from_.size() + 1);
+    const SourceText& text = text_of(name);
+    included_from_.push_back(std::filesystem::path(located(name)).parent_path());
+    parse(text);
+    included_from_.pop_back();
     place = outer;
   }
 
@@ -88,7 +96,8 @@ class Source {
   std::map<std::string, std::filesystem::path> files_;
   std::map<std::filesystem::path, SourceText> texts_;
   std::set<std::string> warnings_;
-  uint64_t include_depth_ = 0, entity_depth_ = 0;
+  std::vector<std::filesystem::path> search_paths_, included_from_;
+  uint64_t entity_depth_ = 0, generated_triangles_ = 0;
   uint64_t includes_ = 0, included_bytes_ = 0, distinct_text_bytes_ = 0;
   uint64_t compressed_bytes_ = 0, expanded_bytes_ = 0;
 };

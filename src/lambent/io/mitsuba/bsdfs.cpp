@@ -70,7 +70,11 @@ Paint Converter::paint(const Plugin& plugin, std::string_view name, double fallb
   const Parameter* parameter = plugin.find(name);
   if (parameter != nullptr && parameter->type == "rgb")
     return {max(to_float(plugin.point(name, {})), Rgb{})};
-  if (parameter == nullptr || parameter->type != "spectrum" || parameter->numbers.size() == 1)
+  if (parameter != nullptr && parameter->type == "spectrum" && parameter->numbers.size() == 1) {
+    return {rgb_of_spectrum(std::array{360.0, parameter->numbers[0], 830.0, parameter->numbers[0]},
+                            use)};
+  }
+  if (parameter == nullptr || parameter->type != "spectrum")
     return Paint::grey(max(plugin.number(name, fallback), 0.0));
   source_.warn("spectra are converted to RGB");
   return {rgb_of_spectrum(parameter->numbers, use)};

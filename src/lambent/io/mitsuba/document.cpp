@@ -206,7 +206,7 @@ class Reader {
         source_.include(attribute(node, "filename"),
                         [&](const SourceText& included) { read_file(included, parent, depth); });
       } else if (tag == "path") {
-        source_.warn("<path> is ignored; files are sought from the scene's folder");
+        source_.add_search_path(attribute(node, "value"));
       } else {
         parent.parameters.push_back(parameter(node, tag));
       }

@@ -6,8 +6,8 @@ namespace {
 /// Its top is +y, its left edge is -z, and +x is a quarter from there.
 Rgb color_of_map(const TextureImage& picture, Vec3d direction) {
   const double turns = std::atan2(direction.x, -direction.z) / (2 * std::numbers::pi);
-  return nearest_color(picture, turns - std::floor(turns),
-                       std::acos(clamp(direction.y, -1.0, 1.0)) / std::numbers::pi);
+  return filtered_color(picture, turns - std::floor(turns),
+                        std::acos(clamp(direction.y, -1.0, 1.0)) / std::numbers::pi, Wrap::repeat);
 }
 
 }  // namespace
@@ -25,6 +25,7 @@ void Converter::add_emitter(const Plugin& plugin) {
     const float scale = max(plugin.real("scale", 1), 0.f);
     const auto picture = painter_.picture(plugin.required_text("filename"));
     if (!picture) return assembler_.add_environment(Rgb::all(scale));
+    if (!assembler_.takes_environment_map(plugin)) return;
     assembler_.add_environment(
         [&](Vec3d direction) { return color_of_map(*picture, direction) * scale; }, to_world,
         picture->size().width);

@@ -21,8 +21,13 @@ Transform cylinder_transform(const Plugin& cylinder) {
   const Vec3d from = cylinder.point("p0", {0, 0, 0});
   const Vec3d axis = cylinder.point("p1", {0, 0, 1}) - from;
   const double radius = cylinder.number("radius", 1);
-  const Vec3d up = std::abs(direction_of(axis).y) > 0.9 ? Vec3d{0, 0, 1} : Vec3d{0, 1, 0};
-  return look_at(from, from + axis, up) * Transform::scaling({radius, radius, length(axis)});
+  // The basis of Duff and others (2017), which decides where its texture begins.
+  const Vec3d n = direction_of(axis);
+  const double sign = std::copysign(1.0, n.z);
+  const double a = -1 / (sign + n.z);
+  const double b = n.x * n.y * a;
+  return {Vec3d{1 + sign * n.x * n.x * a, sign * b, -sign * n.x} * radius,
+          Vec3d{b, sign + n.y * n.y * a, -n.y} * radius, axis, from};
 }
 
 }  // namespace
@@ -94,6 +99,7 @@ std::optional<Shape> Converter::shape(const Plugin& plugin) {
   Appearance& appearance = made->appearance;
   appearance.emitter = area_emitter(plugin.child_of_kind("emitter"));
   appearance.inside = medium(plugin.child_named("interior"));
+  made->outside = medium(plugin.child_named("exterior"));
   const Plugin* bsdf = plugin.child_of_kind("bsdf");
   static const auto black = std::make_shared<const Material>(Material{.color = {Rgb{}}});
   appearance.surface = bsdf == nullptr && appearance.emitter ? black : material(bsdf);

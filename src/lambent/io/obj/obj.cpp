@@ -149,7 +149,10 @@ Scene shapes_of(const ObjFile& file, const std::filesystem::path& path,
 }  // namespace obj
 
 Scene load_obj_shapes(const std::filesystem::path& path, const LoadOptions& options) {
-  return obj::shapes_of(obj::parse_obj(path, options), path, options);
+  obj::ObjFile file = obj::parse_obj(path, options);
+  for (auto& face : file.faces) face.part = 0;
+  file.parts.resize(1);
+  return obj::shapes_of(file, path, options);
 }
 
 Scene load_obj(const std::filesystem::path& path, const LoadOptions& options) {

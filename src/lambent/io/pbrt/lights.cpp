@@ -16,8 +16,8 @@ Rgb octahedral_color(const TextureImage& picture, Vec3d direction) {
       radius * std::atan2(std::abs(direction.y), std::abs(direction.x)) * 2 / std::numbers::pi;
   double u = radius - v;
   if (direction.z < 0) std::tie(u, v) = std::pair(1 - v, 1 - u);
-  return nearest_color(picture, (std::copysign(u, direction.x) + 1) / 2,
-                       (std::copysign(v, direction.y) + 1) / 2);
+  return filtered_color(picture, (std::copysign(u, direction.x) + 1) / 2,
+                        (std::copysign(v, direction.y) + 1) / 2, Wrap::clamp);
 }
 
 /// On a surface that faces +z. Points that are uniform on its disk are weighted by the cosine.
@@ -71,6 +71,7 @@ void Converter::add_infinite_light(const Placed& light) {
   const auto picture = file.empty() ? nullptr : painter_.picture(file);
   if (!picture)
     return assembler_.add_environment(with_flux(tint, light, "illuminance", std::numbers::pi));
+  if (!assembler_.takes_environment_map(light)) return;
   const Size size = picture->size();
   if (size.width != size.height)
     throw InputError(in_quotes(file) +
@@ -108,7 +109,7 @@ std::shared_ptr<const Emitter> Converter::emitter(const ShapeStatement& statemen
       const size_t count = light_count(statement, shape);
       if (count > 2)
         source_.warn("the triangles of a light that states its power all get the same radiance");
-      const double area = (is_two_sided ? 2 : 1) * shape.area() / static_cast<double>(count);
+      const double area = (is_two_sided ? 2 : 1) * shape.extent().area / static_cast<double>(count);
       radiance = with_flux(radiance, light, "power",
                            std::numbers::pi * area * luminance(painter_.mean(picture)));
     }

@@ -31,8 +31,7 @@ Mesh listed_mesh(const Entity& shape, Source& source) {
   constexpr std::array<double, 4> in_order{0, 1, 2, 3};
   std::span<const double> indices = shape.numbers("indices", corner_count);
   if (indices.empty() && count == corner_count) indices = std::span(in_order).first(count);
-  if (indices.empty())
-    throw InputError(shape.describe() + R"( needs the parameters "P" and "indices")");
+  if (indices.empty()) source.warn(shape.describe() + " without faces is ignored");
   mesh.triangles = has_patches ? triangles_of(triangles_of_patches(indices), count)
                                : triangles_of(indices, count);
 
@@ -54,13 +53,14 @@ Mesh listed_mesh(const Entity& shape, Source& source) {
 }
 
 Mesh subdivided_mesh(const Entity& shape, Source& source) {
-  constexpr uint64_t most_triangles = 1 << 21;
+  constexpr uint64_t most_triangles = 1 << 20;
   const Mesh cage = listed_mesh(shape, source);
   const uint32_t wanted = shape.count("levels", 3, 0, 16);
   uint32_t levels = wanted;
   while (levels > 0 && cage.triangles.size() > most_triangles >> 2 * levels) --levels;
   if (levels < wanted)
     source.warn(fmt::format("subdivision stops below {} triangles", most_triangles));
+  source.count_generated(cage.triangles.size() << 2 * levels);
   Mesh mesh = subdivided(cage, levels);
   add_smooth_normals(mesh);
   return mesh;
@@ -96,8 +96,12 @@ std::optional<Shape> Converter::bare_shape(const ShapeStatement& statement) {
     const double top = type == "disk" ? bottom + radius : statement.number("zmax", reach);
     const auto turned = [&](double from, double to, const auto& make) {
       source_.warn(statement.describe() + " is drawn as triangles");
-      made.geometry = remembered(geometries_, fmt::format("{} {} {} {}", type, from, to, sweep),
-                                 [&] { return shared(make(from, to)); });
+      made.geometry =
+          remembered(geometries_, fmt::format("{} {} {} {}", type, from, to, sweep), [&] {
+            Mesh mesh = make(from, to);
+            source_.count_generated(mesh.triangles.size());
+            return shared(std::move(mesh));
+          });
     };
     if (type == "sphere") {
       made.transform = made.transform * Transform::scaling(Vec3d::all(radius));
@@ -138,13 +142,8 @@ std::optional<Shape> Converter::shape(const ShapeStatement& statement) {
   appearance.surface = material(attributes.material);
   appearance.opacity = opacity(statement);
   if (attributes.area_light != nullptr) appearance.emitter = emitter(statement, *made);
-
-  // A solid has its medium behind its faces, and what is around it follows from where it is.
-  const bool faces_its_medium = std::holds_alternative<Volume>(appearance.surface->surface) &&
-                                attributes.inside == nullptr && attributes.outside != nullptr &&
-                                attributes.outside != description_.camera_medium;
-  made->is_reversed ^= faces_its_medium;
-  appearance.inside = medium(faces_its_medium ? attributes.outside : attributes.inside);
+  appearance.inside = medium(attributes.inside);
+  made->outside = medium(attributes.outside);
   return made;
 }
 
