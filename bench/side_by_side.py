@@ -99,7 +99,7 @@ def main() -> None:
     standings = compete(rooms, options)
     report(standings, options.shrink)
     if options.out:
-        from peers.plot import plot_errors  # noqa: PLC0415  Only this needs matplotlib.
+        from peers.plot import plot_errors
 
         plot_errors(standings, options.out / "error-against-time.png")
 

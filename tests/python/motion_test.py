@@ -59,7 +59,7 @@ class BlurTest(MotionCase):
             np.testing.assert_allclose(picture.color[8:24, :, 0].mean(0), covered, atol=0.004)
 
     def test_a_rotation_sweeps_an_arc(self):
-        model = Model().camera(**FLAT).mesh(card(0.1) + (1.5, 0, 0), WHITE)
+        model = Model().camera(**FLAT).mesh(np.add(card(0.1), (1.5, 0, 0)), WHITE)
         picture = self.picture(model.keyed("rotation", QUARTER_TURN), WHOLE_SECOND, spp=4096)
         light = picture.color[..., 0]
         y, x = (np.mgrid[:32, :32] + 0.5) / 8 - 2

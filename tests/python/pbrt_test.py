@@ -65,7 +65,8 @@ class ShapeTest(PbrtCase):
         self.write("parts/a.ply.gz", gzip.compress(PLY_TRIANGLE.encode()))
         self.write("parts/part.pbrt", 'Shape "plymesh" "string filename" "parts/a.ply.gz"')
         scene = self.world("""
-            AttributeBegin Scale 2 2 2 ObjectBegin "part" Include "parts/part.pbrt" ObjectEnd AttributeEnd
+            AttributeBegin Scale 2 2 2
+            ObjectBegin "part" Include "parts/part.pbrt" ObjectEnd AttributeEnd
             AttributeBegin Translate 0 0 1 Rotate 90 0 0 1 ObjectInstance "part" AttributeEnd
             ConcatTransform [1 0 0 0  0 1 0 0  0 0 1 0  5 0 0 1] ObjectInstance "part"
             """)
@@ -118,7 +119,8 @@ class MaterialTest(PbrtCase):
 
     def test_checks_are_a_unit_wide(self):
         checks = """Texture "a" "spectrum" "checkerboard" "float uscale" 2 "float vscale" 2
-            "rgb tex1" [0.2 0.2 0.2] "rgb tex2" [0.6 0.6 0.6] Material "diffuse" "texture reflectance" "a" """
+            "rgb tex1" [0.2 0.2 0.2] "rgb tex2" [0.6 0.6 0.6]
+            Material "diffuse" "texture reflectance" "a" """
         self.assert_close(self.albedo(checks)[..., 0], [[0.6, 0.2], [0.2, 0.6]])
 
     def test_alpha_comes_from_a_picture_s_fourth_channel(self):
@@ -202,7 +204,8 @@ class LightTest(PbrtCase):
             self.assert_close(self.mean(self.world(lamp + text)), expected)
 
     def test_a_lamp_with_an_alpha_of_0_shines_unseen(self):
-        lamp = 'AreaLightSource "diffuse" "float scale" 100 Translate 0 0 50 Shape "sphere" "float alpha" 0'
+        lamp = """AreaLightSource "diffuse" "float scale" 100
+            Translate 0 0 50 Shape "sphere" "float alpha" 0"""
         self.assert_close(self.mean(self.world(WHITE + SQUARE + lamp)), 100 / 50**2, 1e-4)
         self.assert_warned("point")
 
@@ -240,7 +243,8 @@ class MediumTest(PbrtCase):
     def test_a_grid_fades_to_nothing_half_a_voxel_beyond_its_box(self):
         grid = f"""MakeNamedMedium "gas" "string type" "uniformgrid" {self.GAS}
             "integer nx" 2 "integer ny" 2 "integer nz" 2 "float density" [1 1 1 1 1 1 1 1]
-            "point3 p0" [-2 -2 -1] "point3 p1" [2 2 1] MediumInterface "gas" "" Material "interface" """
+            "point3 p0" [-2 -2 -1] "point3 p1" [2 2 1]
+            MediumInterface "gas" "" Material "interface" """
         # Each outer half voxel holds 3/4 of its value on average.
         found = self.mean(self.world(SKY + grid + 'Shape "sphere" "float radius" 3'), spp=512)
         self.assert_close(found, np.exp(np.multiply([-0.2, -0.4, -0.8], 1.75)), 0.01)

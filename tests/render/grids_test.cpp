@@ -151,8 +151,8 @@ TEST_P(Grids, AGridOfAlbedosMultipliesTheConstant) {
 TEST_P(Grids, EmissionIsDimmedOnItsWayOut) {
   GridVolume fire{
       .density = constant_grid(), .extinction = Rgb::all(2), .albedo = {}, .emission = {1, 2, 3}};
-  EXPECT_TRUE(within(mean(render(seen_through(fire, 0))),
-                     Vec3d{1, 2, 3} * ((1 - std::exp(-2)) / 2), 0.01));
+  EXPECT_TRUE(
+      within(mean(render(seen_through(fire, 0))), Vec3d{1, 2, 3} * ((1 - std::exp(-2)) / 2), 0.01));
   // A flame glows where there is no smoke too.
   fire.density = grid_of(8, [](Vec3 /*point*/) { return 0.f; });
   fire.emission_grid = grid_of(32, [](Vec3 p) { return 2 * p.z + 1; });

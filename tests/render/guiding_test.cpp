@@ -48,7 +48,8 @@ TEST_P(Guided, EveryExampleMatchesItsUnguidedReference) {
     const Reference reference = Reference::read(source_dir() / "tests/images" / name);
     const Scene scene = example_scene(name, reference.mean.size(), samples(128));
     EXPECT_TRUE(matches(render_runs(renderer(), with(Guiding::on, scene)), reference, name));
-    EXPECT_GT(renderer().statistics().photons, 0U);
+    // Paths through media are not guided.
+    EXPECT_EQ(renderer().statistics().photons > 0, name != "cloud") << name;
   }
 }
 

@@ -10,11 +10,12 @@ namespace {
 
 class PublishedScenes : public OnDevice {
  protected:
-  void expect_mean_within_two_percent(const std::string& folder, const std::string& file, std::optional<uint32_t> depth = {}) {
+  void expect_mean_within_two_percent(const std::string& folder, const std::string& file,
+                                      uint32_t spp = 256, std::optional<uint32_t> depth = {}) {
     const Image reference = read_image(data_dir() / "formats" / folder / "reference.exr");
     Scene scene = load_scene(data_dir() / "formats" / folder / file);
     scene.settings.size = {reference.width() / 4, reference.height() / 4};
-    scene.settings.spp = samples(256);
+    scene.settings.spp = samples(spp);
     scene.settings.max_depth = depth.value_or(scene.settings.max_depth);
     EXPECT_NEAR(average(mean(render(scene))) / average(mean(reference)), 1, 0.02) << folder;
   }
@@ -27,8 +28,8 @@ TEST_P(PublishedScenes, HaveTheMeansOfTheirReferences) {
   expect_mean_within_two_percent("mitsuba/cornell-box", "scene.xml");
   expect_mean_within_two_percent("mitsuba/ignis-volume", "scene/volume.xml");
   expect_mean_within_two_percent("mitsuba/veach-bidir", "scene.xml");
-  // Its reference has direct light only.
-  expect_mean_within_two_percent("mitsuba/veach-mis", "scene.xml", 1);
+  // Its reference has direct light only. A lamp far smaller than a pixel gives much of the mean.
+  expect_mean_within_two_percent("mitsuba/veach-mis", "scene.xml", 8192, 1);
 }
 
 TEST_P(PublishedScenes, TheCloudIsTheSameInBothItsFiles) {

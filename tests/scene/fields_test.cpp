@@ -40,7 +40,7 @@ TEST(Fields, EveryMemberIsListed) {
                type.defaults.surface);
   }
   expect_all_members_listed<Material>(2);
-  expect_all_members_listed<Camera>(1);
+  expect_all_members_listed<Camera>(2);  // The fingerprint adds its motion by itself.
   expect_all_members_listed<Environment>(1);
   expect_all_members_listed<Gradient>();
   expect_all_members_listed<Sky>();

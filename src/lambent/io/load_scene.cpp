@@ -78,14 +78,77 @@ SceneSize measure_placed_model(const std::filesystem::path& path, const LoadOpti
   return format_of("placed model", "", path).measure(path, for_model(path, options));
 }
 
-EditedScene load_pose(const std::filesystem::path& path, const LoadOptions& options) {
+const ModelReader& placed_models() {
+  static const ModelReader reader{load_placed_model, measure_placed_model};
+  return reader;
+}
+
+/// Without its additions.
+EditedScene read_file_as_it_is(const std::filesystem::path& path, const LoadOptions& options) {
   const bool is_model = extension_of(path) != ".json";
   EditedScene edited =
       is_model ? EditedScene{{path, options},
                              load_model(format_of("scene", ".json", path), path, options)}
                : load_scene_json(path, options, load_placed_model, measure_placed_model);
-  edited.scene.is_model =
-      is_model && !edited.scene.environment;  // Another renderer's scene has one.
+  // Another renderer's scene has an environment.
+  edited.scene.is_model = is_model && !edited.scene.environment;
+  return edited;
+}
+
+/// A normal map that an edit adds needs them too.
+void add_tangents(EditedScene& edited) {
+  Scene& scene = edited.scene;
+  add_missing_tangents(scene);
+  const auto adds_normals = [](const PartEdit& edit) { return edit.textures.contains("normal"); };
+  if (std::ranges::none_of(edited.edits[PartKind::material], adds_normals)) return;
+  const auto by_material = Parts(scene).edits_by_part(PartKind::material, edited.edits);
+  for (Mesh& mesh : scene.meshes) {
+    const auto edit = by_material.find(mesh.material);
+    if (edit != by_material.end() && adds_normals(edit->second) && mesh.tangents.empty())
+      generate_tangents(mesh, 0);
+  }
+}
+
+/// `read(options)` gives the scene at the options' time, without its additions.
+template <class Read>
+EditedScene load_in_motion(const std::filesystem::path& path, const LoadOptions& options,
+                           const Read& read) {
+  if (!(options.shutter.value_or(0) >= 0 && options.shutter.value_or(0) <= 1))
+    throw InputError("shutter: expected a number from 0 to 1");
+  if (!(options.fps > 0 && options.fps < infinity))
+    throw InputError("fps: expected a number above 0");
+  LoadOptions posing = options;
+  const auto load_pose = [&] {
+    EditedScene pose = read(posing);
+    construct(pose, placed_models());
+    return pose;
+  };
+  if (!posing.cache && (options.shutter > 0 || options.tracks_flow))
+    posing.cache = std::make_shared<LoadCache>();
+  EditedScene edited = load_pose();
+  edited.base.options.cache = options.cache;
+  Scene& scene = edited.scene;
+  // A JSON scene's base may have given these.
+  const double shutter = edited.base.options.shutter.value_or(0);
+  const std::optional<double> given_time = edited.base.options.time;
+  const bool tracks_flow = options.tracks_flow || scene.settings.aov.has_flow();
+  if (scene.animation_seconds > 0 && (shutter > 0 || tracks_flow)) {
+    if (!posing.cache) posing.cache = std::make_shared<LoadCache>();
+    // Further poses would only repeat the warnings and the files.
+    posing.warn = LoadOptions{}.warn;
+    posing.on_asset = LoadOptions{}.on_asset;
+    posing.on_lookup = LoadOptions{}.on_lookup;
+    const auto pose_at = [&](double frames) {
+      posing.time = given_time.value_or(0) + frames / options.fps;
+      return load_pose().scene;
+    };
+    if (!given_time) scene = pose_at(0);
+    add_motion(scene, shutter, tracks_flow, pose_at,
+               [&](const std::string& problem) { options.warn(path.string() + ": " + problem); });
+  }
+  scene.lacks_neighbours = scene.animation_seconds > 0 && !tracks_flow;
+  // Last, because a JSON scene can give a placed model a material that needs them.
+  add_tangents(edited);
   return edited;
 }
 
@@ -104,44 +167,25 @@ Scene load_model_bytes(std::string_view bytes, const std::optional<std::string>&
 }
 
 EditedScene load_edited_scene(const std::filesystem::path& path, const LoadOptions& options) {
-  if (!(options.shutter.value_or(0) >= 0 && options.shutter.value_or(0) <= 1))
-    throw InputError("shutter: expected a number from 0 to 1");
-  if (!(options.fps > 0 && options.fps < infinity))
-    throw InputError("fps: expected a number above 0");
-  LoadOptions posing = options;
-  if (!posing.cache && (options.shutter > 0 || options.tracks_flow))
-    posing.cache = std::make_shared<LoadCache>();
-  EditedScene edited = load_pose(path, posing);
-  edited.base.options.cache = options.cache;
-  Scene& scene = edited.scene;
-  // A JSON scene's base may have given these.
-  const double shutter = edited.base.options.shutter.value_or(0);
-  const std::optional<double> given_time = edited.base.options.time;
-  const bool tracks_flow = options.tracks_flow || scene.settings.aov.has_flow();
-  if (scene.animation_seconds > 0 && (shutter > 0 || tracks_flow)) {
-    if (!posing.cache) posing.cache = std::make_shared<LoadCache>();
-    // Further poses would only repeat the warnings and the files.
-    posing.warn = LoadOptions{}.warn;
-    posing.on_asset = LoadOptions{}.on_asset;
-    posing.on_lookup = LoadOptions{}.on_lookup;
-    const auto pose_at = [&](double frames) {
-      posing.time = given_time.value_or(0) + frames / options.fps;
-      return load_pose(path, posing).scene;
-    };
-    if (!given_time) scene = pose_at(0);
-    add_motion(scene, shutter, tracks_flow, pose_at,
-               [&](const std::string& problem) { options.warn(path.string() + ": " + problem); });
-  }
-  scene.lacks_neighbours = scene.animation_seconds > 0 && !tracks_flow;
-  // Last, because a JSON scene can give a placed model a material that needs them.
-  add_missing_tangents(scene);
-  return edited;
+  return load_in_motion(
+      path, options, [&](const LoadOptions& posing) { return read_file_as_it_is(path, posing); });
+}
+
+EditedScene load_construction(const SceneSource& base, const Additions& additions,
+                              const Edits& edits, const Scene* given) {
+  return load_in_motion(base.file, base.options, [&](const LoadOptions& posing) {
+    EditedScene edited = given != nullptr ? EditedScene{{base.file, posing}, *given}
+                                          : read_file_as_it_is(base.file, posing);
+    edited.additions = additions;
+    edited.edits = edits;
+    return edited;
+  });
 }
 
 Scene load_scene(const std::filesystem::path& path, const LoadOptions& options) {
   EditedScene edited = load_edited_scene(path, options);
   if (edited.edits != Edits{}) {
-    const Parts parts(edited.scene);
+    const Parts parts(edited.scene, edited.own_parts);
     for (const PartKind kind : part_kinds) {
       parts.apply(kind, edited.edits, edited.scene, [&](const std::string& problem) {
         options.warn(path.string() + ": " + problem);

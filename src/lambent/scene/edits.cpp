@@ -85,6 +85,31 @@ struct PropertyList {
   }
 };
 
+struct SlotList {
+  const MaterialType& type;
+  std::vector<TextureSlot> all;
+
+  template <class Part>
+  void add_fields(Part& part) {
+    for_each_field<Part>([&](auto name, auto /*help*/, auto member, const FieldInfo& info) {
+      if (std::is_same_v<Part, Material> && !type.has(name)) return;
+      this->add(part.*member, info.edit_name.empty() ? name : info.edit_name);
+    });
+  }
+
+  template <class T>
+  void add(T& field, std::string_view name) {
+    if constexpr (HasFields<T>) {
+      add_fields(field);
+    } else if constexpr (requires { field.peak(); }) {
+      all.push_back({name, field.texture.has_value(), [&field](const auto& bitmap) {
+                       field = {field.value,
+                                bitmap ? std::optional(Texture{.bitmap = bitmap}) : std::nullopt};
+                     }});
+    }
+  }
+};
+
 struct PropertyReader {
   std::span<const std::string_view> choices;
 
@@ -150,6 +175,26 @@ std::vector<Property> properties_of(Material& material) {
                            .field = &material.surface,
                            .choices = surface_names()});
   return all;
+}
+
+std::vector<TextureSlot> texture_slots_of(Material& material) {
+  SlotList slots{type_of(material.surface)};
+  slots.add_fields(material);
+  std::visit([&](auto& surface) { slots.add_fields(surface); }, material.surface);
+  if (slots.type.has("normal")) {
+    slots.all.push_back({"normal", material.normal.has_value(), [&material](const auto& bitmap) {
+                           material.normal =
+                               bitmap ? std::optional(NormalMap{{.bitmap = bitmap}}) : std::nullopt;
+                         }});
+  }
+  return slots.all;
+}
+
+void PartEdit::merge(const PartEdit& later) {
+  for (const auto& [key, value] : later.values) values[key] = value;
+  for (const auto& [slot, texture] : later.textures) textures[slot] = texture;
+  if (later.presence) presence = later.presence;
+  if (later.material) material = later.material;
 }
 
 std::vector<Property> properties_of(PointLight& light) {

@@ -3,6 +3,7 @@
 // own, undone, and applied again when the scene's file is reloaded.
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "lambent/scene/scene.hpp"
@@ -48,6 +49,15 @@ std::vector<Property> properties_of(DistantLight& light);
 std::vector<Property> properties_of(Sphere& sphere);
 std::vector<Property> properties_of(Move& move);
 
+/// A place in a material for a texture. The material must outlive it.
+struct TextureSlot {
+  std::string_view name;  ///< That of the property which it multiplies, or "normal".
+  bool is_filled;
+  /// Null clears it.
+  std::function<void(const std::shared_ptr<const TextureImage>&)> set;
+};
+std::vector<TextureSlot> texture_slots_of(Material& material);
+
 /// The double with the fewest digits that rounds to `value`: 0.2, and not 0.20000000298.
 double as_typed(float value);
 Vec3d as_typed(Vec3 value);
@@ -56,12 +66,36 @@ enum class PartKind : uint8_t { material, object, light };
 inline constexpr std::array part_kinds{PartKind::material, PartKind::object, PartKind::light};
 inline constexpr std::array<std::string_view, 3> part_kind_names{"material", "object", "light"};
 
+/// Neither of the last two is rendered. The viewer still lists a hidden part.
+enum class Presence : uint8_t { shown, hidden, removed };
+inline constexpr std::array<std::string_view, 3> presence_names{"shown", "hidden", "removed"};
+
+/// A part by its number, or by a name that only it has.
+using PartName = std::variant<uint32_t, std::string>;
+
+struct TextureChoice {
+  std::filesystem::path file;  ///< Empty for no texture.
+  std::shared_ptr<const TextureImage> bitmap;
+
+  friend bool operator==(const TextureChoice&, const TextureChoice&) = default;
+};
+
 /// New values for one part: the one at `index`, unless `name` is given and differs. Then it is the
 /// only part with that name, so an edit survives a new export that reorders the parts.
 struct PartEdit {
   std::optional<uint32_t> index;
   std::optional<std::string> name;
   std::map<std::string, PropertyValue, std::less<>> values;
+  std::optional<Presence> presence;  ///< Of an object or a light.
+  /// For all of an object. It takes other meshes, so it counts only while a scene is loaded.
+  std::optional<PartName> material;
+  std::map<std::string, TextureChoice, std::less<>> textures;  ///< By a material's slots.
+
+  bool changes_nothing() const {
+    return values.empty() && !presence && !material && textures.empty();
+  }
+  /// Takes on all that `later` gives.
+  void merge(const PartEdit& later);
 
   friend bool operator==(const PartEdit&, const PartEdit&) = default;
 };
@@ -76,12 +110,24 @@ struct Edits {
   friend bool operator==(const Edits&, const Edits&) = default;
 };
 
+/// What a scene file with a base adds to it.
+struct Additions {
+  std::string json = "{}";           ///< The file's own keys for those things.
+  std::filesystem::path scene_file;  ///< Which the names of files in them are relative to.
+
+  bool empty() const { return json == "{}"; }
+  friend bool operator==(const Additions&, const Additions&) = default;
+};
+
 /// Everything that the viewer can change in a loaded scene.
 struct SceneOverrides {
   Camera camera;
   Environment environment;
   Settings settings;
   Edits edits;
+  Additions additions;
+  std::optional<std::string> variant;
+  std::vector<Camera> named_cameras;
 
   friend bool operator==(const SceneOverrides&, const SceneOverrides&) = default;
 };

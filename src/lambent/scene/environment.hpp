@@ -61,12 +61,15 @@ struct Environment {
   float strength = 1;
   /// By default it is sampled as a light, unless it is so uniform that BSDF sampling does as well.
   std::optional<bool> shadow_rays;
+  std::optional<Rgb> background;
 
   static void for_each_field(auto&& visit) {
     visit("rotation", "Degrees about +Y, counter-clockwise from above", &Environment::rotation, {});
     visit("strength", "Multiplies the radiance", &Environment::strength, {non_negative_range});
     visit("shadow_rays", "Whether it is sampled as a light. This changes only the noise",
           &Environment::shadow_rays, {});
+    visit("background", "The radiance that the camera sees in its place. It lights nothing",
+          &Environment::background, {.range = {0, 1e30}, .added_later = true});
   }
   friend bool operator==(const Environment&, const Environment&) = default;
 };

@@ -125,7 +125,7 @@ class SceneHasher {
     add_keys(motion);
   }
   void add(const Instance& instance) {
-    const auto& [name, mesh, transform, motion] = instance;
+    const auto& [name, mesh, transform, motion, group] = instance;
     add_all(mesh, transform);
     add_keys(motion);
   }
@@ -195,7 +195,8 @@ Fingerprint fingerprint_of(const Scene& scene) {
   // A new member of Scene or Settings breaks these bindings: decide then whether samples depend on
   // it.
   const auto& [materials, meshes, instances, spheres, cameras, environment, settings, point_lights,
-               distant_lights, animation_seconds, is_model, volumes, lacks_neighbours] = scene;
+               distant_lights, animation_seconds, is_model, volumes, lacks_neighbours, variants] =
+      scene;
   const auto& [given_size, spp, time, max_depth, seed, sampler, filter, clay, display,
                light_picking, transparent, shadow_catcher, ground_height, clamp_level,
                noise_threshold, denoise, aov, build_effort, cutaway, world_up, guiding] = settings;

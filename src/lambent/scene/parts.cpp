@@ -27,7 +27,27 @@ Value edited(Value value, const PartEdit& edit, const WarningSink& warn = {}) {
       warn(fmt::format("has no {}, so that edit is skipped", in_quotes(name)));
     }
   }
+  if constexpr (std::is_same_v<Value, Material>) {
+    for (const TextureSlot& slot :
+         edit.textures.empty() ? std::vector<TextureSlot>{} : texture_slots_of(value)) {
+      if (const auto chosen = edit.textures.find(slot.name); chosen != edit.textures.end())
+        slot.set(chosen->second.bitmap);
+    }
+  }
   return value;
+}
+
+bool is_shown(const PartEdit& edit) {
+  return edit.presence.value_or(Presence::shown) == Presence::shown;
+}
+
+template <class Part>
+void erase_marked(std::vector<Part>& parts, const std::set<uint32_t>& marked) {
+  std::vector<Part> kept;
+  for (uint32_t i = 0; i < parts.size() && !marked.empty(); ++i) {
+    if (!marked.contains(i)) kept.push_back(std::move(parts[i]));
+  }
+  if (!marked.empty()) parts = std::move(kept);
 }
 
 /// An object with no triangles has no centre, and turns about the origin.
@@ -57,31 +77,76 @@ std::optional<uint32_t> Parts::Index::locate(const PartEdit& edit) const {
   return entry == by_name.end() ? std::nullopt : entry->second;
 }
 
-Parts::Parts(const Scene& scene) : scene_(&scene) {
+Parts::Parts(const Scene& scene, const OwnParts& own) : scene_(&scene) {
   for (const Material& material : scene.materials) of(PartKind::material).add(material.name);
-  for (const PointLight& light : scene.point_lights) of(PartKind::light).add(light.name);
-  for (const DistantLight& light : scene.distant_lights) of(PartKind::light).add(light.name);
-  add_objects();
+  const std::vector<WorldBounds> mesh_bounds = scene.mesh_bounds();
+  const OwnParts none{0, 0, 0, 0};
+  add_objects(none, own, mesh_bounds);
+  add_lights(none, own);
+  for (Index& index : indices_) index.own_count = index.names.size();
+  add_objects(own, {}, mesh_bounds);
+  add_lights(own, {});
 }
 
-void Parts::add_objects() {
-  const std::vector<WorldBounds> mesh_bounds = scene_->mesh_bounds();
+void Parts::add_objects(const OwnParts& from, const OwnParts& to,
+                        std::span<const WorldBounds> mesh_bounds) {
   const std::vector<Instance>& instances = scene_->instances;
-  for (uint32_t i = 0; i < instances.size(); ++i) {
+  for (size_t i = from.instances; i < min(to.instances, instances.size()); ++i) {
     const Instance& instance = instances[i];
-    if (i == 0 || instance.name.empty() || instance.name != instances[i - 1].name ||
+    if (i == from.instances || instance.name.empty() || instance.name != instances[i - 1].name ||
         instance.transform != instances[i - 1].transform) {
-      objects_.push_back({i, 0, false, {}});
+      objects_.push_back({static_cast<uint32_t>(i), 0, false, {}});
       of(PartKind::object)
           .add(instance.name.empty() ? scene_->meshes[instance.mesh].name : instance.name);
     }
     ++objects_.back().count;
     objects_.back().bounds.extend(instance.transform.bounds(mesh_bounds[instance.mesh]));
   }
-  for (uint32_t i = 0; i < scene_->spheres.size(); ++i) {
-    objects_.push_back({i, 1, true, scene_->spheres[i].bounds()});
+  for (size_t i = from.spheres; i < min(to.spheres, scene_->spheres.size()); ++i) {
+    objects_.push_back({static_cast<uint32_t>(i), 1, true, scene_->spheres[i].bounds()});
     of(PartKind::object).add(scene_->spheres[i].name);
   }
+}
+
+void Parts::add_lights(const OwnParts& from, const OwnParts& to) {
+  const auto add = [&](bool is_distant, const auto& lights, size_t first, size_t end) {
+    for (size_t i = first; i < min(end, lights.size()); ++i) {
+      lights_.push_back({is_distant, static_cast<uint32_t>(i)});
+      of(PartKind::light).add(lights[i].name);
+    }
+  };
+  add(false, scene_->point_lights, from.point_lights, to.point_lights);
+  add(true, scene_->distant_lights, from.distant_lights, to.distant_lights);
+}
+
+std::optional<Part> Parts::find(PartKind kind, const PartName& name) const {
+  const auto* number = std::get_if<uint32_t>(&name);
+  const auto index =
+      of(kind).locate(number != nullptr ? PartEdit{.index = *number}
+                                        : PartEdit{.name = std::get<std::string>(name)});
+  return index ? std::optional(Part{kind, *index}) : std::nullopt;
+}
+
+PartName Parts::name_of(Part part) const {
+  const std::string& name = names(part.kind)[part.index];
+  // A scene file can hold only UTF-8, and ASCII is sure to be that.
+  const bool is_ascii =
+      std::ranges::all_of(name, [](unsigned char letter) { return letter < 128; });
+  const bool can_be_used =
+      !name.empty() && (is_ascii || is_added(part)) && find(part.kind, name) == part;
+  return can_be_used ? PartName(name) : part.index;
+}
+
+std::optional<Part> Parts::object_with(bool is_sphere, uint32_t index, const Edits& edits) const {
+  const std::map<uint32_t, PartEdit> by_part = edits_by_part(PartKind::object, edits);
+  for (uint32_t i = 0; i < objects_.size(); ++i) {
+    const auto edit = by_part.find(i);
+    if (objects_[i].is_sphere != is_sphere || (edit != by_part.end() && !is_shown(edit->second)))
+      continue;
+    if (index < objects_[i].count) return Part{PartKind::object, i};
+    index -= objects_[i].count;
+  }
+  return std::nullopt;
 }
 
 std::optional<Part> Parts::same_as(Part part, const Parts& other) const {
@@ -107,29 +172,61 @@ WorldBounds Parts::bounds_of(uint32_t object, const Edits& edits) const {
 }
 
 WorldBounds Parts::bounds(const Edits& edits) const {
-  // Grouped first, because searching all edits for each object would take quadratic time.
-  std::map<uint32_t, Edits> by_object;
-  for (const PartEdit& edit : edits[PartKind::object]) {
-    if (const std::optional<uint32_t> index = of(PartKind::object).locate(edit)) {
-      by_object[*index][PartKind::object].push_back(edit);
-    }
-  }
+  const std::map<uint32_t, PartEdit> by_object = edits_by_part(PartKind::object, edits);
   WorldBounds all;
   for (uint32_t object = 0; object < objects_.size(); ++object) {
     const auto own = by_object.find(object);
-    all.extend(own == by_object.end() ? objects_[object].bounds : bounds_of(object, own->second));
+    if (own == by_object.end()) {
+      all.extend(objects_[object].bounds);
+    } else if (is_shown(own->second)) {
+      Edits alone;
+      alone[PartKind::object] = {own->second};
+      all.extend(bounds_of(object, alone));
+    }
   }
   return all;
 }
 
-// A file may edit a part more than once, and then the later value counts.
 PartEdit Parts::edit_of(Part part, const Edits& edits) const {
   PartEdit merged{part.index, names(part.kind)[part.index]};
   for (const PartEdit& edit : edits[part.kind]) {
-    if (of(part.kind).locate(edit) != part.index) continue;
-    for (const auto& [name, value] : edit.values) merged.values[name] = value;
+    if (of(part.kind).locate(edit) == part.index) merged.merge(edit);
   }
   return merged;
+}
+
+std::map<uint32_t, PartEdit> Parts::edits_by_part(PartKind kind, const Edits& edits,
+                                                  const WarningSink& warn) const {
+  std::map<uint32_t, PartEdit> by_part;
+  for (const PartEdit& edit : edits[kind]) {
+    if (const std::optional<uint32_t> index = of(kind).locate(edit)) {
+      by_part.try_emplace(*index, PartEdit{edit.index, edit.name}).first->second.merge(edit);
+    } else if (warn) {
+      warn(describe(kind, edit) + " is missing or is one of several, so its edits are skipped");
+    }
+  }
+  return by_part;
+}
+
+std::optional<PropertyValue> Parts::value_of(Part part, std::string_view property,
+                                             const Edits& edits) const {
+  std::optional<PropertyValue> value;
+  inspect(part, edits, [&](std::span<const Property> properties) {
+    const auto found = std::ranges::find(properties, property, &Property::name);
+    if (found != properties.end()) value = found->get();
+  });
+  return value;
+}
+
+Material Parts::material(uint32_t index, const Edits& edits) const {
+  return edited(scene_->materials[index], edit_of({PartKind::material, index}, edits));
+}
+
+std::variant<PointLight, DistantLight> Parts::light(uint32_t index, const Edits& edits) const {
+  const PartEdit edit = edit_of({PartKind::light, index}, edits);
+  const Light& found = lights_[index];
+  if (found.is_distant) return edited(scene_->distant_lights[found.index], edit);
+  return edited(scene_->point_lights[found.index], edit);
 }
 
 void Parts::inspect(Part part, const PartEdit& edit, const PropertyUse& use) const {
@@ -137,15 +234,15 @@ void Parts::inspect(Part part, const PartEdit& edit, const PropertyUse& use) con
     auto copy = edited(original, edit);
     use(properties_of(copy));
   };
-  const size_t point_lights = scene_->point_lights.size();
   if (part.kind == PartKind::material) {
     show(scene_->materials[part.index]);
   } else if (part.kind == PartKind::object) {
     const Object& object = objects_[part.index];
     object.is_sphere ? show(scene_->spheres[object.first]) : show(Move{});
   } else {
-    part.index < point_lights ? show(scene_->point_lights[part.index])
-                              : show(scene_->distant_lights[part.index - point_lights]);
+    const Light& found = lights_[part.index];
+    found.is_distant ? show(scene_->distant_lights[found.index])
+                     : show(scene_->point_lights[found.index]);
   }
 }
 
@@ -162,12 +259,15 @@ void Parts::edit(Part part, std::string_view property, const PropertyValue& valu
     });
   };
   for (const auto& entry : PartEdit(edit).values) forget_needless(entry.first);
+  replace_edit(part, std::move(edit), edits);
+}
 
+void Parts::replace_edit(Part part, PartEdit edit, Edits& edits) const {
   std::vector<PartEdit>& list = edits[part.kind];
   const auto is_its = [&](const PartEdit& old) { return of(part.kind).locate(old) == part.index; };
   const auto place = std::ranges::find_if(list, is_its) - list.begin();
   revert(part, edits);
-  if (!edit.values.empty()) list.insert(list.begin() + place, std::move(edit));
+  if (!edit.changes_nothing()) list.insert(list.begin() + place, std::move(edit));
 }
 
 void Parts::revert(Part part, Edits& edits) const {
@@ -177,12 +277,12 @@ void Parts::revert(Part part, Edits& edits) const {
 
 void Parts::apply(Part part, const PartEdit& edit, Scene& target, const WarningSink& warn) const {
   const auto change = [&](auto& value) { value = edited(value, edit, warn); };
-  const size_t point_lights = target.point_lights.size();
   if (part.kind == PartKind::material) {
     change(target.materials[part.index]);
   } else if (part.kind == PartKind::light) {
-    part.index < point_lights ? change(target.point_lights[part.index])
-                              : change(target.distant_lights[part.index - point_lights]);
+    const Light& found = lights_[part.index];
+    found.is_distant ? change(target.distant_lights[found.index])
+                     : change(target.point_lights[found.index]);
   } else if (const Object& object = objects_[part.index]; object.is_sphere) {
     change(target.spheres[object.first]);
   } else {
@@ -193,17 +293,25 @@ void Parts::apply(Part part, const PartEdit& edit, Scene& target, const WarningS
   }
 }
 
-void Parts::apply(PartKind kind, const Edits& edits, Scene& target, const WarningSink& warn) const {
-  std::map<uint32_t, PartEdit> by_part;
-  for (const PartEdit& edit : edits[kind]) {
-    if (const std::optional<uint32_t> index = of(kind).locate(edit)) {
-      PartEdit& merged = by_part.try_emplace(*index, PartEdit{edit.index, edit.name}).first->second;
-      for (const auto& [name, value] : edit.values) merged.values[name] = value;
-    } else if (warn) {
-      warn(describe(kind, edit) + " is missing or is one of several, so its edits are skipped");
+void Parts::leave_out(PartKind kind, const std::map<uint32_t, PartEdit>& edits,
+                      Scene& target) const {
+  std::set<uint32_t> instances, spheres, point_lights, distant_lights;
+  for (const auto& [index, edit] : edits) {
+    if (is_shown(edit)) continue;
+    if (kind == PartKind::light)
+      (lights_[index].is_distant ? distant_lights : point_lights).insert(lights_[index].index);
+    for (uint32_t i = 0; kind == PartKind::object && i < objects_[index].count; ++i) {
+      (objects_[index].is_sphere ? spheres : instances).insert(objects_[index].first + i);
     }
   }
+  erase_marked(target.instances, instances);
+  erase_marked(target.spheres, spheres);
+  erase_marked(target.point_lights, point_lights);
+  erase_marked(target.distant_lights, distant_lights);
+}
 
+void Parts::apply(PartKind kind, const Edits& edits, Scene& target, const WarningSink& warn) const {
+  const std::map<uint32_t, PartEdit> by_part = edits_by_part(kind, edits, warn);
   if (kind == PartKind::material) {
     target.materials = scene_->materials;
   } else if (kind == PartKind::object) {
@@ -218,6 +326,7 @@ void Parts::apply(PartKind kind, const Edits& edits, Scene& target, const Warnin
       if (warn) warn(describe(kind, entry.second) + " " + problem);
     });
   }
+  leave_out(kind, by_part, target);
 }
 
 }  // namespace lambent

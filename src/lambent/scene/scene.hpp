@@ -32,6 +32,7 @@ struct Scene {
   std::vector<GridVolume> volumes;
   /// It is animated, but was loaded without the frames around its own, so its flow is unknown.
   bool lacks_neighbours = false;
+  std::vector<std::string> variants;  ///< What `LoadOptions::variant` could choose in its file.
 
   /// Replaces the first camera, or adds one if there is none.
   void set_camera(const Camera& camera) {

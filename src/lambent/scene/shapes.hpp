@@ -40,12 +40,30 @@ struct Mesh {
 /// texture stands upright on it when `edge_u` points right and `edge_v` up.
 Mesh make_quad(Vec3 edge_u, Vec3 edge_v, uint32_t material);
 
+/// A node of a file's hierarchy. It only arranges the viewer's outline.
+struct Group {
+  static constexpr uint32_t most_levels = 32;
+
+  std::string name;
+  std::shared_ptr<const Group> parent;
+  uint32_t level = 0;
+
+  /// Below the last level, all go into their ancestor there.
+  static std::shared_ptr<const Group> within(std::shared_ptr<const Group> parent,
+                                             std::string name) {
+    const uint32_t level = parent ? parent->level + 1 : 0;
+    if (level == most_levels) return parent;
+    return std::make_shared<const Group>(Group{std::move(name), std::move(parent), level});
+  }
+};
+
 /// A mesh placed in the world. A mirroring transform keeps the mesh's front its front.
 struct Instance {
   std::string name;
   uint32_t mesh = 0;
   Transform transform;
   SharedMotion<Transform> motion;  ///< These apply before the transform.
+  std::shared_ptr<const Group> group;
 };
 
 /// An exact sphere. Textures wrap it by longitude and latitude, with their middle towards +Z.

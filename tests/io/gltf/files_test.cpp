@@ -71,7 +71,7 @@ TEST_F(GltfFiles, DataUris) {
   EXPECT_EQ(positions_at(escaped), triangle);
 
   EXPECT_THAT(error_at("data:;base64,AA!A"),
-              HasSubstr("buffers[0].uri: the data URI is not valid"));
+              HasSubstr("buffers[0].uri: the embedded data is not valid base64"));
   EXPECT_THAT(error_at("data:;base64"), HasSubstr("no comma"));
   EXPECT_THAT(error_at("data:;base64,AAA="), HasSubstr("should have 36 bytes, but has only 2"));
 }

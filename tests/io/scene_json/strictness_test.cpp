@@ -132,7 +132,7 @@ TEST(SceneSchema, HasTheReadersKeys) {
   const std::vector<std::pair<std::string_view, Words>> objects{
       {"transform", transform_keys},
       {"model", model_keys},
-      {"volume", volume_keys},
+      {"grid_volume", volume_keys},
       {"grid", grid_keys},
       {"base", base_keys},
       {"edits", edits_keys},
@@ -159,7 +159,7 @@ TEST(SceneSchema, HasTheReadersKeys) {
 TEST(SceneSchema, HasTheKeysOfTheListsOfFields) {
   using scene_json::words;
   const auto environment = [](auto... own) {
-    return words("type", own..., "rotation", "strength", "shadow_rays");
+    return words("type", own..., "rotation", "strength", "shadow_rays", "background");
   };
   const auto material = [](auto... own) {
     return words("type", own..., "emission", "strength", "double_sided", "opacity", "alpha_mode",
@@ -265,9 +265,11 @@ TEST(SceneSchema, HasEveryEditablePropertyWithItsDomain) {
       property.choices.empty() ? expect_range(value, property.range)
                                : expect_names(value, property.choices);
     }
+    keys.emplace_back(kind == PartKind::material ? "textures" : "presence");
+    if (kind == PartKind::object) keys.emplace_back("material");
     expect_keys(edit, keys);
   }
-  expect_names(schema().at("dependencies").at("base").at("propertyNames").at("not"), content_keys);
+  expect_keys(definitions.at("copy"), copy_keys);
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ namespace {
 /// The name of the hand-written definition for a colour or a textured number in that range.
 std::string definition_for(Range<double> range, bool is_color) {
   if (range.low == 0 && range.high == 1) return is_color ? "reflectance" : "fraction";
-  if (range.low == 0 && std::isinf(range.high)) return is_color ? "amount" : "length";
+  if (range.low == 0 && range.high >= 1e30) return is_color ? "amount" : "length";
   throw std::logic_error("a colour or textured number needs unit_range or non_negative_range");
 }
 
@@ -114,6 +114,10 @@ Json material_edit_properties() {
       default: schema = reference("vector");
     }
   }
+  all["textures"] = {{"description", "A file for each slot, or null to clear it."},
+                     {"type", "object"},
+                     {"propertyNames", {{"enum", scene_json::texture_slot_names()}}},
+                     {"additionalProperties", {{"type", {"string", "null"}}}}};
   return all;
 }
 

@@ -152,6 +152,7 @@ class SceneBuilder {
                                                      : "points and lines are skipped");
     }
     size_points(scene_, document_.options().point_size);
+    scene_.variants = materials_.variants();
     scene_.materials = std::move(materials_).finish();
     document_.repairs().report([&](const std::string& message) { document_.warn(message); });
     scene_.animation_seconds = read_duration(document_);
@@ -219,7 +220,8 @@ class SceneBuilder {
             part.is_skinned ? copy * Transform::translation(shape.deformation.skin->anchor)
                             : node.to_world * copy;
         if (!is_finite(transform)) node.json.fail("an instance's transform is not finite");
-        scene_.instances.push_back({.name = name, .mesh = part.mesh, .transform = transform});
+        scene_.instances.push_back(
+            {.name = name, .mesh = part.mesh, .transform = transform, .group = node.group});
       }
     }
   }

@@ -225,7 +225,10 @@ MaterialTable::MaterialTable(Document& document, Buffers& buffers)
   if (const auto extension = find_extension(document.root(), variants_extension)) {
     variants = elements_of(*extension, "variants");
   }
-  variant_count_ = variants.size();
+  for (const JsonValue& variant : variants) {
+    const std::string name = name_of(variant);
+    variants_.push_back(name.empty() ? std::to_string(variants_.size()) : name);
+  }
   variant_ = choose("variant", document.options().variant, variants, document);
 }
 
@@ -234,7 +237,7 @@ std::optional<JsonValue> MaterialTable::find_reference(const JsonValue& primitiv
   if (variant_ && extension) {
     for (const JsonValue& mapping : extension->at("mappings").elements()) {
       for (const JsonValue& variant : mapping.at("variants").elements()) {
-        if (variant.index(variant_count_, "variants") == *variant_) return mapping.at("material");
+        if (variant.index(variants_.size(), "variants") == *variant_) return mapping.at("material");
       }
     }
   }

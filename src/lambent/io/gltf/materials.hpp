@@ -16,6 +16,8 @@ class MaterialTable {
 
   /// The primitive's material in the chosen variant, which is added if it is new.
   Entry add(const JsonValue& primitive);
+  /// Their names, or the numbers of those that have none.
+  const std::vector<std::string>& variants() const { return variants_; }
   /// Decodes the textures.
   std::vector<Material> finish() &&;
 
@@ -25,7 +27,7 @@ class MaterialTable {
 
   Document& document_;
   Images images_;
-  size_t variant_count_ = 0;
+  std::vector<std::string> variants_;
   std::optional<size_t> variant_;
   Collection<Entry> entries_;
   std::optional<Entry> default_entry_;

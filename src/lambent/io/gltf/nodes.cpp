@@ -259,6 +259,10 @@ std::vector<Node> read_nodes(Document& document, std::span<const Pose> poses) {
     if (parent != nullptr) node.to_world = parent->to_world * node.to_world;
     if (!scene || (parent != nullptr && parent->is_in_scene)) node.is_in_scene = true;
     if (!is_finite(node.to_world) && places_something(node)) refuse_transform(index, nodes, links);
+    if (node.is_in_scene && !links[index].children.empty()) {
+      const auto group = Group::within(node.group, name_of(node.json));
+      for (const size_t child : links[index].children) result[child].group = group;
+    }
     if (!node.is_in_scene || document.reads_as_release_0_2()) continue;
     node.is_visible =
         (parent == nullptr || parent->is_visible) && read_visibility(node.json, poses[index]);

@@ -17,6 +17,7 @@ struct Node {
   /// False if KHR_node_visibility hides it or an ancestor. That hides meshes and lights, but leaves
   /// cameras and joints at work.
   bool is_visible = true;
+  std::shared_ptr<const Group> group;  ///< That it is in.
 
   bool is_shown() const { return is_in_scene && is_visible; }
 };

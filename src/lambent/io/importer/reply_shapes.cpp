@@ -153,13 +153,18 @@ class ShapeReader {
   void add_instances(const JsonValue& json) {
     const Parts& parts = parts_of(json);
     const std::string name = name_in(json);
+    std::shared_ptr<const Group> group;
+    for (const JsonValue& parent : json.at("parents").elements())
+      group = Group::within(group, shortened_name(parent.string()));
     for (const Transform& given : read_array<Transform>(json, "transforms", reply_)) {
       const Transform transform = given * Transform::translation(parts.origin);
       if (!is_finite(transform)) {
         note(bad_transform, json, 1);
         continue;
       }
-      for (const uint32_t mesh : parts.meshes) scene_.instances.push_back({name, mesh, transform});
+      for (const uint32_t mesh : parts.meshes)
+        scene_.instances.push_back(
+            {.name = name, .mesh = mesh, .transform = transform, .group = group});
     }
   }
 
@@ -244,6 +249,10 @@ void read_cameras_and_lights(const JsonValue& reply, Scene& scene) {
     if (const auto camera = read_camera(json)) scene.cameras.push_back(*camera);
   }
   for (const JsonValue& json : reply.at("lights").elements()) add_light(json, scene);
+  if (const auto variants = reply.find("variants")) {
+    for (const JsonValue& name : variants->elements())
+      scene.variants.push_back(shortened_name(name.string()));
+  }
   scene.animation_seconds = clamp(reply.at("seconds").number(), 0.0, 1e9);
 }
 

@@ -249,3 +249,9 @@ void check_texel_count(const JsonValue& root, const NamedFiles& files) {
 }
 
 }  // namespace lambent::scene_json
+
+lambent::TextureChoice lambent::load_texture_choice(const std::filesystem::path& file,
+                                                    const LoadOptions& options) {
+  return {file, *load_once(options, identity_of(file),
+                           [&] { return scene_json::read_bitmap(file, options); })};
+}

@@ -1,4 +1,5 @@
 // Loads the model files that a scene places.
+#include <deque>
 #include <set>
 
 #include "lambent/base/checked.hpp"
@@ -62,6 +63,52 @@ uint32_t find_or_add_meshes(Model& model, Replacement replacement, MaterialTable
   return entry->second;
 }
 
+/// Gives each part a name that starts with the model's and that no other of its kind has, so that
+/// edits find it whatever else is added or taken away.
+class PartNamer {
+ public:
+  explicit PartNamer(std::string model) : model_(std::move(model)) {}
+
+  std::string unique(const std::string& name) {
+    const std::string usual = name.empty() ? model_ : model_ + "/" + name;
+    std::string result = usual;
+    while (!taken_.insert(result).second)
+      result = fmt::format("{} {}", usual, ++repeats_[usual] + 1);
+    return result;
+  }
+
+ private:
+  std::string model_;
+  std::set<std::string> taken_;
+  std::map<std::string, size_t> repeats_;
+};
+
+Scene with_own_names(Scene contents, const std::string& name) {
+  PartNamer materials(name), lights(name), objects(name);
+  for (Material& material : contents.materials) material.name = materials.unique(material.name);
+  for (PointLight& light : contents.point_lights) light.name = lights.unique(light.name);
+  for (DistantLight& light : contents.distant_lights) light.name = lights.unique(light.name);
+
+  std::map<std::shared_ptr<const Group>, std::shared_ptr<const Group>> groups{
+      {nullptr, Group::within(nullptr, name)}};
+  const auto under_name =
+      [&](const auto& self,
+          const std::shared_ptr<const Group>& group) -> std::shared_ptr<const Group> {
+    if (const auto found = groups.find(group); found != groups.end()) return found->second;
+    return groups[group] = Group::within(self(self, group->parent), group->name);
+  };
+  const Parts parts(contents);
+  for (uint32_t i = 0; i < parts.objects().size(); ++i) {
+    const Object& object = parts.objects()[i];
+    const std::string own = objects.unique(parts.names(PartKind::object)[i]);
+    for (Instance& instance : std::span(contents.instances).subspan(object.first, object.count)) {
+      instance.name = own;
+      instance.group = under_name(under_name, instance.group);
+    }
+  }
+  return contents;
+}
+
 void place(const Placement& placement, MaterialTable& materials, Scene& scene) {
   const uint32_t first_mesh =
       find_or_add_meshes(*placement.model, placement.replacement, materials, scene);
@@ -121,6 +168,7 @@ void add_models(const JsonValue& array, const NamedFiles& files, const ModelRead
   // All are counted before any is placed, so that too large a scene costs no memory.
   SceneSize size = size_of(scene, /*with_meshes=*/true);
   size_t volumes = scene.volumes.size();
+  std::deque<Model> named;  // They have materials of their own.
   std::vector<Placement> placements;
   for (const JsonValue& object : array.elements()) {
     object.allow_only(model_keys);
@@ -134,6 +182,9 @@ void add_models(const JsonValue& array, const NamedFiles& files, const ModelRead
     if (model->contents.environment)
       object.at("file").fail(R"(a whole scene cannot be placed, but it can be a "base")");
     object.blame([&] { limits::volumes.check(volumes += model->contents.volumes.size()); });
+    if (const std::string name = shortened_name(read_name_of(object)); !name.empty()) {
+      model = &named.emplace_back(Model{with_own_names(model->contents, name)});
+    }
     const bool is_new_copy = model->counted.insert(replacement).second;
     object.blame([&] { size.add(size_of(model->contents, is_new_copy)); });
     placements.push_back({object, model, transform, replacement});

@@ -98,6 +98,14 @@ void add_volumes(const JsonValue& array, NamedFiles files, Scene& scene);
 
 // scene_json.cpp
 
+/// The materials, shapes, lights, volumes and models.
+Scene read_contents(const JsonValue& root, NamedFiles files, const ModelReader& models);
+
+// edits.cpp
+
+Edits read_edits(const JsonValue& object, const NamedFiles& files);
+PartName read_part_name(const JsonValue& value);
+std::vector<std::string_view> texture_slot_names();
 /// Every property that some part of this kind has. Use only their names, kinds and ranges.
 std::span<const Property> possible_properties(PartKind kind);
 

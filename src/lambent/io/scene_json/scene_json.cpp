@@ -2,6 +2,7 @@
 #include "lambent/io/scene_json/scene_json.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
@@ -72,62 +73,6 @@ Settings read_settings(const JsonValue& object, Settings settings) {
 
 namespace {
 
-/// Appends the properties of `part` whose names are new.
-template <class Part>
-void add_new_properties(Part& part, std::vector<Property>& all) {
-  for (const Property& property : properties_of(part)) {
-    if (std::ranges::count(all, property.name, &Property::name) == 0) all.push_back(property);
-  }
-}
-
-PropertyValue read_property(const JsonValue& value, const Property& property) {
-  using Kind = Property::Kind;
-  switch (property.kind) {
-    case Kind::flag: return value.boolean();
-    case Kind::number: return value.number(property.range.low, property.range.high);
-    case Kind::color:
-    case Kind::light: return as_typed(read_color(value, property.range.high));
-    case Kind::choice:
-      return std::string(property.choices[value.choice("value", property.choices)]);
-    case Kind::direction: return read_direction(value);
-    case Kind::vector: break;
-  }
-  return read_vector(value);
-}
-
-PartEdit read_part_edit(const JsonValue& object, std::span<const Property> properties) {
-  Keys keys(part_edit_keys.begin(), part_edit_keys.end());
-  for (const Property& property : properties) keys.push_back(property.name);
-  object.allow_only(keys);
-
-  PartEdit edit;
-  if (const auto index = object.find("index")) {
-    edit.index = static_cast<uint32_t>(index->integer(0, UINT32_MAX));
-  }
-  if (const auto name = object.find("name")) edit.name = name->string();
-  if (!edit.index && !edit.name) object.fail(R"(say which by "name" or "index")");
-  for (const Property& property : properties) {
-    if (const auto value = object.find(property.name)) {
-      edit.values.emplace(property.name, read_property(*value, property));
-    }
-  }
-  return edit;
-}
-
-/// Whether a part really has a property is checked only when the edits are applied.
-Edits read_edits(const JsonValue& object) {
-  object.allow_only(edits_keys);
-  Edits edits;
-  for (const PartKind kind : part_kinds) {
-    const auto list = object.find(edits_keys[static_cast<size_t>(kind)]);
-    if (!list) continue;
-    for (const JsonValue& edit : list->elements()) {
-      edits[kind].push_back(read_part_edit(edit, possible_properties(kind)));
-    }
-  }
-  return edits;
-}
-
 void check_version(const JsonValue& value) {
   const uint64_t version = value.integer();
   if (version == 0) value.fail("the first version is 1");
@@ -156,11 +101,19 @@ auto in_file(const std::filesystem::path& path, const LoadOptions& options, cons
   }
 }
 
+std::vector<Camera> read_named_cameras(const JsonValue& root) {
+  std::vector<Camera> cameras;
+  if (const auto list = root.find("cameras"))
+    std::ranges::transform(list->elements(), std::back_inserter(cameras), read_camera);
+  return cameras;
+}
+
 /// Reads the keys that are allowed both with and without a base.
 void read_view(const JsonValue& root, const NamedFiles& files, Scene& scene) {
   if (const auto camera = root.find("camera")) {
     scene.cameras.insert(scene.cameras.begin(), read_camera(*camera));
   }
+  std::ranges::copy(read_named_cameras(root), std::back_inserter(scene.cameras));
   if (const auto render = root.find("render"))
     scene.settings = read_settings(*render, scene.settings);
   if (const auto environment = root.find("environment")) {
@@ -168,25 +121,12 @@ void read_view(const JsonValue& root, const NamedFiles& files, Scene& scene) {
   }
 }
 
-Scene read_scene(const JsonValue& root, NamedFiles files, const ModelReader& models) {
-  files.options.bitmaps = std::make_shared<BitmapPool>();
+Scene read_scene(const JsonValue& root, const NamedFiles& files, const ModelReader& models) {
   if (const auto edits = root.find("edits")) edits->fail(R"(there is no "base" to edit)");
-  check_texel_count(root, files);
-  Scene scene;
+  if (const auto copies = root.find("copies"))
+    copies->fail(R"(only a scene with a "base" has these)");
+  Scene scene = read_contents(root, files, models);
   read_view(root, files, scene);
-  MaterialTable materials(files);
-  if (const auto named = root.find("materials")) materials.add_named(*named);
-  if (const auto shapes = root.find("shapes")) {
-    for (const JsonValue& shape : shapes->elements()) add_shape(shape, materials, scene);
-  }
-  if (const auto lights = root.find("lights")) {
-    for (const JsonValue& light : lights->elements()) add_light(light, scene);
-  }
-  if (const auto volumes = root.find("volumes")) add_volumes(*volumes, files, scene);
-  if (const auto placed = root.find("models")) {
-    add_models(*placed, files, models, materials, scene);
-  }
-  scene.materials = std::move(materials).release();
   return scene;
 }
 
@@ -215,13 +155,16 @@ Scene load_base(const SceneSource& base, const ModelReader& models) {
 
 EditedScene read_edited_scene(const JsonValue& root, const NamedFiles& files,
                               const ModelReader& models) {
-  for (const std::string_view key : content_keys) {
-    if (const auto own = root.find(key)) own->fail(R"(a scene with a "base" has only "edits")");
-  }
   const JsonValue base = root.at("base");
   base.allow_only(base_keys);
   EditedScene edited{.base = {.options = with_choices(base, files.options)}};
-  if (const auto edits = root.find("edits")) edited.edits = read_edits(*edits);
+  if (const auto edits = root.find("edits")) edited.edits = read_edits(*edits, files);
+  nlohmann::json additions = nlohmann::json::object();
+  for (const std::string_view key : addition_keys) {
+    if (const auto own = root.find(key)) additions[std::string(key)] = own->raw();
+  }
+  if (!additions.empty()) edited.additions = {additions.dump(), files.scene_file};
+  edited.named_cameras = read_named_cameras(root);
   edited.scene = files.load(base.at("file"), [&](const std::filesystem::path& path) {
     edited.base.file = path;
     return load_base(edited.base, models);
@@ -232,25 +175,24 @@ EditedScene read_edited_scene(const JsonValue& root, const NamedFiles& files,
 
 }  // namespace
 
-std::span<const Property> possible_properties(PartKind kind) {
-  // Properties point into their parts, so these are static too.
-  static Material pbr{.surface = MetallicRoughness{}};
-  static std::vector<MaterialType> types = material_types();
-  static Move move;
-  static Sphere sphere;
-  static PointLight spot{.spot = Spot{}};
-  static DistantLight sun;
-  static const auto by_kind = [] {
-    std::vector<Property> materials, objects, lights;
-    add_new_properties(pbr, materials);  // First, because it has the most.
-    for (MaterialType& type : types) add_new_properties(type.defaults, materials);
-    add_new_properties(move, objects);
-    add_new_properties(sphere, objects);
-    add_new_properties(spot, lights);
-    add_new_properties(sun, lights);
-    return std::array{materials, objects, lights};
-  }();
-  return by_kind[static_cast<size_t>(kind)];
+Scene read_contents(const JsonValue& root, NamedFiles files, const ModelReader& models) {
+  files.options.bitmaps = std::make_shared<BitmapPool>();
+  check_texel_count(root, files);
+  Scene scene;
+  MaterialTable materials(files);
+  if (const auto named = root.find("materials")) materials.add_named(*named);
+  if (const auto shapes = root.find("shapes")) {
+    for (const JsonValue& shape : shapes->elements()) add_shape(shape, materials, scene);
+  }
+  if (const auto lights = root.find("lights")) {
+    for (const JsonValue& light : lights->elements()) add_light(light, scene);
+  }
+  if (const auto volumes = root.find("volumes")) add_volumes(*volumes, files, scene);
+  if (const auto placed = root.find("models")) {
+    add_models(*placed, files, models, materials, scene);
+  }
+  scene.materials = std::move(materials).release();
+  return scene;
 }
 
 }  // namespace scene_json

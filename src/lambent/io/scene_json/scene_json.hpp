@@ -22,10 +22,14 @@ struct ModelReader {
   ModelMeasurer measure;
 };
 
-/// Throws InputError, naming the file and the place in it.
+/// Throws InputError, naming the file and the place in it. The result still needs `construct`.
 EditedScene load_scene_json(const std::filesystem::path& path, const LoadOptions& options,
                             const ModelLoader& load_model,
                             const ModelMeasurer& measure_model = no_stated_size);
+
+/// Adds the additions to the scene, and gives objects the materials that the edits name. Throws
+/// likewise.
+void construct(EditedScene& edited, const ModelReader& models);
 
 namespace scene_json {
 /// Returns `settings` with the values of a `render` object in place of its own.

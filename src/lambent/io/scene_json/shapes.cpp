@@ -1,6 +1,8 @@
 // Reads shapes and transforms.
 #include <fmt/core.h>
 
+#include <numbers>
+
 #include "lambent/base/checked.hpp"
 #include "lambent/io/scene_json/reader.hpp"
 
@@ -98,6 +100,39 @@ OffsetMesh read_box(const JsonValue& object) {
   return {make_box(to_float(size)), read_center_of(object)};
 }
 
+// A floor that curves up into a wall at its back, which is towards -z.
+OffsetMesh read_backdrop(const JsonValue& object) {
+  constexpr int steps = 32;
+  object.allow_only(backdrop_keys);
+  const std::vector<JsonValue> sides = one_or_several(object.at("size"), 3);
+  const Vec3d size{read_positive(sides[0]), read_positive(sides[1]), read_positive(sides[2])};
+  const double most = min(size.y, size.z);
+  const auto given = object.find("radius");
+  const double radius = given ? given->number(0, most) : most / 3;
+  const double span = size.y + size.z - radius * (2 - std::numbers::pi / 2);
+  Mesh mesh;
+  // `along` is the distance over it from its front edge.
+  const auto add_row = [&](double y, double z, double angle, double along) {
+    const auto first = static_cast<uint32_t>(mesh.positions.size());
+    for (const float u : {0.f, 1.f}) {
+      mesh.positions.push_back(to_float({(u - 0.5) * size.x, y, z}));
+      mesh.normals.push_back(to_float({0, std::cos(angle), std::sin(angle)}));
+      mesh.uvs.push_back({u, static_cast<float>(1 - along / span)});
+    }
+    if (first > 0)
+      mesh.triangles.insert(mesh.triangles.end(),
+                            {{first - 2, first - 1, first + 1}, {first - 2, first + 1, first}});
+  };
+  add_row(0, size.z / 2, 0, 0);
+  for (int i = 0; i <= steps; ++i) {
+    const double angle = std::numbers::pi / 2 * i / steps;
+    add_row(radius * (1 - std::cos(angle)), radius * (1 - std::sin(angle)) - size.z / 2, angle,
+            size.z - radius + radius * angle);
+  }
+  add_row(size.y, -size.z / 2, std::numbers::pi / 2, span);
+  return {std::move(mesh), read_center_of(object)};
+}
+
 Triangle read_triangle(const JsonValue& value, size_t vertex_count) {
   if (!value.is_array() || value.size() != 3) value.fail("expected an array of 3 vertex indices");
   const auto vertex = [&](size_t corner) {
@@ -192,6 +227,7 @@ void add_shape(const JsonValue& object, MaterialTable& materials, Scene& scene) 
       break;
     case ShapeType::quad: add_mesh(read_quad(object)); break;
     case ShapeType::box: add_mesh(read_box(object)); break;
+    case ShapeType::backdrop: add_mesh(read_backdrop(object)); break;
     case ShapeType::mesh: add_mesh(read_mesh(object)); break;
   }
 }

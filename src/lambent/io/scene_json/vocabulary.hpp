@@ -16,15 +16,18 @@ constexpr auto words(auto... word) { return std::array{std::string_view(word)...
 
 inline constexpr auto scene_keys =
     words("$schema", "description", "version", "camera", "environment", "materials", "shapes",
-          "lights", "models", "volumes", "render", "base", "edits");
-/// A scene with a base has none of these.
-inline constexpr auto content_keys = words("materials", "shapes", "lights", "models", "volumes");
+          "lights", "models", "volumes", "render", "base", "edits", "copies", "cameras");
+/// In a scene with a base, these are its Additions.
+inline constexpr auto addition_keys =
+    words("materials", "shapes", "lights", "models", "volumes", "copies");
+inline constexpr auto copy_keys = words("object", "name");
 inline constexpr auto base_keys =
     words("file", "scene", "variant", "animation", "at", "shutter", "model_up", "point_size");
 inline constexpr auto edits_keys = words("materials", "objects", "lights");  // As PartKind.
 inline constexpr auto part_edit_keys = words("index", "name");
 inline constexpr auto transform_keys = words("translate", "rotate", "scale", "matrix");
-inline constexpr auto model_keys = words("file", "transform", "material", "model_up", "point_size");
+inline constexpr auto model_keys =
+    words("file", "name", "transform", "material", "model_up", "point_size");
 inline constexpr auto volume_keys =
     words("file", "grid", "name", "transform", "extinction", "albedo", "albedo_grid", "emission",
           "emission_grid", "anisotropy");
@@ -64,13 +67,14 @@ inline constexpr auto wrap_names = words("repeat", "clamp", "mirror");
 inline constexpr auto texture_filter_names = words("linear", "nearest");
 inline constexpr auto channel_names = words("red", "green", "blue", "alpha");
 
-enum class ShapeType : uint8_t { sphere, quad, box, mesh };
-inline constexpr auto shape_types = words("sphere", "quad", "box", "mesh");
+enum class ShapeType : uint8_t { sphere, quad, box, mesh, backdrop };
+inline constexpr auto shape_types = words("sphere", "quad", "box", "mesh", "backdrop");
 
 constexpr auto shape_keys(auto... own) { return words("type", own..., "name", "material"); }
 inline constexpr auto sphere_keys = shape_keys("center", "radius");
 inline constexpr auto quad_keys = shape_keys("corner", "edge_u", "edge_v", "transform");
 inline constexpr auto box_keys = shape_keys("center", "size", "transform");
+inline constexpr auto backdrop_keys = shape_keys("center", "size", "radius", "transform");
 inline constexpr auto mesh_keys = shape_keys("positions", "triangles", "normals", "uvs",
                                              "second_uvs", "colors", "tangents", "transform");
 

@@ -3,6 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 #include "lambent/io/edited_scene.hpp"
 #include "lambent/io/file.hpp"
 #include "lambent/io/output_file.hpp"
@@ -123,7 +125,20 @@ OrderedJson settings_json(Settings settings) {
   return object;
 }
 
-OrderedJson edits_json(const Edits& edits) {
+/// Makes each "file" within `value` relative to the new scene file.
+void rename_files(OrderedJson& value, const fs::path& old_folder, const fs::path& scene_file) {
+  if (!value.is_structured()) return;
+  for (const auto& member : value.items()) {
+    if (member.key() == "file" && member.value().is_string()) {
+      auto name = member.value().get<std::string>();
+      std::ranges::replace(name, '\\', '/');
+      member.value() = name_from(scene_file, old_folder / name);
+    }
+    rename_files(member.value(), old_folder, scene_file);
+  }
+}
+
+OrderedJson edits_json(const fs::path& path, const Edits& edits) {
   OrderedJson object = OrderedJson::object();
   for (const PartKind kind : part_kinds) {
     for (const PartEdit& edit : edits[kind]) {
@@ -133,6 +148,13 @@ OrderedJson edits_json(const Edits& edits) {
       if (edit.name && is_utf8(*edit.name)) put(entry, "name", edit.name);
       for (const auto& named : edit.values) {
         std::visit([&](const auto& value) { put(entry, named.first, value); }, named.second);
+      }
+      if (edit.presence) entry["presence"] = presence_names[static_cast<size_t>(*edit.presence)];
+      if (edit.material)
+        std::visit([&](const auto& name) { entry["material"] = name; }, *edit.material);
+      for (const auto& [slot, texture] : edit.textures) {
+        entry["textures"][slot] =
+            texture.file.empty() ? OrderedJson() : OrderedJson(name_from(path, texture.file));
       }
       object[std::string(scene_json::edits_keys[static_cast<size_t>(kind)])].push_back(entry);
     }
@@ -177,16 +199,31 @@ std::string scene_json::settings_text(const Settings& settings) {
   return settings_json(settings).dump();
 }
 
+Additions saved_additions(const fs::path& path, const Additions& additions) {
+  if (additions.empty()) return {};
+  OrderedJson root = OrderedJson::parse(additions.json);
+  rename_files(root, additions.scene_file.parent_path(), path);
+  return {root.dump(), path};
+}
+
 void save_edited_scene(const fs::path& path, const SceneSource& base,
                        const SceneOverrides& overrides) {
   OrderedJson root = remarks_in(path);
   root["version"] = scene_json::newest_version;
-  root["base"] = base_json(path, base);
+  SceneSource chosen = base;
+  chosen.options.variant = overrides.variant;
+  root["base"] = base_json(path, chosen);
   root["camera"] = camera_json(overrides.camera);
+  for (const Camera& camera : overrides.named_cameras) {
+    OrderedJson named{{"name", camera.name}};
+    named.update(camera_json(camera));
+    root["cameras"].push_back(named);
+  }
   root["environment"] = with_fields(std::visit(SourceWriter{path}, overrides.environment.source),
                                     overrides.environment);
   root["render"] = settings_json(overrides.settings);
-  root["edits"] = edits_json(overrides.edits);
+  root.update(OrderedJson::parse(saved_additions(path, overrides.additions).json));
+  root["edits"] = edits_json(path, overrides.edits);
   write_file(path, laid_out(root) + '\n');
 }
 

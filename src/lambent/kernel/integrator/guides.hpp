@@ -97,6 +97,8 @@ class GuideTracer {
     for (Guides guides;;) {
       if (!find_surface(path)) {
         if (path.depth == 0 && job_.frame.transparent) return guides;
+        if (path.depth == 0 && job_.frame.has_background)
+          return {path.throughput * min(job_.frame.background, Rgb::all(1)), guides.normal};
         const EnvironmentValue sky = job_.lights.template background<feature::all>(
             job_.lighting_of(pixel), path.ray.direction);
         return {path.throughput * min(sky.radiance, Rgb::all(1)), guides.normal};

@@ -322,6 +322,7 @@ class Integrator {
 
   LAMBENT_PORTABLE void gather_background(Path& path) const {
     if (job_.frame.transparent && path.depth == 0) return cover_by_absorption(path);
+    if (job_.frame.has_background && path.depth == 0) return gather(path, job_.frame.background, 0);
     if (!has_grids()) gather_view_lights(path, infinity);  // With them, `shade` has done it.
     const EnvironmentValue sky = job_.lights.template background<F>(
         lighting_of(path), path.ray.direction, light_shares(path.cell));

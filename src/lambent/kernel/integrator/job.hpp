@@ -49,6 +49,8 @@ struct FrameSetup {
   float ground_height = 0;
   UpAxis world_up = UpAxis::y;  ///< For AOVs.
   Vec3d origin{};               ///< Of the kernel's world, in the scene's.
+  bool has_background = false;
+  Rgb background{};  ///< What camera rays then see in place of the environment.
 
   void end_paths_at_first_surface() {
     max_depth = 0;

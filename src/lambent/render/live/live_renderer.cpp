@@ -11,6 +11,7 @@ bool have_same_samples(SceneOverrides a, const SceneOverrides& b) {
   a.settings.time = b.settings.time;
   a.settings.display = b.settings.display;
   a.settings.denoise = b.settings.denoise;
+  a.named_cameras = b.named_cameras;
   return a == b;
 }
 

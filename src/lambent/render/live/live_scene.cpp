@@ -54,8 +54,8 @@ bool LiveScene::tend() {
   is_news |= collect_final();
 
   if (wants_draft_ && !draft_.geometry && !baking_draft_.valid()) {
-    baking_draft_ = std::async(std::launch::async, [base = base_] {
-      return Bake{std::make_shared<bake::Geometry>(bake::bake_movable_geometry(base->scene()))};
+    baking_draft_ = std::async(std::launch::async, [base = base_, edits = overrides_.edits] {
+      return Bake{std::make_shared<bake::Geometry>(bake::bake_movable_geometry(base->with(edits)))};
     });
   }
   if (!final_is_current() && !baking_final_.valid() && since_move_.seconds() > seconds_to_settle) {

@@ -16,7 +16,7 @@ class LiveScene {
  public:
   explicit LiveScene(PreparedScene prepared);
 
-  /// Takes effect at the next `load_into`.
+  /// Takes effect at the next `load_into`. The same objects must be shown as when it was prepared.
   void stage(const SceneOverrides& overrides);
   /// Has the draft baked, so that the first move need not wait for it.
   void expect_moves() { wants_draft_ = true; }

@@ -12,8 +12,8 @@ Scene with_valid_shapes(Scene scene) {
 
 }  // namespace
 
-BaseScene::BaseScene(Scene scene)
-    : scene_(with_valid_shapes(std::move(scene))), parts_(scene_), bounds_(scene_.bounds()) {}
+BaseScene::BaseScene(Scene scene, const OwnParts& own)
+    : scene_(with_valid_shapes(std::move(scene))), parts_(scene_, own), bounds_(scene_.bounds()) {}
 
 Scene BaseScene::with(const Edits& edits, const WarningSink& warn) const {
   Scene copy = scene_;

@@ -10,7 +10,7 @@ namespace lambent {
 class BaseScene {
  public:
   /// Throws InputError if the scene is not valid.
-  explicit BaseScene(Scene scene);
+  explicit BaseScene(Scene scene, const OwnParts& own = {});
   BaseScene(const BaseScene&) = delete;
   BaseScene& operator=(const BaseScene&) = delete;
 

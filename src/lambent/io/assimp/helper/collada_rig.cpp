@@ -95,6 +95,11 @@ class ColladaRig final : public Rig {
         pose.placements.push_back({node->mName.C_Str(), mesh, to_world,
                                    morphs_of(geometry, parts[geometry]++, time),
                                    joints_of(*scene_.mMeshes[mesh], to_world, frames)});
+        std::vector<std::string>& parents = pose.placements.back().parents;
+        for (const aiNode* above = node->mParent;
+             above != nullptr && above != scene_.mRootNode && parents.size() < most_parents;
+             above = above->mParent)
+          parents.emplace(parents.begin(), above->mName.C_Str());
       }
     }
     // Each copy of a node has a camera or a light of its own, with the node's name.

@@ -217,6 +217,10 @@ class FbxRig final : public Rig {
       for (uint32_t part = 0; part < node.mNumMeshes; ++part) {
         pose.placements.push_back(place(i, node.mMeshes[part], frames, time));
         pose.placements.back().material = materials[part];
+        std::vector<std::string>& parents = pose.placements.back().parents;
+        for (size_t above = nodes_[i].parent; above != 0 && parents.size() < most_parents;
+             above = nodes_[above].parent)
+          parents.emplace(parents.begin(), nodes_[above].model->name);
       }
       if (model.children("Geometry").size() > model.children("Geometry", "Mesh").size()) {
         warnings.insert("NURBS, patches and lines are skipped");

@@ -83,6 +83,7 @@ class PoseWriter {
         is_skinned ? Transform::translation(placement.transform.origin) : placement.transform;
     bounds_.extend(transform.bounds(written->bounds));
     reply_.add("instances", {{"name", placement.name},
+                             {"parents", placement.parents},
                              {"mesh", *written->index},
                              {"transforms", reply_.store(std::array{transform})}});
   }

@@ -35,7 +35,10 @@ struct Placement {
   std::vector<Morph> morphs;
   std::vector<Transform> joints;          ///< For each of its bones, from the mesh's own space.
   const fbx::Object* material = nullptr;  ///< Only in FBX, where it belongs to the node.
+  std::vector<std::string> parents;  ///< The names of its nearest ancestors, from the top down.
 };
+
+inline constexpr size_t most_parents = 16;
 
 struct View {
   std::string name;

@@ -12,7 +12,7 @@ def serve(link: Link) -> None:
     os.environ["USD_SHADE_MATERIAL_BINDING_API_CHECK"] = "allowMissingAPI"
     try:
         import numpy.ma  # noqa: F401 (NumPy would load it when it can no longer open files.)
-        from layers import Layers
+        from layers import Layers, variants_of
         from pose import write_pose
     except ImportError as error:
         raise ModelError(f"OpenUSD does not load ({error}); run `lambent install-usd`") from error
@@ -25,10 +25,12 @@ def serve(link: Link) -> None:
     stage, warnings = layers.compose(request["variant"])
     if request["animation"] is not None:
         warnings.add("USD has one timeline, so the choice of animation is ignored")
+    variants = variants_of(stage)
     while True:
         reply = write_pose(stage, pose["time"], keeps_axes=request["keeps_axes"])
         reply.warnings |= warnings
-        link.send(*reply.finish())
+        described, arrays = reply.finish()
+        link.send(described | {"variants": variants}, arrays)
         pose, _ = link.receive()
 
 

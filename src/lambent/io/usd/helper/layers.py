@@ -112,21 +112,29 @@ class Layers:
         return stage, warnings
 
 
+def variants_of(stage: Usd.Stage) -> list[str]:
+    """Each as "set=variant"."""
+    known: set[str] = set()
+    for prim in stage.Traverse():
+        for name in prim.GetVariantSets().GetNames() if prim.HasVariantSets() else ():
+            known.update(f"{name}={each}" for each in prim.GetVariantSet(name).GetVariantNames())
+    return sorted(known)
+
+
 def select_variant(stage: Usd.Stage, choice: str) -> set[str]:
     """Selects "variant" in every set that has it, or "set=variant". Returns warnings."""
     wanted_set, _, wanted = choice.rpartition("=")
-    known: set[str] = set()
-    chosen = []
-    for prim in stage.Traverse():
-        for name in prim.GetVariantSets().GetNames():
-            variants = prim.GetVariantSet(name).GetVariantNames()
-            known.update(f"{name}={each}" for each in variants)
-            if wanted in variants and wanted_set in ("", name):
-                chosen.append((prim.GetPath(), name))
+    known = variants_of(stage)
+    chosen = [
+        (prim.GetPath(), name)
+        for prim in stage.Traverse()
+        for name in prim.GetVariantSets().GetNames()
+        if wanted in prim.GetVariantSet(name).GetVariantNames() and wanted_set in ("", name)
+    ]
     if not known:
         return {f'there are no variants, so "{choice}" is ignored'}
     if not chosen:
-        raise ModelError(f'unknown variant "{choice}"; there are {", ".join(sorted(known))}')
+        raise ModelError(f'unknown variant "{choice}"; there are {", ".join(known)}')
     stage.SetEditTarget(stage.GetSessionLayer())
     for path, name in chosen:
         # An earlier selection may have removed it.

@@ -155,8 +155,9 @@ class Walk:
         self._check_count(len(places))
         self._instance_count += len(places)
         transforms = self._reply.store(places[:, :, :3], np.float64)
+        *parents, name = [path.name for path in prim.GetPath().GetPrefixes()[-17:]]
         self._reply.add(
-            "instances", {"name": prim.GetName(), "mesh": mesh, "transforms": transforms}
+            "instances", {"name": name, "parents": parents, "mesh": mesh, "transforms": transforms}
         )
 
 
