@@ -13,7 +13,11 @@ endfunction()
 
 # lambent_bundle(TARGET FOLDER NOTICES_FOLDER RUNTIME_FOLDER), where an empty last leaves out C++'s own.
 function(lambent_bundle target folder notices runtime)
+  if(LAMBENT_HAS_VIEWER OR LAMBENT_HAS_SERVER)
+    set(built_in ${LAMBENT_FONT} ${imgui_LINK_LIBRARIES})
+  endif()
   install(CODE "
+    set(built_in [[${built_in}]])
     set(program [[$<TARGET_FILE:${target}>]])
     set(folder [[${folder}]])
     set(notices [[${notices}]])

@@ -13,7 +13,8 @@ function(lambent_program name)
 endfunction()
 
 lambent_program(lambent devices_command.cpp diff_command.cpp info_command.cpp
-  install_commands.cpp main.cpp recipes_command.cpp sheet_command.cpp)
+  install_commands.cpp main.cpp recipes_command.cpp sheet_command.cpp view_command.cpp)
+target_link_libraries(lambent PRIVATE lambent_viewer_server)
 configure_file(${PROJECT_SOURCE_DIR}/scripts/install_denoiser ${PROJECT_BINARY_DIR} COPYONLY)
 configure_file(${PROJECT_SOURCE_DIR}/scripts/install_usd ${PROJECT_BINARY_DIR}/share/lambent/install_usd COPYONLY)
 if(TARGET lambent_mpi)

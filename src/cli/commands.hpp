@@ -13,6 +13,8 @@ Command render_command(dataset::Cluster& cluster);
 Command batch_command(dataset::Cluster& cluster);
 Command recipes_command();
 Command sheet_command();
+/// For a window, it starts another program with the same arguments.
+Command view_command(char** argv);
 Command diff_command();
 Command info_command();
 Command devices_command();

@@ -19,6 +19,7 @@ void add(CLI::App& app, const Option& option) {
     added->required(!option.may_be_omitted);
     if (option.may_repeat) added->expected(1, -1)->allow_extra_args();
   } else {
+    if (option.may_be_omitted) added->expected(0, 1);
     added->take_all();
   }
 }

@@ -15,8 +15,9 @@ struct Option {
   /// Called for each use, in order, after those of the options declared before it. Throws
   /// InputError; the caller adds the option's name.
   std::function<void(const std::string&)> take;
-  bool may_be_omitted = false;  ///< Of a positional argument.
-  bool may_repeat = false;      ///< Of a positional argument.
+  bool may_be_omitted =
+      false;  ///< Of a positional argument, or an option's value, which is then empty.
+  bool may_repeat = false;  ///< Of a positional argument.
 };
 
 struct Command {

@@ -155,7 +155,7 @@ Option RenderOptions::declare_memory_limit() {
 
 Command view_command(std::function<int(ViewOptions&)> run) {
   const auto options = std::make_shared<ViewOptions>();
-  Command command{"view", "Open a scene in a window, to find a view and edit it",
+  Command command{"view", "Open a scene in a window or a browser, to find a view and edit it",
                   options->render.declare(),
                   [options, run = std::move(run)] { return run(*options); }};
   command.options[0].help += " (default: an example)";
@@ -163,13 +163,27 @@ Command view_command(std::function<int(ViewOptions&)> run) {
   command.options.push_back(
       {"--no-interop", "", "Copy pictures from the GPU to the window through the host",
        [=](const std::string& text) { options->interop = !parse_flag(text); }});
+  command.options.push_back(
+      {"--serve", "[PORT]",
+       "Show it in a browser, and not in a window; 0 picks a free port (default: 8765)",
+       [=](const std::string& text) {
+         options->port = text.empty() ? 8765 : parse_number(text, Range<uint32_t>{0, UINT16_MAX});
+       },
+       true});
+  command.options.push_back({"--listen", "ADDRESS",
+                             "The IP address to serve on (default: 127.0.0.1)",
+                             [=](const std::string& text) {
+                               if (!options->port) throw InputError("there is no --serve");
+                               options->address = text;
+                             }});
   return command;
 }
 
 void throw_no_display(std::string_view reason) {
-  throw SystemError(fmt::format(
-      "there is no display for the viewer ({}); `lambent render SCENE` makes a picture without one",
-      reason));
+  throw SystemError(
+      fmt::format("there is no display for the viewer ({}); --serve shows it in a browser, and "
+                  "`lambent render SCENE` makes a picture without one",
+                  reason));
 }
 
 }  // namespace lambent::options

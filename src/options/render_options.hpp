@@ -58,6 +58,8 @@ struct RenderOptions {
 struct ViewOptions {
   RenderOptions render;
   bool interop = true;
+  std::optional<uint16_t> port;  ///< To serve a browser on, in place of a window.
+  std::string address = "127.0.0.1";
 };
 
 /// Both programs declare it: `lambent view` starts `lambent-viewer`, which runs it.

@@ -10,9 +10,9 @@ find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_native STABLE_ABI NB_SUPPRESS_WARNINGS
   batches.cpp dlpack.cpp lights.cpp meshes.cpp module.cpp parts.cpp pictures.cpp properties.cpp
-  renderer.cpp scene.cpp volumes.cpp)
+  renderer.cpp scene.cpp viewer.cpp volumes.cpp)
 lambent_unity(_native)
-target_link_libraries(_native PRIVATE lambent_command_line)
+target_link_libraries(_native PRIVATE lambent_viewer_server)
 # PyTorch brings a CUDA runtime of its own, which must not meet ours.
 target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
 

@@ -1,28 +1,16 @@
 // Batches and streams of models, which take the options of `lambent batch` as text.
 #include <list>
 
-#include "lambent/base/names.hpp"
 #include "lambent/dataset/model_stream.hpp"
 #include "options/batch_options.hpp"
-#include "python/bindings.hpp"
+#include "python/given_options.hpp"
 
 namespace lambent::python {
 namespace {
 
-/// Each is an option's name, such as "--views", and its value. Bytes, since paths need not be
-/// UTF-8.
-using GivenOptions = std::vector<std::pair<std::string, nb::bytes>>;
-
 BatchJob job_from(const GivenOptions& given) {
   options::BatchOptions parsed;
-  const std::vector<options::Option> declared = parsed.declare();
-  std::vector<std::string_view> names(declared.size());
-  std::ranges::transform(declared, names.begin(), &options::Option::names);
-  for (const auto& [name, value] : given) {
-    blaming(name, [&, &name = name, &value = value] {
-      declared[find_name("option", name, names)].take({value.c_str(), value.size()});
-    });
-  }
+  take_options(given, parsed.declare());
   return parsed.job();
 }
 

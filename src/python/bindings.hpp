@@ -183,5 +183,6 @@ void bind_dlpack(nb::module_& module);
 void bind_pictures(nb::module_& module);
 void bind_renderer(nb::module_& module);
 void bind_batches(nb::module_& module);
+void bind_viewer(nb::module_& module);
 
 }  // namespace lambent::python

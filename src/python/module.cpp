@@ -38,4 +38,5 @@ NB_MODULE(_native, module) {
   bind_pictures(module);
   bind_renderer(module);
   bind_batches(module);
+  bind_viewer(module);
 }

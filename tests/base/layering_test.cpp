@@ -21,8 +21,10 @@ size_t layer_of(std::string_view file) {
 bool may_include(std::string_view file, std::string_view header) {
   const size_t own = layer_of(file);
   const size_t other = layer_of(header);
-  // The front ends stand side by side. Only the `main` of lambent-mpi joins two of them.
+  // The front ends stand side by side. The `main` of lambent-mpi joins two of them, and the
+  // viewer's server has one header through which the others start it.
   if (file == "cli/mpi_main.cpp" && header.starts_with("mpi/")) return true;
+  if (header == "viewer/web/served_viewer.hpp" && own > other) return true;
   return other == own || other <= std::min(own, layer_of("options/"));
 }
 
@@ -31,6 +33,7 @@ TEST(Layering, TheRuleForbidsIncludesUpwardsAndSideways) {
   EXPECT_FALSE(may_include("lambent/render/film.cpp", "lambent/dataset/jobs.hpp"));
   EXPECT_FALSE(may_include("mpi/messages.cpp", "cli/process.hpp"));
   EXPECT_FALSE(may_include("python/scene.cpp", "viewer/embedded.hpp"));
+  EXPECT_FALSE(may_include("options/values.cpp", "viewer/web/served_viewer.hpp"));
   EXPECT_FALSE(may_include("lambent/io/file.cpp", "../render/film.hpp"));
 }
 

@@ -69,7 +69,8 @@ void read_archive(std::string_view bundle, const fs::path& path) {
 
 void read_grids(std::string_view bundle, const fs::path& path) {
   if (bundle.starts_with(" BDV")) return;  // OpenVDB's importer is a program of its own.
-  std::ofstream(path, std::ios::binary) << (path.extension() == ".nvdb" ? with_zeros_expanded(bundle) : bundle);
+  std::ofstream(path, std::ios::binary)
+      << (path.extension() == ".nvdb" ? with_zeros_expanded(bundle) : bundle);
   load_and_check(bundle, path);
 }
 

@@ -52,8 +52,7 @@ std::string nanovdb_file(Value value) {
   auto voxels = builder.getAccessor();
   voxels.setValue({1, 2, 3}, value);
   voxels.setValue({9, 2, 3}, value * 2.f);
-  const auto grid =
-      builder.getHandle(0.5, nanovdb::Vec3d(0), "density");
+  const auto grid = builder.getHandle(0.5, nanovdb::Vec3d(0), "density");
   // The file's header, and the grid's, of which only the sizes and the name's length count.
   std::array<uint64_t, 22> header{grid.size(), grid.size()};
   header[4] = static_cast<uint64_t>(grid.gridType());

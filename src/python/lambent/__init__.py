@@ -16,6 +16,7 @@ from ._picture import Picture
 from ._renderer import Renderer, render
 from ._scene import Normalization, Scene, load, load_poses
 from ._settings import Settings
+from ._viewer import Viewer, view
 from ._views import PointLight, RectLight, Sun, View
 
 __all__ = [
@@ -43,6 +44,7 @@ __all__ = [
     "Sphere",
     "Sun",
     "View",
+    "Viewer",
     "Volume",
     "__version__",
     "batch",
@@ -50,6 +52,7 @@ __all__ = [
     "load_poses",
     "render",
     "to_numpy",
+    "view",
 ]
 
 # Pickles and tracebacks must not name private modules.

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "lambent/base/error.hpp"
 #include "viewer/embedded.hpp"
 
@@ -129,13 +131,14 @@ void PictureTexture::tone_map(const Settings& settings, Size shown) {
   }
 }
 
-void PictureTexture::update(const std::shared_ptr<const Snapshot>& snapshot,
-                            const Settings& settings, Size shown) {
+ImTextureID PictureTexture::show(const std::shared_ptr<const Snapshot>& snapshot,
+                                 const Settings& settings, Size shown, bool /*is_finished*/) {
   const std::tuple look{settings.display, settings.transparent, shown};
   const bool is_new = std::exchange(snapshot_, snapshot) != snapshot;
   const bool looks_new = std::exchange(look_, look) != look;
   if (is_new) upload(*snapshot);
   if (is_new || looks_new) tone_map(settings, shown);
+  return std::bit_cast<ImTextureID>(uintptr_t{mapped_});
 }
 
 }  // namespace lambent::viewer

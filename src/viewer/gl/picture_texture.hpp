@@ -4,25 +4,21 @@
 #include <GLFW/glfw3.h>
 
 #include "lambent/device/gl_link.hpp"
-#include "lambent/scene/settings.hpp"
+#include "viewer/ui/screen.hpp"
 
 namespace lambent::viewer {
 
 /// It needs the window's OpenGL context for as long as it lives.
-class PictureTexture {
+class PictureTexture final : public PictureSurface {
  public:
   explicit PictureTexture(bool may_use_interop);
-  ~PictureTexture();
+  ~PictureTexture() override;
   PictureTexture(const PictureTexture&) = delete;
   PictureTexture& operator=(const PictureTexture&) = delete;
 
-  /// Redoes only what has changed. `shown` is the size on the screen. Throws SystemError if the
-  /// picture is too large for OpenGL.
-  void update(const std::shared_ptr<const Snapshot>& snapshot, const Settings& settings,
-              Size shown);
-
-  GLuint texture() const { return mapped_; }
-  bool uses_interop() const { return link_ != nullptr; }
+  ImTextureID show(const std::shared_ptr<const Snapshot>& snapshot, const Settings& settings,
+                   Size shown, bool is_finished) override;
+  std::string_view route() const override { return link_ ? "interop" : "via the host"; }
 
  private:
   void make_room(const Snapshot& snapshot);

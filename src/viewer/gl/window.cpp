@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "options/render_options.hpp"
+#include "viewer/gl/picture_texture.hpp"
 #include "viewer/ui/theme.hpp"
 
 namespace lambent::viewer {
@@ -29,107 +30,68 @@ std::string glfw_problem() {
   return description != nullptr ? description : "GLFW gives no reason";
 }
 
-}  // namespace
+static_assert(key::escape == GLFW_KEY_ESCAPE && key::end == GLFW_KEY_END &&
+              key::f1 == GLFW_KEY_F1 && key::right_control == GLFW_KEY_RIGHT_CONTROL &&
+              key::control == GLFW_MOD_CONTROL &&
+              static_cast<int>(Input::Action::repeat) == GLFW_REPEAT);
 
-Input& Input::on_event(GLFWwindow* window) {
+/// Also records that an event has arrived.
+Input& input_of(GLFWwindow* window) {
   Input& input = *static_cast<Input*>(glfwGetWindowUserPointer(window));
-  input.has_events_ = true;
+  input.note();
   return input;
 }
 
-Input::Input(GLFWwindow* window) : window_(window) {
-  glfwSetWindowUserPointer(window, this);
-  glfwGetCursorPos(window, &cursor_.x, &cursor_.y);
-  const auto note = [](GLFWwindow* of, auto... /*details*/) { on_event(of); };
-  glfwSetScrollCallback(window, note);
-  glfwSetCursorEnterCallback(window, note);
-  glfwSetWindowFocusCallback(window, note);
-  glfwSetWindowRefreshCallback(window, note);
-  glfwSetWindowIconifyCallback(window, note);
-  glfwSetFramebufferSizeCallback(window, note);
-  glfwSetWindowContentScaleCallback(window, note);
-  glfwSetCursorPosCallback(window, [](GLFWwindow* of, double x, double y) {
-    on_event(of).cursor_ = {x, y};
+void move_cursor(GLFWwindow* window, double x, double y) {
+  input_of(window).cursor = {static_cast<float>(x), static_cast<float>(y)};
+}
+
+}  // namespace
+
+void Window::listen() {
+  glfwSetWindowUserPointer(window_, &input_);
+  double x = 0;
+  double y = 0;
+  glfwGetCursorPos(window_, &x, &y);
+  move_cursor(window_, x, y);
+  const auto note = [](GLFWwindow* of, auto... /*details*/) { input_of(of); };
+  glfwSetScrollCallback(window_, note);
+  glfwSetCursorEnterCallback(window_, note);
+  glfwSetWindowFocusCallback(window_, note);
+  glfwSetWindowRefreshCallback(window_, note);
+  glfwSetWindowIconifyCallback(window_, note);
+  glfwSetFramebufferSizeCallback(window_, note);
+  glfwSetWindowContentScaleCallback(window_, note);
+  glfwSetCursorPosCallback(window_, move_cursor);
+  glfwSetMouseButtonCallback(
+      window_, [](GLFWwindow* of, int button, int action, int /*modifiers*/) {
+        if (button <= GLFW_MOUSE_BUTTON_MIDDLE)
+          input_of(of).add(Input::Button{button, action == GLFW_PRESS, input_of(of).cursor});
+      });
+  glfwSetDropCallback(window_, [](GLFWwindow* of, int count, const char** paths) {
+    input_of(of).note().dropped_files.assign(paths, paths + count);
   });
-  glfwSetMouseButtonCallback(window, [](GLFWwindow* of, int button, int action, int /*modifiers*/) {
-    if (button <= GLFW_MOUSE_BUTTON_MIDDLE)
-      on_event(of).queue_.emplace_back(Button{button, action, on_event(of).cursor_});
-  });
-  glfwSetDropCallback(window, [](GLFWwindow* of, int count, const char** paths) {
-    on_event(of).events_.dropped_files.assign(paths, paths + count);
-  });
-  glfwSetWindowCloseCallback(window, [](GLFWwindow* of) {
+  glfwSetWindowCloseCallback(window_, [](GLFWwindow* of) {
     glfwSetWindowShouldClose(of, GLFW_FALSE);
     // Restore the window, in case it must ask about unsaved edits.
     if (glfwGetWindowAttrib(of, GLFW_ICONIFIED) == GLFW_TRUE) glfwRestoreWindow(of);
-    on_event(of).events_.wants_to_close = true;
+    input_of(of).note().wants_to_close = true;
   });
 
   // The back end passes events on to the callbacks above. Those below take the place of its own.
-  ImGui_ImplGlfw_InitForOpenGL(window, true);
-  glfwSetKeyCallback(window, [](GLFWwindow* of, int key, int scancode, int action, int modifiers) {
-    on_event(of).queue_.emplace_back(Key{key, scancode, action, modifiers});
-  });
-  glfwSetCharCallback(window, [](GLFWwindow* of, Character character) {
-    on_event(of).queue_.emplace_back(character);
-  });
+  ImGui_ImplGlfw_InitForOpenGL(window_, true);
+  glfwSetKeyCallback(window_,
+                     [](GLFWwindow* of, int place, int scancode, int action, int modifiers) {
+                       input_of(of).add(Input::Key{place,
+                                                   {in_users_layout(place, scancode), modifiers},
+                                                   static_cast<Input::Action>(action),
+                                                   scancode});
+                     });
+  glfwSetCharCallback(
+      window_, [](GLFWwindow* of, Input::Character character) { input_of(of).add(character); });
 }
 
-Input::~Input() { ImGui_ImplGlfw_Shutdown(); }
-
-std::optional<Input::Point> Input::forward_next() {
-  // A run of plain typing is passed on in one frame.
-  bool has_characters = false;
-  for (; !queue_.empty(); queue_.pop_front()) {
-    if (const auto* character = std::get_if<Character>(&queue_.front())) {
-      ImGui_ImplGlfw_CharCallback(window_, *character);
-      has_characters = true;
-      continue;
-    }
-    const auto* key = std::get_if<Key>(&queue_.front());
-    const bool types = key != nullptr && (key->modifiers & GLFW_MOD_CONTROL) == 0 &&
-                       (key->key < GLFW_KEY_ESCAPE || key->key == GLFW_KEY_LEFT_SHIFT ||
-                        key->key == GLFW_KEY_RIGHT_SHIFT);
-    if (!types && has_characters) break;
-    if (key == nullptr) {
-      const Button change = std::get<Button>(queue_.front());
-      queue_.pop_front();
-      buttons_.at(change.button) = change.action == GLFW_PRESS;
-      return change.place;
-    }
-    ImGui_ImplGlfw_KeyCallback(window_, key->key, key->scancode, key->action, key->modifiers);
-    if (key->action == GLFW_PRESS)
-      events_.keys.push_back({in_users_layout(key->key, key->scancode), key->modifiers});
-    if (!types) {
-      queue_.pop_front();
-      break;
-    }
-  }
-  return std::nullopt;
-}
-
-Events Input::begin_frame() {
-  // A widget must see the pointer arrive before the button changes: that is when a drag moves it.
-  const Button* next = queue_.empty() ? nullptr : std::get_if<Button>(&queue_.front());
-  ImGuiIO& io = ImGui::GetIO();
-  const auto at = [](Point point) {
-    return ImVec2{static_cast<float>(point.x), static_cast<float>(point.y)};
-  };
-  const bool must_arrive =
-      next != nullptr && (next->place.x != shown_cursor_.x || next->place.y != shown_cursor_.y);
-  const std::optional<Point> place = must_arrive ? next->place : forward_next();
-  shown_cursor_ = place.value_or(queue_.empty() ? cursor_ : shown_cursor_);
-
-  ImGui_ImplGlfw_NewFrame();
-  if (IMGUI_VERSION_NUM < 18700) {
-    if (place || !queue_.empty()) io.MousePos = at(shown_cursor_);
-    std::ranges::copy(buttons_, io.MouseDown);
-  }
-  has_events_ = false;
-  return std::exchange(events_, {});
-}
-
-Window::Window() {
+Window::Window(bool may_use_interop) : may_use_interop_(may_use_interop) {
   if (glfwInit() == GLFW_FALSE) options::throw_no_display(glfw_problem());
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -146,16 +108,15 @@ Window::Window() {
   glfwSwapInterval(1);
 
   ImGui::CreateContext();
-  ImGui::GetIO().IniFilename = nullptr;
-  ImGui::GetIO().ConfigDragClickToInputText = true;
-  input_.emplace(window_);
+  configure_imgui();
+  listen();
   ImGui_ImplOpenGL3_Init("#version 330 core");
   ImGui_ImplOpenGL3_NewFrame();
 }
 
 Window::~Window() {
   ImGui_ImplOpenGL3_Shutdown();
-  input_.reset();
+  ImGui_ImplGlfw_Shutdown();
   ImGui::DestroyContext();
   glfwTerminate();
 }
@@ -176,12 +137,12 @@ void Window::follow_scale() {
 }
 
 bool Window::wait(double seconds) {
-  if (seconds <= 0 || (input_->has_events() && can_be_drawn())) {
+  if (seconds <= 0 || (input_.has_events() && can_be_drawn())) {
     glfwPollEvents();
   } else {
     glfwWaitEventsTimeout(seconds);
   }
-  return input_->has_events();
+  return input_.has_events();
 }
 
 bool Window::can_be_drawn() const {
@@ -194,7 +155,11 @@ bool Window::can_be_drawn() const {
 Events Window::begin_frame() {
   follow_scale();
   ImGui_ImplOpenGL3_NewFrame();
-  Events events = input_->begin_frame();
+  const auto pass_key = [&](const Input::Key& change) {
+    ImGui_ImplGlfw_KeyCallback(window_, change.place, change.scancode,
+                               static_cast<int>(change.action), change.meaning.modifiers);
+  };
+  Events events = input_.begin_frame({pass_key, ImGui_ImplGlfw_NewFrame});
   ImGui::NewFrame();
   return events;
 }
@@ -209,6 +174,10 @@ void Window::end_frame() {
   std::this_thread::sleep_for(
       std::chrono::duration<double>(least_seconds_per_frame - since_frame_.seconds()));
   since_frame_ = {};
+}
+
+std::unique_ptr<PictureSurface> Window::make_surface() {
+  return std::make_unique<PictureTexture>(may_use_interop_);
 }
 
 void Window::set_title(const std::string& title) {

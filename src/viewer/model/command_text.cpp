@@ -91,6 +91,11 @@ std::optional<std::string> render_command_for(const SceneSource& source,
                                               const std::optional<SceneOverrides>& plain,
                                               const SceneOverrides& wanted) {
   if (wanted.edits != (plain ? plain->edits : Edits{})) return std::nullopt;
+  const SceneOverrides usual_scene = plain.value_or(SceneOverrides{});
+  if (wanted.additions.json != usual_scene.additions.json ||
+      wanted.environment.background != usual_scene.environment.background ||
+      (usual_scene.variant && !wanted.variant))
+    return std::nullopt;
   // No option sets a shift.
   const Camera own = plain ? plain->camera : Camera{};
   if (wanted.camera.shift_x != own.shift_x || wanted.camera.shift_y != own.shift_y) {
@@ -98,7 +103,7 @@ std::optional<std::string> render_command_for(const SceneSource& source,
   }
   CommandText command(source.file);
   command.add("--scene", source.options.scene);
-  command.add("--variant", source.options.variant);
+  command.add("--variant", wanted.variant);
   command.add("--animation", source.options.animation);
   command.add("--at", source.options.time);
   command.add("--shutter", source.options.shutter);

@@ -1,5 +1,7 @@
 #include "viewer/model/document.hpp"
 
+#include <algorithm>
+
 #include "options/values.hpp"
 
 namespace lambent::viewer {
@@ -22,7 +24,10 @@ void carry_over(const SceneOverrides& from, const SceneOverrides& to, SceneOverr
                 &Camera::orthographic_height, &Camera::clip_near, &Camera::clip_far,
                 &Camera::shift_x, &Camera::shift_y);
   carry_members(&SceneOverrides::environment, &Environment::source, &Environment::rotation,
-                &Environment::strength, &Environment::shadow_rays);
+                &Environment::strength, &Environment::shadow_rays, &Environment::background);
+  carry(from.additions, to.additions, target.additions);
+  carry(from.variant, to.variant, target.variant);
+  carry(from.named_cameras, to.named_cameras, target.named_cameras);
   for (const PartKind kind : part_kinds)
     carry(from.edits[kind], to.edits[kind], target.edits[kind]);
 
@@ -72,6 +77,15 @@ void Document::redo() {
   committed_ = overrides_;
   done_.push_back(std::move(undone_.back()));
   undone_.pop_back();
+}
+
+bool Document::undo_until(const std::function<bool(const SceneOverrides&)>& is_wanted) {
+  commit();
+  const auto step = std::find_if(done_.rbegin(), done_.rend(),
+                                 [&](const Step& each) { return is_wanted(each.before); });
+  if (step == done_.rend()) return false;
+  for (auto count = step - done_.rbegin() + 1; count > 0; --count) undo();
+  return true;
 }
 
 void Document::mark_saved() {

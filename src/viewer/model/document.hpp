@@ -26,6 +26,8 @@ class Document {
   bool can_redo() const { return !undone_.empty(); }
   void undo();
   void redo();
+  /// Goes back to the last state that is wanted. Returns false, and does nothing, if there is none.
+  bool undo_until(const std::function<bool(const SceneOverrides&)>& is_wanted);
 
   bool is_unsaved() const { return overrides_ != committed_ || present_step() != saved_step_; }
   void mark_saved();

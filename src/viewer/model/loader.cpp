@@ -1,7 +1,10 @@
 #include "viewer/model/loader.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "lambent/render/denoise/oidn.hpp"
 #include "viewer/model/navigation.hpp"
 
 namespace lambent::viewer {
@@ -19,20 +22,57 @@ struct Resolved {
 
 /// Applies the options and defaults, and returns the result while leaving `scene` unchanged. A
 /// model with no camera and no size is framed for a picture of size `room`.
-Resolved resolve_options(Scene& scene, const Edits& edits, const options::SceneOptions& options,
-                         Decisions& decisions, std::optional<Size> room) {
+Resolved resolve_options(Scene& scene, const EditedScene& edited,
+                         const options::SceneOptions& options, Decisions& decisions,
+                         std::optional<Size> room) {
   const auto original = std::tuple(scene.cameras, scene.environment, scene.settings);
   const std::optional<Size> size = options.settings_for(scene.settings).size;
   if (scene.is_model && scene.cameras.empty()) scene.settings.size = room;
   const bool needs_note = options.apply(scene, decisions);
   scene.settings.size = size;
-  Resolved resolved{{scene.cameras[0], scene.environment.value(), scene.settings, edits},
+  Resolved resolved{{scene.cameras[0], scene.environment.value(), scene.settings, edited.edits,
+                     edited.additions, edited.base.options.variant, edited.named_cameras},
                     needs_note};
   std::tie(scene.cameras, scene.environment, scene.settings) = original;
   return resolved;
 }
 
+void rebuild(LoadResult& result, const LoadOptions& options) {
+  const LoadRequest& request = result.request;
+  const SceneOverrides& overrides = request.overrides.value();
+  EditedScene edited = load_construction({request.source.file, options}, overrides.additions,
+                                         overrides.edits, request.given.get());
+  result.prepared.emplace(
+      std::make_shared<const BaseScene>(std::move(edited.scene), edited.own_parts), overrides,
+      options.warn);
+}
+
 }  // namespace
+
+Structure::Structure(const SceneOverrides& overrides)
+    : additions(overrides.additions.json),
+      variant(overrides.variant),
+      tracks_flow(overrides.settings.aov.has_flow()) {
+  for (const PartEdit& edit : overrides.edits[PartKind::object]) {
+    if (edit.presence || edit.material)
+      edits[PartKind::object].push_back({.index = edit.index,
+                                         .name = edit.name,
+                                         .presence = edit.presence,
+                                         .material = edit.material});
+  }
+  for (const PartEdit& edit : overrides.edits[PartKind::material]) {
+    if (edit.textures.contains("normal"))
+      edits[PartKind::material].push_back({edit.index, edit.name});
+  }
+}
+
+void require_denoiser() { oidn::functions(); }
+
+bool FileWatch::is_changing() const {
+  return has_changed_ || std::ranges::any_of(stamps_, [](const auto& entry) {
+           return stamp_of(entry.first) != entry.second;
+         });
+}
 
 FileWatch::Stamp FileWatch::stamp_of(const fs::path& file) {
   std::error_code is_missing;
@@ -82,31 +122,39 @@ void Loader::load(LoadResult& result) {
   LoadOptions options = request.source.options;
   options.warn = [&](const std::string& warning) { result.warnings.push_back(warning); };
   options.on_asset = begin_file;
-
-  const Stopwatch reading;
   begin_file(request.source.file);
-  EditedScene edited = load_edited_scene(request.source.file, options);
+  request.overrides ? rebuild(result, options) : open(result, options);
+}
+
+void Loader::open(LoadResult& result, const LoadOptions& options) {
+  const LoadRequest& request = result.request;
+  const Stopwatch reading;
+  EditedScene edited =
+      request.given ? load_construction({request.source.file, options}, {}, {}, request.given.get())
+                    : load_edited_scene(request.source.file, options);
   // As in `render`, the camera and the light that a scene lacks suit it as it is with its edits.
   std::optional<Scene> with_edits;
   if (edited.edits != Edits{} && (edited.scene.cameras.empty() || !edited.scene.environment)) {
-    with_edits = BaseScene(edited.scene).with(edited.edits);
+    with_edits = BaseScene(edited.scene, edited.own_parts).with(edited.edits);
   }
   Scene& seen = with_edits ? *with_edits : edited.scene;
   const options::SceneOptions no_options;
   Decisions decisions{.light = {request.own_lights_suffice}};
   const options::SceneOptions& given = request.options != nullptr ? *request.options : no_options;
-  const Resolved opened = resolve_options(seen, edited.edits, given, decisions, request.room);
+  const Resolved opened = resolve_options(seen, edited, given, decisions, request.room);
   if (opened.needs_studio_note && !request.is_reload) result.notes.emplace_back(studio_note);
   const std::shared_ptr<bake::Geometry> shapes = decisions.light.shapes;
-  OpenFile file{.request = request,
-                .base = edited.base,
-                .overrides = opened.overrides,
-                .load_seconds = reading.seconds() - (shapes ? shapes->bake_seconds : 0),
-                .own_lights_suffice = decisions.light.own_lights_suffice,
-                .is_model = seen.is_model,
-                .is_unlit = is_unlit_model(seen)};
+  OpenFile file{
+      .request = request,
+      .base = edited.base,
+      .overrides = opened.overrides,
+      .cameras = {seen.cameras.begin(), seen.cameras.end() - std::ssize(edited.named_cameras)},
+      .load_seconds = reading.seconds() - (shapes ? shapes->bake_seconds : 0),
+      .own_lights_suffice = decisions.light.own_lights_suffice,
+      .is_model = seen.is_model,
+      .is_unlit = is_unlit_model(seen)};
   if (!seen.is_model)
-    file.plain = resolve_options(seen, edited.edits, no_options, decisions, {}).overrides;
+    file.plain = resolve_options(seen, edited, no_options, decisions, {}).overrides;
   file.base.options.warn = LoadOptions{}.warn;
   file.base.options.on_asset = LoadOptions{}.on_asset;
   SceneOverrides& overrides = file.overrides;
@@ -114,12 +162,17 @@ void Loader::load(LoadResult& result) {
   if (!overrides.settings.spp && !overrides.settings.time)
     overrides.settings.spp = viewing_samples_per_pixel;
 
+  try {
+    if (overrides.settings.denoise) require_denoiser();
+  } catch (const SystemError& error) {
+    overrides.settings.denoise = false;
+    options.warn(fmt::format("denoising is turned off: {}", error.what()));
+  }
+
   set_progress("Building the BVH", 0.6f);
-  file.scene = std::make_shared<const BaseScene>(std::move(edited.scene));
-  SceneOverrides to_bake = overrides;
-  to_bake.edits = request.edits.value_or(overrides.edits);
-  result.prepared.emplace(file.scene, to_bake, options.warn,
-                          to_bake.edits == Edits{} ? shapes : nullptr);
+  file.scene = std::make_shared<const BaseScene>(std::move(edited.scene), edited.own_parts);
+  result.prepared.emplace(file.scene, overrides, options.warn,
+                          overrides.edits == Edits{} ? shapes : nullptr);
   result.file = std::move(file);
 }
 

@@ -21,6 +21,8 @@ class FileWatch {
   /// True once a file has changed and then stayed the same for one call, so that its writer has
   /// probably finished. Each change is reported once.
   bool has_settled_change();
+  /// Whether any differs from when it was last looked at, or has just done so.
+  bool is_changing() const;
 
  private:
   using Stamp = std::pair<std::filesystem::file_time_type, uintmax_t>;
@@ -30,21 +32,42 @@ class FileWatch {
   bool has_changed_ = false;
 };
 
+/// What of the overrides decides which shapes there are. The renderer can follow any other change,
+/// but for these the scene is built again.
+struct Structure {
+  std::string additions;
+  std::optional<std::string> variant;
+  Edits
+      edits;  ///< Only which objects are shown, with what materials, and what has a new normal map.
+  bool tracks_flow = false;
+
+  Structure() = default;
+  explicit Structure(const SceneOverrides& overrides);
+  friend bool operator==(const Structure&, const Structure&) = default;
+};
+
+/// Throws SystemError, and says how to install it, if there is none.
+void require_denoiser();
+
 struct LoadRequest {
   SceneSource source;
   /// Those of the command line, if it named the file. They must outlive the session.
   const options::SceneOptions* options = nullptr;
   bool is_reload = false;
-  std::optional<Edits> edits;              ///< To bake with, in place of the file's.
   std::optional<bool> own_lights_suffice;  ///< Set to keep the lighting choice of an earlier pose.
   std::optional<Size> room;                ///< The size for a picture that has none of its own.
+  std::shared_ptr<const Scene> given;      ///< If there is one, no file is read.
+  /// If there are any, the source is a base, which is built on as these say. The result then has
+  /// only a prepared scene.
+  std::optional<SceneOverrides> overrides;
 };
 
 struct OpenFile {
   LoadRequest request;
   SceneSource base;
   std::shared_ptr<const BaseScene> scene;
-  SceneOverrides overrides;  ///< As it was opened.
+  SceneOverrides overrides;     ///< As it was opened.
+  std::vector<Camera> cameras;  ///< Without the named ones of the overrides.
   /// What `render` would use with no options. Absent for a model, whose defaults depend on them.
   std::optional<SceneOverrides> plain;
   double load_seconds = 0;
@@ -92,6 +115,7 @@ class Loader {
 
  private:
   void load(LoadResult& result);
+  void open(LoadResult& result, const LoadOptions& options);
   void set_progress(std::string doing, float share);
 
   std::function<void()> notify_;

@@ -4,54 +4,13 @@
 
 #include <algorithm>
 
-#include "lambent/dataset/text.hpp"
-#include "lambent/io/file.hpp"
-#include "lambent/io/output_file.hpp"
-#include "lambent/io/picture_file.hpp"
-#include "lambent/scene/validate.hpp"
-#include "viewer/model/command_text.hpp"
+#include "lambent/io/load_cache.hpp"
 #include "viewer/model/navigation.hpp"
 
 namespace lambent::viewer {
 namespace {
 
 constexpr double seconds_between_looks_at_files = 0.3;
-
-Picture picture_of(const LiveFrame& frame, const SceneOverrides& overrides) {
-  if (frame.picture) return *frame.picture;
-  const Size size = frame.pixels->size();
-  std::vector<Vec4> pixels(size.area());
-  frame.pixels->read(0, 1, pixels);
-  Picture picture{.color = Image(size), .camera = overrides.camera, .settings = overrides.settings};
-  picture.settings.spp = frame.statistics.samples_per_pixel;
-  picture.settings.time.reset();
-  std::ranges::transform(pixels, picture.color.pixels().begin(), &Vec4::xyz);
-  if (overrides.settings.transparent) {
-    picture.alpha = Alpha(size);
-    std::ranges::transform(pixels, picture.alpha.pixels().begin(), &Vec4::w);
-  }
-  return picture;
-}
-
-/// Returns what to tell the user.
-std::string write_frame(const PictureOrder& order, const LiveFrame& frame,
-                        const SceneOverrides& overrides, double load_seconds) {
-  Picture picture = picture_of(frame, overrides);
-  picture.settings.display = overrides.settings.display;
-  if (order.stats) write_file(*order.stats, dataset::stats_json(frame.statistics, load_seconds));
-  for (const auto& file : order.files) write_picture(file, picture);
-  const Size size = picture.color.size();
-  return fmt::format("saved {}: {}x{} at {} spp", order.files[0].string(), size.width, size.height,
-                     frame.statistics.samples_per_pixel);
-}
-
-/// Throws InputError for what panels can set and a file cannot hold.
-void validate_overrides(const SceneOverrides& overrides, const Parts& parts) {
-  Scene scene{.cameras = {overrides.camera}, .settings = overrides.settings};
-  parts.apply(PartKind::light, overrides.edits, scene);
-  validate_view(scene);
-  validate_lights(scene);
-}
 
 }  // namespace
 
@@ -75,6 +34,7 @@ SceneOverrides Session::overrides() const {
 void Session::open(LoadRequest request) {
   std::optional<std::filesystem::path>& root = request.source.options.asset_root;
   root = asset_root_ = root ? root : asset_root_;
+  request.source.options.cache = std::make_shared<LoadCache>();
   loader_.request(std::move(request));
 }
 
@@ -84,25 +44,95 @@ void Session::reload() {
   request.is_reload = true;
   if (is_time_chosen_) request.source.options.time = time_;
   request.own_lights_suffice = is_time_chosen_ ? file_->own_lights_suffice : std::nullopt;
-  request.edits.reset();
-  if (document_.overrides().edits != file_->overrides.edits)
-    request.edits = document_.overrides().edits;
+  request.source.options.cache = std::make_shared<LoadCache>();
   loader_.request(std::move(request));
 }
 
 void Session::set_time(double seconds) {
   time_ = seconds;
   is_time_chosen_ = true;
-  reload();
+}
+
+void Session::rebuild() {
+  LoadRequest request{.source = file_->base,
+                      .is_reload = true,
+                      .given = file_->request.given,
+                      .overrides = overrides()};
+  // A large file is mapped, and must not be read through the cache once it has changed.
+  if (inputs_.is_changing()) cache_ = std::make_shared<LoadCache>();
+  LoadOptions& options = request.source.options;
+  options.cache = cache_;
+  options.time = time_;
+  options.variant = request.overrides->variant;
+  options.tracks_flow = request.overrides->settings.aov.has_flow();
+  loader_.request(std::move(request));
+}
+
+void Session::take_back_structure() {
+  time_ = built_time_;
+  names_to_select_.clear();
+  if (is_built() || document_.undo_until([&](const SceneOverrides& earlier) {
+        return Structure(earlier) == built_;
+      }))
+    return;
+  SceneOverrides& overrides = document_.overrides();
+  std::tie(overrides.additions, overrides.variant, overrides.edits, overrides.settings.aov) =
+      std::tie(shown_.additions, shown_.variant, shown_.edits, shown_.settings.aov);
+}
+
+void Session::select_again(const Parts& before) {
+  std::vector<Part> found;
+  for (const Part old : names_to_select_.empty() ? selected_ : std::vector<Part>{}) {
+    if (const std::optional<Part> part = parts().same_as(old, before)) found.push_back(*part);
+  }
+  for (const std::string& name : std::exchange(names_to_select_, {})) {
+    for (const PartKind kind : {PartKind::light, PartKind::object}) {
+      for (uint32_t i = 0; i < parts().names(kind).size(); ++i) {
+        if (parts().is_added({kind, i}) && goes_by(parts().names(kind)[i], name))
+          found.push_back({kind, i});
+      }
+    }
+  }
+  select_all(found);
+}
+
+void Session::take_file(LoadResult& result) {
+  if (result.request.is_reload) {
+    document_.follow_file(file_->overrides, result.file->overrides);
+  } else {
+    document_ = Document(result.file->overrides);
+    is_time_chosen_ = false;
+    selected_.clear();
+    names_to_select_.clear();
+    waiting_actions_.clear();
+    if (const std::optional<PictureOrder> order = std::exchange(order_, {})) {
+      notices_.add(Notice::Kind::warning,
+                   order->files[0].string() + " was not finished, so it is not saved");
+    }
+    ++files_opened_;
+  }
+  file_ = std::move(result.file);
+  cache_ = std::exchange(file_->request.source.options.cache, nullptr);
+  file_->base.options.cache = nullptr;
+  built_ = Structure(file_->overrides);
+  built_time_ = file_->base.options.time;
+  if (!is_time_chosen_) time_ = built_time_;
+  inputs_ = std::move(result.inputs);
+  is_file_broken_ = false;
 }
 
 void Session::take(LoadResult result) {
-  for (const std::string& warning : result.warnings) notices_.add(Notice::Kind::warning, warning);
+  const LoadRequest& request = result.request;
+  if (!request.overrides) warnings_.clear();
+  for (const std::string& warning : result.warnings) {
+    if (warnings_.insert(warning).second) notices_.add(Notice::Kind::warning, warning);
+  }
   for (const std::string& note : result.notes) notices_.add(Notice::Kind::note, note);
   if (result.error) {
     // The mended file may be one that the scene did not use before.
-    if (result.request.is_reload) inputs_.merge(result.inputs);
-    is_file_broken_ |= result.request.is_reload;
+    if (request.is_reload && !request.overrides) inputs_.merge(result.inputs);
+    is_file_broken_ |= request.is_reload && !request.overrides;
+    if (request.overrides) take_back_structure();
     notices_.add(Notice::Kind::error, *result.error);
     return;
   }
@@ -111,29 +141,38 @@ void Session::take(LoadResult result) {
     return notice.kind == Notice::Kind::error && notice.text != status_.error;
   });
 
-  if (result.request.is_reload) {
-    document_.follow_file(file_->overrides, result.file->overrides);
-    if (selection_) selection_ = result.file->scene->parts().same_as(*selection_, parts());
+  const std::shared_ptr<const BaseScene> before = file_ ? file_->scene : result.prepared->base;
+  if (request.overrides) {
+    file_->scene = result.prepared->base;
+    inputs_.merge(result.inputs);
+    built_ = Structure(*request.overrides);
+    built_time_ = request.source.options.time;
   } else {
-    document_ = Document(result.file->overrides);
-    is_time_chosen_ = false;
-    selection_.reset();
-    if (const std::optional<PictureOrder> order = std::exchange(order_, {})) {
-      notices_.add(Notice::Kind::warning,
-                   order->files[0].string() + " was not finished, so it is not saved");
-    }
-    ++files_opened_;
+    take_file(result);
   }
-  file_ = std::move(result.file);
-  if (!is_time_chosen_) time_ = file_->base.options.time;
-  inputs_ = std::move(result.inputs);
-  is_file_broken_ = false;
-  shown_ = overrides();
+  shown_ = request.overrides.value_or(file_->overrides);
+  shown_ = overrides_to_show();
   revision_ = renderer_.open(std::move(*result.prepared), shown_);
+  select_again(before->parts());
+}
+
+SceneOverrides Session::overrides_to_show() const {
+  SceneOverrides wanted = overrides();
+  if (is_built()) return wanted;
+  std::tie(wanted.additions, wanted.variant, wanted.edits, wanted.settings.aov) =
+      std::tie(shown_.additions, shown_.variant, shown_.edits, shown_.settings.aov);
+  return wanted;
 }
 
 void Session::show_changes() {
-  const SceneOverrides wanted = overrides();
+  if (!waiting_actions_.empty() && is_built()) {
+    const std::function<void()> action = std::move(waiting_actions_.front());
+    waiting_actions_.pop_front();
+    notices_.attempt(action);
+  }
+  if ((!is_built() || time_ != built_time_) && !loader_.is_busy()) rebuild();
+
+  const SceneOverrides wanted = overrides_to_show();
   // The window does these by itself.
   shown_.settings.display = wanted.settings.display;
   if (wanted == shown_) return;
@@ -163,95 +202,64 @@ bool Session::update(Size room) {
   if (file_) show_changes();
   is_news |= take_status();
 
-  if (has_arrived(writing_))
-    notices_.attempt([&] { notices_.add(Notice::Kind::note, writing_.get()); });
+  if (has_arrived(writing_)) {
+    notices_.attempt([&, then = std::exchange(after_writing_, nullptr)] {
+      const std::string report = writing_.get();
+      then ? then() : notices_.add(Notice::Kind::note, report);
+    });
+  }
   fill_order();
   is_news |=
       std::erase_if(notices_.shown, [](const Notice& notice) { return notice.has_expired(); }) > 0;
   return is_news || is_busy();
 }
 
-void Session::select(std::optional<Part> part) {
-  selection_ = part;
-  if (part && part->kind == PartKind::object) renderer_.expect_moves();
+void Session::select_all(std::span<const Part> parts) {
+  // Each edit searches the others, so a drag's time grows with the square of this.
+  constexpr size_t most = 500;
+  if (parts.size() > most)
+    notices_.add(Notice::Kind::warning, fmt::format("only {} parts can be selected at once", most));
+  selected_.assign(parts.begin(), parts.begin() + static_cast<ptrdiff_t>(min(parts.size(), most)));
+  if (std::ranges::count(selected_, PartKind::object, &Part::kind) > 0) renderer_.expect_moves();
+}
+
+void Session::toggle(std::span<const Part> parts) {
+  std::vector<Part> all = selected_;
+  const size_t taken =
+      std::erase_if(all, [&](Part part) { return std::ranges::count(parts, part) > 0; });
+  if (taken < parts.size()) all.insert(all.end(), parts.begin(), parts.end());
+  select_all(all);
 }
 
 std::optional<Part> Session::object_at(const Pick& pick) const {
-  const std::span<const Object> objects = parts().objects();
-  const auto found =
-      std::partition_point(objects.begin(), objects.end(), [&](const Object& object) {
-        return std::pair(object.is_sphere, object.first + object.count) <=
-               std::pair(pick.is_sphere, pick.index);
-      });
-  if (found == objects.end()) return std::nullopt;
-  return Part{PartKind::object, static_cast<uint32_t>(found - objects.begin())};
+  return parts().object_with(pick.is_sphere, pick.index, shown_.edits);
 }
 
-void Session::refuse_overwriting(const std::filesystem::path& path, FileWatch inputs) const {
-  if (const auto* map = std::get_if<EnvironmentMap>(&document_.overrides().environment.source)) {
-    inputs.add(map->file);
-  }
-  if (inputs.contains(path)) {
-    throw InputError(path.string() +
-                     " is part of the scene, so it is not overwritten; choose another name");
-  }
+void Session::build(std::function<void(Builder&)> change) {
+  once_built([this, change = std::move(change)] {
+    document_.commit();
+    Builder builder(*file_->scene, document_.overrides());
+    change(builder);
+    document_.commit();
+  });
 }
 
-void Session::save_scene(const std::filesystem::path& path) {
-  if (extension_of(path) != ".json")
-    throw InputError("the name of a saved scene must end in .json");
-  // Only a file that holds no more than edits may be replaced by its next version, and not while it
-  // may have changes by hand that could not be read.
-  FileWatch inputs = inputs_;
-  if (file_->has_base() && !is_file_broken_) inputs.forget(file_->request.source.file);
-  refuse_overwriting(path, inputs);
-  validate_overrides(overrides(), parts());
-  SceneSource base = file_->base;
-  base.options.time = time_;
-  save_edited_scene(path, base, overrides());
-
-  // From now on it is the open file.
-  inputs_ = std::move(inputs);
-  inputs_.add(path);
-  file_->request = {
-      {path,
-       {.allow_missing_textures = base.options.allow_missing_textures, .asset_root = asset_root_}}};
-  // A JSON scene has other defaults than a model, so the document takes on what they gave.
-  const SceneOverrides saved = overrides();
-  document_.commit();
-  const SceneOverrides before = document_.overrides();
-  SceneOverrides after = before;
-  after.settings.display = saved.settings.display;
-  document_.follow_file(before, after);
-  if (file_->is_model) document_.navigate(saved.camera);
-  file_->plain = file_->overrides = saved;
-  file_->is_model = false;
-  file_->own_lights_suffice.reset();
-  is_time_chosen_ = false;
-  document_.mark_saved();
-  // What was read before would seem to take the saved edits back.
-  if (loader_.drop_reload()) reload();
-  notices_.add(Notice::Kind::note, "saved " + path.string());
-}
-
-void Session::order_picture(PictureOrder order) {
-  const Settings settings = overrides().settings;
-  for (const std::filesystem::path& file : order.files) {
-    for (const auto& each : files_of_picture(file, settings.aov)) refuse_overwriting(each, inputs_);
-    check_picture_output(file, *settings.size, settings);
-  }
-  if (order.stats) refuse_overwriting(*order.stats, inputs_);
-  order_ = std::move(order);
-  is_hurried_ = false;
-}
-
-void Session::fill_order() {
-  if (!order_ || writing_.valid() || !is_current()) return;
-  // A reload brings the time of the animation that was asked for.
-  if (loader_.is_busy() && !loader_.is_opening()) return;
-  if (!(is_hurried_ ? status_.frame->is_exact : status_.frame->is_finished)) return;
-  writing_ = std::async(std::launch::async, write_frame, *std::exchange(order_, {}), *status_.frame,
-                        shown_, file_->load_seconds);
+void Session::set_texture(Part material, const std::string& slot, const TextureChoice& choice) {
+  Edits& edits = document_.overrides().edits;
+  PartEdit edit = parts().edit_of(material, edits);
+  edit.textures[slot] = choice;
+  parts().replace_edit(material, std::move(edit), edits);
+  if (choice.file.empty()) return;
+  inputs_.add(choice.file);
+  // The value multiplies the texture, which should first be seen as it is.
+  const std::optional<PropertyValue> value = parts().value_of(material, slot, edits);
+  const auto* color = value ? std::get_if<Vec3d>(&*value) : nullptr;
+  if (color != nullptr && max_component(*color) <= 1)
+    parts().edit(material, slot, Vec3d::all(1), edits);
+  if (value && color == nullptr && std::get<double>(*value) <= 1)
+    parts().edit(material, slot, 1.0, edits);
+  if (slot == "opacity" && parts().material(material.index, edits).alpha_mode == AlphaMode::opaque)
+    parts().edit(material, "alpha_mode", std::string("blend"), edits);
 }
 
 std::optional<Aov> Session::shown_aov() const {
@@ -261,12 +269,6 @@ std::optional<Aov> Session::shown_aov() const {
 void Session::show_aov(std::optional<Aov> aov) {
   aov_ = aov;
   if (aov) document_.overrides().settings.aov.set(*aov, true);
-}
-
-std::optional<std::string> Session::render_command() const {
-  SceneSource source = file_->request.source;
-  source.options.time = time_;
-  return render_command_for(source, file_->plain, overrides());
 }
 
 }  // namespace lambent::viewer

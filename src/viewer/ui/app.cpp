@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "lambent/base/installation.hpp"
 #include "lambent/io/file.hpp"
 
 namespace lambent::viewer {
@@ -14,87 +15,52 @@ constexpr int frames_after_an_event = 3;
 /// In seconds. Open files are polled for changes this often.
 constexpr double longest_sleep = 0.35;
 
+std::filesystem::path examples_folder() { return find_installed("scenes").value_or("scenes"); }
+
 }  // namespace
 
-App::App(Window& window, Session& session, const Options& options)
-    : window_(window),
+std::unique_ptr<Session> start_session(const options::ViewOptions& options, Screen& screen,
+                                       const std::shared_ptr<const Scene>& given) {
+  const options::SceneOptions& scene = options.render.scene;
+  std::vector<std::string> notes;
+  auto session = std::make_unique<Session>(
+      open_device(options.render.device, [&](const std::string& note) { notes.push_back(note); }),
+      [&screen] { screen.wake(); });
+  for (const std::string& note : notes) session->notices().add(Notice::Kind::note, note);
+  const std::filesystem::path file = given                  ? "scene"
+                                     : scene.path().empty() ? examples_folder() / "showcase.json"
+                                                            : scene.path();
+  session->open({.source = {file, scene.load_options()}, .options = &scene, .given = given});
+  return session;
+}
+
+App::App(Screen& screen, Session& session, const options::ViewOptions& options)
+    : screen_(screen),
       session_(session),
-      viewport_(window, session, options.interop),
-      dialogs_(session, {options.outputs, options.stats}) {
+      viewport_(screen, session),
+      dialogs_(session, {options.render.outputs, options.render.stats}),
+      recipe_window_(screen, session, viewport_, options.render.device) {
   std::error_code has_no_examples;
-  for (const auto& entry : std::filesystem::directory_iterator(options.examples, has_no_examples)) {
+  for (const auto& entry :
+       std::filesystem::directory_iterator(examples_folder(), has_no_examples)) {
     if (extension_of(entry) == ".json") examples_.push_back(entry);
   }
   std::sort(examples_.begin(), examples_.end());
 }
 
-void App::copy_command() {
-  if (const std::optional<std::string> command = session_.render_command()) {
-    window_.set_clipboard(*command);
-    session_.notices().add(Notice::Kind::note, "copied " + *command);
-  } else {
-    dialogs_.save_scene_as([this] { copy_command(); },
-                           "Save the edits, so that the command can name them");
-  }
-}
-
-std::vector<MenuItem> App::menu_items() {
-  const auto plain = [](int key) { return KeyPress{key, 0}; };
-  const auto control = [](int key) { return KeyPress{key, GLFW_MOD_CONTROL}; };
-  const auto control_shift = [](int key) {
-    return KeyPress{key, GLFW_MOD_CONTROL | GLFW_MOD_SHIFT};
-  };
-  const bool has_file = session_.file() != nullptr;
-  Document& document = session_.document();
-
-  std::vector<MenuItem> items{{"File", "Open…", control('O'), [this] { dialogs_.open_scene(); }}};
-  for (const std::filesystem::path& file : examples_) {
-    items.push_back({"File/Examples", caption(file.stem().string()), {}, [this, &file] {
-                       dialogs_.open_scene(file);
-                     }});
-  }
-  items.insert(
-      items.end(),
-      {{"File", "Reload", control('R'), [this] { session_.reload(); }, has_file},
-       {"File", "Save scene", control('S'), [this] { dialogs_.save_scene(); }, has_file},
-       {"File", "Save scene as…", control_shift('S'), [this] { dialogs_.save_scene_as(); },
-        has_file},
-       {"File", "Save picture…", control('P'), [this] { dialogs_.save_picture(); }, has_file},
-       {"File", "Quit", control('Q'),
-        [this] { dialogs_.drop_edits_and([this] { has_quit_ = true; }); }},
-       {"Edit", "Undo", control('Z'), [&] { document.undo(); }, document.can_undo()},
-       {"Edit", "Redo", control_shift('Z'), [&] { document.redo(); }, document.can_redo()},
-       {"Edit", "Copy command", control('C'), [this] { copy_command(); }, has_file},
-       {"Edit", "Select nothing", plain(GLFW_KEY_ESCAPE), [this] { session_.select({}); },
-        session_.selection().has_value()},
-       {"View", "Frame all", plain(GLFW_KEY_HOME), [this] { viewport_.frame_all(); }, has_file},
-       {"View", "Frame the selection", plain('F'), [this] { viewport_.frame_selection(); },
-        has_file},
-       {"View", "First view", plain('0'),
-        [this] { viewport_.look_through(session_.file()->overrides.camera); }, has_file},
-       {"View", "Panels", plain('P'), [this] { shows_panels_ = !shows_panels_; }, true,
-        shows_panels_},
-       {"View", "Keys", plain(GLFW_KEY_F1), [this] { shows_keys_ = !shows_keys_; }, true,
-        shows_keys_}});
-  return items;
-}
-
 void App::handle(const Events& events, std::span<const MenuItem> items) {
-  for (const KeyPress& key : events.keys) {
-    if (key.key == GLFW_KEY_ESCAPE &&
+  for (const KeyPress& press : events.keys) {
+    if (press.key == key::escape &&
         (dialogs_.is_open() || shows_keys_ || viewport_.awaits_focus())) {
       dialogs_.cancel();
       shows_keys_ = false;
       viewport_.await_focus(false);
     } else if (!dialogs_.is_open() && !ImGui::IsAnyItemActive()) {
-      run_shortcut(items, key);
+      run_shortcut(items, press);
     }
   }
-  for (const std::filesystem::path& file : events.dropped_files) {
-    const bool is_sky = extension_of(file) == ".hdr" || extension_of(file) == ".exr";
-    is_sky&& session_.file() != nullptr ? dialogs_.open_environment(file)
-                                        : dialogs_.open_scene(file);
-  }
+  for (const std::filesystem::path& file : events.dropped_files) dialogs_.take_drop(file);
+  has_quit_ |= events.must_close;
   if (events.wants_to_close) dialogs_.drop_edits_and([this] { has_quit_ = true; });
 }
 
@@ -110,7 +76,7 @@ void App::draw_tabs(bool with_statistics) {
     ImGui::EndTabItem();
   };
   if (!ImGui::BeginTabBar("tabs")) return;
-  tab("Selection", is_new_selection, [&] { draw_selection_panel(session_); });
+  tab("Selection", is_new_selection, [&] { draw_selection_panel(session_, dialogs_); });
   tab("Light", false, [&] { draw_environment_panel(session_, dialogs_); });
   tab("Camera", false, [&] { draw_camera_panel(session_, viewport_); });
   tab("Render", false, [&] { draw_render_panel(session_); });
@@ -140,8 +106,7 @@ void App::draw_side_bar(Area area) {
   };
   const float gap = em(0.125f);
   const float height = area.size.y;
-  pane("outline", area.cut_top(std::round(area.size.y * outline_share_)),
-       [&] { outline_.draw(session_, viewport_); });
+  pane("outline", area.cut_top(std::round(area.size.y * outline_share_)), [&] { outline_.draw(); });
   area.cut_top(gap);
   draw_divider({area.corner - ImVec2{0, 3 * gap}, {area.size.x, 5 * gap}}, height);
   const bool is_roomy = area.size.y > em(29);
@@ -178,6 +143,7 @@ void App::draw(const Events& events) {
   draw_status_bar(session_, viewport_);
   ImGui::End();
 
+  recipe_window_.draw(area);
   if (shows_keys_) draw_key_list(items, area);
   draw_notices(session_.notices(), area);
   dialogs_.draw();
@@ -194,9 +160,9 @@ std::string App::title() {
 void App::run() {
   int frames_owed = frames_after_an_event;
   while (!has_quit_) {
-    const bool is_waiting = session_.is_busy() || dialogs_.is_busy();
-    const bool must_draw = frames_owed > 0 && window_.can_be_drawn();
-    const bool was_used = window_.wait(must_draw ? 0 : (is_waiting ? 0.03 : longest_sleep));
+    const bool is_waiting = session_.is_busy() || dialogs_.is_busy() || recipe_window_.is_busy();
+    const bool must_draw = frames_owed > 0 && screen_.can_be_drawn();
+    const bool was_used = screen_.wait(must_draw ? 0 : (is_waiting ? 0.03 : longest_sleep));
     const size_t notices = session_.notices().shown.size();
     // A model is framed for the room that it gets, which the first frame lays out.
     const bool awaits_layout = must_draw && viewport_.room().area() == 0;
@@ -207,14 +173,14 @@ void App::run() {
     } else if (has_news || ImGui::GetIO().WantTextInput) {
       frames_owed = max(frames_owed, 1);
     }
-    window_.set_title(title());
-    if (frames_owed == 0 || !window_.can_be_drawn()) continue;
+    screen_.set_title(title());
+    if (frames_owed == 0 || !screen_.can_be_drawn()) continue;
 
-    draw(window_.begin_frame());
+    draw(screen_.begin_frame());
     // Update before the swap, so that the renderer does not wait for the screen.
     const bool is_lively =
         session_.update(viewport_.room()) || viewport_.is_flying() || ImGui::IsAnyMouseDown();
-    window_.end_frame();
+    screen_.end_frame();
     frames_owed = is_lively ? frames_after_an_event : frames_owed - 1;
   }
 }

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "lambent/io/limits.hpp"
 #include "viewer/model/navigation.hpp"
 #include "viewer/ui/panels.hpp"
 
@@ -7,7 +8,7 @@ namespace lambent::viewer {
 namespace {
 
 void choose_camera(Session& session, Viewport& viewport) {
-  const std::vector<Camera>& cameras = session.file()->scene->scene().cameras;
+  const std::vector<Camera>& cameras = session.file()->cameras;
   if (cameras.empty() || !ImGui::BeginCombo(row("File's cameras").c_str(), "Look through…")) return;
   for (size_t i = 0; i < cameras.size(); ++i) {
     const std::string label =
@@ -15,6 +16,36 @@ void choose_camera(Session& session, Viewport& viewport) {
     if (ImGui::Selectable(label.c_str())) viewport.look_through(cameras[i]);
   }
   ImGui::EndCombo();
+}
+
+Camera present_view(Session& session, std::string name) {
+  Camera view = session.overrides().camera;
+  view.name = std::move(name);
+  view.motion.reset();
+  return view;
+}
+
+void edit_named_cameras(Session& session, Viewport& viewport) {
+  std::vector<Camera>& cameras = session.document().overrides().named_cameras;
+  for (size_t i = 0; i < cameras.size(); ++i) {
+    ImGui::PushID(static_cast<int>(i));
+    std::array<char, 257> name{};
+    shortened_name(cameras[i].name).copy(name.data(), name.size() - 1);
+    ImGui::SetNextItemWidth(-em(10));
+    if (ImGui::InputText("##name", name.data(), name.size())) cameras[i].name = name.data();
+    if (ImGui::SameLine(); ImGui::Button("Look")) viewport.look_through(cameras[i]);
+    if (ImGui::SameLine(); ImGui::Button("Update"))
+      cameras[i] = present_view(session, cameras[i].name);
+    if (ImGui::SameLine(); ImGui::Button("×"))
+      cameras.erase(cameras.begin() + static_cast<ptrdiff_t>(i));
+    ImGui::PopID();
+  }
+  if (!ImGui::Button("Keep this view", {-FLT_MIN, 0})) return;
+  std::string name;
+  for (int number = 1; name.empty() || std::ranges::count(cameras, name, &Camera::name) > 0;
+       ++number)
+    name = fmt::format("view {}", number);
+  cameras.push_back(present_view(session, name));
 }
 
 void edit_view(Camera& camera, double size) {
@@ -55,6 +86,12 @@ void edit_lens(Camera& camera, Viewport& viewport, double size) {
   }
   slider_row("Field of view", camera.fov, {5, 120}, {0.01, 179}, "%.1f°",
              "From the picture's top to its bottom");
+  // The picture's height is that of 35 mm film, which is 24 mm.
+  if (double millimetres = 12 / std::tan(radians(camera.fov) / 2);
+      slider_row("Focal length", millimetres, {12, 200}, {0.2, 1e5}, "%.1f mm",
+                 "For a sensor that is 24 mm high")) {
+    camera.fov = 2 * degrees(std::atan(12 / millimetres));
+  }
   amount_row("Aperture", camera.aperture, reach / 5000, {0, infinity});
   if (double focus = camera.focus_distance.value_or(reach);
       amount_row("Focus distance", focus, size / 10000, lengths)) {
@@ -78,6 +115,9 @@ void draw_camera_panel(Session& session, Viewport& viewport) {
   heading("Lens");
   edit_lens(camera, viewport, session.file()->scene->size());
   edit_clipping(camera, session.file()->scene->size());
+  ImGui::Separator();
+  heading("Named cameras");
+  edit_named_cameras(session, viewport);
 }
 
 }  // namespace lambent::viewer

@@ -6,6 +6,7 @@
 #include "lambent/io/environment_map.hpp"
 #include "lambent/io/file.hpp"
 #include "lambent/io/formats.hpp"
+#include "lambent/io/load_scene.hpp"
 #include "viewer/ui/panels.hpp"
 #include "viewer/ui/widgets.hpp"
 
@@ -26,6 +27,11 @@ void modal(const std::string& title, float width, bool is_wanted,
   if (!is_open) return;
   if (!is_wanted || !draw()) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
+}
+
+std::vector<std::string> with_model_extensions(std::vector<std::string> extensions) {
+  for (const ModelFormat& format : model_formats()) extensions.emplace_back(format.extension);
+  return extensions;
 }
 
 }  // namespace
@@ -131,10 +137,16 @@ bool FileDialog::accept() {
   }
 }
 
+bool FileDialog::offer(const fs::path& file) {
+  set_name(fs::absolute(file));
+  return !accept();
+}
+
 bool FileDialog::draw() {
   if (ImGui::ArrowButton("up", ImGuiDir_Up)) enter(folder_.parent_path());
   ImGui::SameLine();
-  text(folder_.string());
+  text(fitted(folder_.string(), ImGui::GetContentRegionAvail().x));
+  hint(folder_.string());
   bool is_chosen = draw_entries();
 
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && std::exchange(must_focus_, false))
@@ -182,12 +194,44 @@ void Dialogs::open_scene(const std::filesystem::path& file) {
   drop_edits_and([this, file] { session_.open({{file}}); });
 }
 
+void Dialogs::choose_file(std::string title, std::vector<std::string> extensions,
+                          std::function<void(const fs::path&)> take) {
+  file_dialog_.emplace(FileDialog::Request{std::move(title), false, std::move(extensions),
+                                           suggested(""), std::move(take)});
+}
+
+void Dialogs::take_drop(const fs::path& file) {
+  if (file_dialog_ && !file_dialog_->is_for_saving()) {
+    if (!file_dialog_->offer(file)) file_dialog_.reset();
+    return;
+  }
+  const bool is_sky = extension_of(file) == ".hdr" || extension_of(file) == ".exr";
+  is_sky&& session_.file() != nullptr ? open_environment(file) : open_scene(file);
+}
+
 void Dialogs::open_scene() {
-  std::vector<std::string> extensions{".json"};
-  for (const ModelFormat& format : model_formats()) extensions.emplace_back(format.extension);
-  file_dialog_.emplace(FileDialog::Request{
-      "Open a scene", false, extensions, suggested(""),
-      [this](const auto& file) { after_dialog_ = [this, file] { open_scene(file); }; }});
+  choose_file("Open a scene", with_model_extensions({".json"}),
+              [this](const auto& file) { after_dialog_ = [this, file] { open_scene(file); }; });
+}
+
+void Dialogs::add_model() {
+  choose_file("Add a model", with_model_extensions({}), [this](const fs::path& file) {
+    if (!is_model_file(file) || !fs::is_regular_file(file))
+      throw InputError(file.filename().string() + " is not a model file");
+    session_.build(
+        [this, file](Builder& builder) { session_.select_once_added({builder.add_model(file)}); });
+  });
+}
+
+void Dialogs::choose_texture(Part material, const std::string& slot) {
+  choose_file(
+      "Choose a texture for " + slot,
+      {".bmp", ".exr", ".hdr", ".jpeg", ".jpg", ".ktx2", ".png", ".tga", ".tif", ".tiff", ".webp"},
+      [this, slot, name = session_.parts().name_of(material)](const fs::path& file) {
+        // The file may have been reloaded meanwhile.
+        if (const auto part = session_.parts().find(PartKind::material, name))
+          session_.set_texture(*part, slot, load_texture_choice(file));
+      });
 }
 
 void Dialogs::open_environment(const std::filesystem::path& file) {
@@ -196,18 +240,17 @@ void Dialogs::open_environment(const std::filesystem::path& file) {
 }
 
 void Dialogs::open_environment() {
-  file_dialog_.emplace(FileDialog::Request{"Open an environment",
-                                           false,
-                                           {".exr", ".hdr", ".jpeg", ".jpg", ".pfm", ".png"},
-                                           suggested(""),
-                                           [this](const auto& file) { open_environment(file); }});
+  choose_file("Open an environment", {".exr", ".hdr", ".jpeg", ".jpg", ".pfm", ".png"},
+              [this](const auto& file) { open_environment(file); });
 }
 
 void Dialogs::save_scene(const Action& then) {
   const OpenFile& file = *session_.file();
   if (!file.has_base()) return save_scene_as(then);
-  const std::filesystem::path path = file.request.source.file;
-  if (session_.notices().attempt([&] { session_.save_scene(path); }) && then) then();
+  session_.once_built([this, then, path = file.request.source.file] {
+    session_.save_scene(path);
+    after_dialog_ = then;
+  });
 }
 
 void Dialogs::save_scene_as(const Action& then, const std::string& title) {

@@ -27,6 +27,9 @@ class FileDialog {
   const std::string& title() const { return request_.title; }
   /// Returns whether it is still open.
   bool draw();
+  /// As if its name had been typed. Returns whether it is still open.
+  bool offer(const std::filesystem::path& file);
+  bool is_for_saving() const { return request_.is_for_saving; }
 
  private:
   struct Entry {
@@ -71,6 +74,14 @@ class Dialogs {
   void open_scene(const std::filesystem::path& file);
   void open_environment();
   void open_environment(const std::filesystem::path& file);
+  void add_model();
+  void choose_texture(Part material, const std::string& slot);
+  /// If `take` throws, the dialog shows the message and stays.
+  void choose_file(std::string title, std::vector<std::string> extensions,
+                   std::function<void(const std::filesystem::path&)> take);
+  /// It goes to the dialog that asks for a file. Otherwise it is opened, or becomes the
+  /// environment.
+  void take_drop(const std::filesystem::path& file);
   /// Asks for a name only if the scene has none yet.
   void save_scene(const Action& then = {});
   void save_scene_as(const Action& then = {}, const std::string& title = "Save the scene");

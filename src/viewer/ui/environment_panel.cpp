@@ -50,12 +50,14 @@ void edit_source(Environment::Source& source, Dialogs& dialogs) {
   }
 }
 
-void draw_lights(Session& session) {
+void draw_lights(Session& session, Dialogs& dialogs) {
   constexpr uint32_t most_listed = 16;
   const auto count = static_cast<uint32_t>(session.parts().names(PartKind::light).size());
   for (uint32_t i = 0; i < min(count, most_listed); ++i) {
+    const Part light{PartKind::light, i};
+    if (session.parts().edit_of(light, session.document().overrides().edits).presence) continue;
     ImGui::Separator();
-    draw_part(session, {PartKind::light, i});
+    draw_part(session, dialogs, light);
   }
   if (count > most_listed)
     dim_text(fmt::format("The list above has {} more.", count - most_listed));
@@ -85,7 +87,13 @@ void draw_environment_panel(Session& session, Dialogs& dialogs) {
       amount_row("Strength", strength, 0.002, {0, infinity})) {
     environment.strength = static_cast<float>(strength);
   }
-  draw_lights(session);
+  if (bool is_apart = environment.background.has_value(); flag_row(
+          "Set background", is_apart,
+          "The camera sees a colour in place of the environment, which still gives the light")) {
+    environment.background = is_apart ? std::optional(Rgb::all(0.5f)) : std::nullopt;
+  }
+  if (environment.background) light_row("Background", *environment.background);
+  draw_lights(session, dialogs);
 }
 
 }  // namespace lambent::viewer

@@ -8,11 +8,12 @@ namespace {
 std::string key_name(std::optional<KeyPress> press) {
   if (!press) return {};
   std::string name(1, static_cast<char>(press->key));
-  if (press->key >= GLFW_KEY_F1) name = fmt::format("F{}", press->key - GLFW_KEY_F1 + 1);
-  if (press->key == GLFW_KEY_HOME) name = "Home";
-  if (press->key == GLFW_KEY_ESCAPE) name = "Esc";
-  return fmt::format("{}{}{}", (press->modifiers & GLFW_MOD_CONTROL) != 0 ? "Ctrl+" : "",
-                     (press->modifiers & GLFW_MOD_SHIFT) != 0 ? "Shift+" : "", name);
+  if (press->key >= key::f1) name = fmt::format("F{}", press->key - key::f1 + 1);
+  if (press->key == key::home) name = "Home";
+  if (press->key == key::del) name = "Delete";
+  if (press->key == key::escape) name = "Esc";
+  return fmt::format("{}{}{}", (press->modifiers & key::control) != 0 ? "Ctrl+" : "",
+                     (press->modifiers & key::shift) != 0 ? "Shift+" : "", name);
 }
 
 /// Draws the items whose menus begin with `path`. Returns the one that was chosen, if any.
@@ -81,7 +82,11 @@ void draw_key_list(std::span<const MenuItem> items, Area area) {
   key_row("W A S D", "Fly; Shift is faster");
   key_row("Q E", "Sink and rise");
   key_row("Click", "Select");
+  key_row("Shift+click", "Select several");
   key_row("Ctrl+click", "Set the focus");
+  heading("In the outline");
+  key_row("Ctrl+click", "Select several");
+  key_row("Shift+click", "Select a range");
   heading("In the panels");
   key_row("Drag", "Change a number");
   key_row("Ctrl+click", "Type it");

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "viewer/gl/window.hpp"
+#include "viewer/ui/input.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace lambent::viewer {

@@ -7,25 +7,13 @@
 
 namespace lambent::viewer {
 
-/// The scene's objects, materials and lights, to select from.
-class Outline {
- public:
-  void draw(Session& session, Viewport& viewport);
-
- private:
-  void draw_list(Session& session, Viewport& viewport, PartKind kind, bool must_reveal);
-
-  ImGuiTextFilter filter_;
-  std::optional<Part> revealed_;
-};
-
 /// A part's name, or else its number and what else tells it apart.
 std::string label_of(const Parts& parts, Part part);
 
-void draw_selection_panel(Session& session);
+void draw_selection_panel(Session& session, Dialogs& dialogs);
 /// Also lists the lights and the emissive materials.
 void draw_environment_panel(Session& session, Dialogs& dialogs);
-void draw_part(Session& session, Part part);
+void draw_part(Session& session, Dialogs& dialogs, Part part);
 /// Draws the row that edits a material's emission.
 void draw_emission(Session& session, Part part);
 void draw_camera_panel(Session& session, Viewport& viewport);

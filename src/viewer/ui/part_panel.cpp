@@ -49,32 +49,107 @@ std::optional<PropertyValue> edit_property(const std::string& label, const Prope
   return is_changed ? std::optional(value) : std::nullopt;
 }
 
+/// It gives the selected objects another material.
+void choose_material(Session& session, Part present, float width) {
+  const Parts& parts = session.parts();
+  ImGui::SetNextItemWidth(width);
+  if (!ImGui::BeginCombo("##material", fitted(label_of(parts, present), width - em(2.25f)).c_str(),
+                         ImGuiComboFlags_HeightLarge))
+    return;
+  const auto assign = [&](std::optional<uint32_t> material) {
+    session.build([&](Builder& builder) { builder.assign(session.selected(), material); });
+  };
+  if (ImGui::Selectable("New material")) assign(std::nullopt);
+  ImGui::Separator();
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(parts.names(PartKind::material).size()));
+  while (clipper.Step()) {
+    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+      const Part material{PartKind::material, static_cast<uint32_t>(i)};
+      ImGui::PushID(i);
+      if (ImGui::Selectable("", material == present)) assign(material.index);
+      ImGui::SameLine(0, 0);
+      text(label_of(parts, material));
+      ImGui::PopID();
+    }
+  }
+  ImGui::EndCombo();
+}
+
 void draw_part_heading(Session& session, Part part) {
   Edits& edits = session.document().overrides().edits;
   const float right = ImGui::GetContentRegionMax().x - em(3.75f);
-  const ImVec2 start = ImGui::GetCursorScreenPos();
-  ImGui::PushClipRect(start, {ImGui::GetWindowPos().x + right, start.y + ImGui::GetFrameHeight()},
-                      true);
   heading(caption(part_kind_names[static_cast<size_t>(part.kind)]));
   ImGui::SameLine();
-  text(label_of(session.parts(), part));
-  ImGui::PopClipRect();
+  const float width = right - ImGui::GetCursorPosX() - em(0.25f);
+  if (part.kind == PartKind::material && session.selection() &&
+      session.selection()->kind == PartKind::object) {
+    choose_material(session, part, width);
+  } else {
+    text(fitted(label_of(session.parts(), part), width));
+    hint(label_of(session.parts(), part));
+  }
   if (!session.parts().is_edited(part, edits)) return;
   ImGui::SameLine(right);
   if (ImGui::Button("Revert", {-FLT_MIN, 0})) session.parts().revert(part, edits);
 }
 
+void draw_texture_menu(Session& session, Dialogs& dialogs, Part material, const TextureSlot& slot) {
+  if (!ImGui::BeginPopup("texture")) return;
+  if (ImGui::MenuItem("Choose a texture…"))
+    dialogs.choose_texture(material, std::string(slot.name));
+  if (ImGui::MenuItem("Clear the texture", nullptr, false, slot.is_filled))
+    session.set_texture(material, std::string(slot.name), {});
+  ImGui::EndPopup();
+}
+
+/// A small checker before the last row's control, which is lit if there is a texture.
+void draw_texture_mark(Session& session, Dialogs& dialogs, Part material, const TextureSlot& slot) {
+  ImGui::PushID(slot.name.data(), slot.name.data() + slot.name.size());
+  go_before_control();
+  if (ImGui::InvisibleButton("mark", {em(1), ImGui::GetFrameHeight()})) ImGui::OpenPopup("texture");
+  hint(slot.is_filled ? "It has a texture, which the value multiplies" : "Give it a texture");
+  const float side = em(0.375f);
+  const ImVec2 corner =
+      ImGui::GetItemRectMin() + ImVec2{em(0.125f), std::round(ImGui::GetFrameHeight() / 2 - side)};
+  const ImU32 color =
+      slot.is_filled
+          ? ImGui::GetColorU32(palette::accent)
+          : ImGui::GetColorU32(ImGui::IsItemHovered() ? ImGuiCol_Text : ImGuiCol_ButtonActive);
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRect(corner, corner + ImVec2{2 * side, 2 * side}, color);
+  for (const float offset : {0.f, side})
+    list.AddRectFilled(corner + ImVec2{offset, offset},
+                       corner + ImVec2{offset + side, offset + side}, color);
+  draw_texture_menu(session, dialogs, material, slot);
+  ImGui::PopID();
+}
+
 }  // namespace
 
-void draw_part(Session& session, Part part) {
+void draw_part(Session& session, Dialogs& dialogs, Part part) {
   ImGui::PushID(static_cast<int>(part.kind));
   ImGui::PushID(static_cast<int>(part.index));
   draw_part_heading(session, part);
   Edits& edits = session.document().overrides().edits;
+  std::optional<Material> material;
+  if (part.kind == PartKind::material) material = session.parts().material(part.index, edits);
+  const std::vector<TextureSlot> slots =
+      material ? texture_slots_of(*material) : std::vector<TextureSlot>{};
+  const auto mark_slot = [&](std::string_view name) {
+    if (const auto slot = std::ranges::find(slots, name, &TextureSlot::name); slot != slots.end())
+      draw_texture_mark(session, dialogs, part, *slot);
+  };
   session.parts().inspect(part, edits, [&](std::span<const Property> properties) {
     std::string_view group;
     bool is_open = true;
     for (const Property& property : properties) {
+      if (group.empty() && !property.group.empty() && !slots.empty() &&
+          slots.back().name == "normal") {
+        row("Normal map");
+        dim_text(slots.back().is_filled ? "A texture" : "None");
+        mark_slot("normal");
+      }
       if (std::exchange(group, property.group) != property.group) {
         is_open =
             ImGui::TreeNodeEx(std::string(group).c_str(), ImGuiTreeNodeFlags_NoTreePushOnOpen |
@@ -82,10 +157,11 @@ void draw_part(Session& session, Part part) {
                                                               ImGuiTreeNodeFlags_FramePadding);
       }
       if (!is_open) continue;
-      const std::string label = caption(property.name) + (property.textured ? " × map" : "");
-      if (const auto value = edit_property(label, property, session.file()->scene->size())) {
+      if (const auto value =
+              edit_property(caption(property.name), property, session.file()->scene->size())) {
         session.parts().edit(part, property.name, *value, edits);
       }
+      mark_slot(property.name);
     }
   });
   ImGui::PopID();
@@ -105,7 +181,7 @@ void draw_emission(Session& session, Part part) {
   ImGui::PopID();
 }
 
-void draw_selection_panel(Session& session) {
+void draw_selection_panel(Session& session, Dialogs& dialogs) {
   const std::optional<Part> part = session.selection();
   if (!part) {
     ImGui::PushTextWrapPos();
@@ -113,12 +189,14 @@ void draw_selection_panel(Session& session) {
     ImGui::PopTextWrapPos();
     return;
   }
-  draw_part(session, *part);
+  if (session.selected().size() > 1)
+    dim_text(fmt::format("The last of {} that are selected:", session.selected().size()));
+  draw_part(session, dialogs, *part);
   if (part->kind != PartKind::object) return;
   for (const uint32_t material :
        session.parts().materials_of(session.parts().objects()[part->index])) {
     ImGui::Separator();
-    draw_part(session, {PartKind::material, material});
+    draw_part(session, dialogs, {PartKind::material, material});
   }
 }
 

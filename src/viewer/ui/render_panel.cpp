@@ -41,11 +41,12 @@ struct SettingRow {
   void operator()(std::optional<T>& field, Range<T> range) const {
     T value = field.value_or(0);
     if (range.low < 0) {
-      if (bool is_given = field.has_value();
-          flag_row("Set " + in_lower_case(label), is_given, help)) {
+      const std::string id = row(label, help);
+      if (bool is_given = field.has_value(); ImGui::Checkbox((id + " given").c_str(), &is_given))
         field = is_given ? std::optional(value) : std::nullopt;
-      }
-      if (field) (*this)(*field, range);
+      ImGui::SameLine();
+      ImGui::SetNextItemWidth(-FLT_MIN);
+      if (drag(id.c_str(), value, range, field ? nullptr : "Automatic")) field = value;
       return;
     }
     if (drag(row(label, help).c_str(), value, {0, range.high}, field ? nullptr : "No limit")) {
@@ -119,6 +120,8 @@ void draw_render_panel(Session& session) {
         SettingRow{label_of(name), help.substr(0, help.find(" (default")), shown_size,
                    name == "time" ? "%.3g s" : "%.4g"}(field, domain);
       });
+  if (settings.denoise && !before.denoise)
+    settings.denoise = session.notices().attempt(require_denoiser);
   if (!settings.spp && !settings.time) settings.spp = before.spp ? 1 : default_samples_per_pixel;
   draw_shown_aov(session);
 }

@@ -56,7 +56,7 @@ void draw_statistics(Session& session, const Viewport& viewport) {
   text_row("Memory", fmt::format("{:.0f} MB", static_cast<double>(stats.device_bytes) / 1e6));
   if (stats.device.starts_with("cuda")) {
     ImGui::SameLine();
-    dim_text(viewport.uses_interop() ? "· interop" : "· via the host");
+    dim_text(fmt::format("· {}", viewport.route()));
     hint("How the picture reaches the screen");
   }
   text_row("Noise", frame.noise.empty()

@@ -47,6 +47,11 @@ void make_font(float scale, float density) {
 
 }  // namespace
 
+void configure_imgui() {
+  ImGui::GetIO().IniFilename = nullptr;
+  ImGui::GetIO().ConfigDragClickToInputText = true;
+}
+
 void apply_theme(float scale, float density) {
   ImGuiStyle style;
   style.WindowPadding = {10, 8};

@@ -12,6 +12,8 @@ inline const ImVec4 good{0.45f, 0.78f, 0.5f, 1};
 inline const ImVec4 bad{0.96f, 0.42f, 0.38f, 1};
 }  // namespace palette
 
+/// For a new context.
+void configure_imgui();
 /// Sets the style and makes the font. `scale` enlarges all; `density` is pixels to a unit.
 void apply_theme(float scale, float density);
 

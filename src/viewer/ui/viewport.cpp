@@ -1,7 +1,7 @@
 #include "viewer/ui/viewport.hpp"
 
 #include "lambent/scene/defaults.hpp"
-#include "viewer/model/navigation.hpp"
+#include "viewer/model/selection.hpp"
 
 namespace lambent::viewer {
 namespace {
@@ -58,9 +58,12 @@ void Viewport::frame_all() {
 }
 
 void Viewport::frame_selection() {
-  const std::optional<Part> part = session_.selection();
-  if (!part || part->kind != PartKind::object) return frame_all();
-  frame(session_.parts().bounds_of(part->index, session_.document().overrides().edits));
+  WorldBounds box =
+      bounds_of(session_.parts(), session_.selected(), session_.document().overrides().edits);
+  if (box.empty()) return frame_all();
+  // A light has no size, and is of interest with what it lights.
+  if (box.low == box.high) box.extend(camera().look_at);
+  frame(box);
 }
 
 void Viewport::look_through(const Camera& camera) {
@@ -89,6 +92,9 @@ void Viewport::take_answer() {
   const std::optional<Pick> pick = answer_.get();
   if (purpose_ == Purpose::select) {
     session_.select(pick ? session_.object_at(*pick) : std::nullopt);
+  } else if (purpose_ == Purpose::select_too) {
+    if (const std::optional<Part> part = pick ? session_.object_at(*pick) : std::nullopt)
+      session_.toggle({&*part, 1});
   } else if (purpose_ == Purpose::pivot) {
     pivot_depth_ =
         depth_of(camera(), pick ? pick->position : session_.file()->scene->bounds().centre());
@@ -121,10 +127,10 @@ void Viewport::show_picture(Area picture) {
   const LiveFrame& frame = *session_.status().frame;
   const bool shows_aov = aov_view_.update(frame, session_.shown_aov());
   const std::shared_ptr<const Snapshot>& snapshot = shows_aov ? aov_view_.colors() : frame.pixels;
-  texture_.update(snapshot, shows_aov ? AovView::look() : session_.overrides().settings,
-                  in_pixels(picture.size));
-  ImGui::GetWindowDrawList()->AddImage(reinterpret_cast<ImTextureID>(uintptr_t{texture_.texture()}),
-                                       picture.corner, picture.far_corner());
+  const ImTextureID texture =
+      surface_->show(snapshot, shows_aov ? AovView::look() : session_.overrides().settings,
+                     in_pixels(picture.size), frame.is_finished);
+  ImGui::GetWindowDrawList()->AddImage(texture, picture.corner, picture.far_corner());
 
   if (!ImGui::IsWindowHovered() ||
       !ImGui::IsMouseHoveringRect(picture.corner, picture.far_corner()))
@@ -149,29 +155,39 @@ void Viewport::show_picture(Area picture) {
   probe_ = probe;
 }
 
-// Only the corners of its box, which hide little of it.
-void Viewport::outline_selection(Area picture) const {
-  const std::optional<Part> part = session_.selection();
-  if (!part || part->kind != PartKind::object) return;
-  const WorldBounds box =
-      session_.parts().bounds_of(part->index, session_.document().overrides().edits);
-  if (box.empty()) return;
-  ImDrawList& draw = *ImGui::GetWindowDrawList();
-  draw.PushClipRect(picture.corner, picture.far_corner(), true);
-  for (int corner = 0; corner < 8; ++corner) {
-    for (const int axis_bit : {1, 2, 4}) {
-      const Vec3d from = box.corner(corner);
-      const auto line = project(camera(), in_pixels(picture.size), from,
-                                from + (box.corner(corner ^ axis_bit) - from) * 0.18);
-      if (line)
-        draw.AddLine(picture.at(line->first), picture.at(line->second),
-                     ImGui::GetColorU32(palette::accent), em(0.1f));
+// Each is a small pyramid with its tip at the camera.
+void Viewport::draw_cameras(const Overlay& overlay) const {
+  constexpr size_t most = 1000;
+  for (const Camera& shown : std::span(cameras_to_draw).first(min(cameras_to_draw.size(), most))) {
+    const double depth = 0.08 * length(shown.look_at - shown.look_from);
+    const double half = depth * std::tan(radians(shown.fov) / 2);
+    const Transform frame = shown.to_world();
+    const auto corner = [&](int i) {
+      return frame.point({i % 4 < 2 ? half : -half, (i + 1) % 4 < 2 ? half : -half, -depth});
+    };
+    for (int i = 0; i < 4; ++i) {
+      overlay.line(shown.look_from, corner(i), ImGui::GetColorU32(palette::good), 0.07f);
+      overlay.line(corner(i), corner(i + 1), ImGui::GetColorU32(palette::good), 0.07f);
     }
   }
-  draw.PopClipRect();
 }
 
-void Viewport::follow_mouse(Area picture) {
+void Viewport::draw_tools(Area area) {
+  if (!session_.selection() || session_.selection()->kind == PartKind::material) return;
+  ImGui::SetNextWindowPos(area.corner + ImVec2{em(0.5f), em(0.5f)});
+  ImGui::Begin("tools", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+  for (size_t i = 0; i < tool_names.size(); ++i) {
+    if (i > 0) ImGui::SameLine();
+    if (ImGui::RadioButton(caption(tool_names[i]).c_str(), tool() == static_cast<Tool>(i)))
+      tool() = static_cast<Tool>(i);
+  }
+  ImGui::End();
+}
+
+void Viewport::follow_mouse(Area picture, const Overlay& overlay) {
+  if (handles_.follow_mouse(overlay)) return;
   const ImGuiIO& io = ImGui::GetIO();
   if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
     move_camera(
@@ -196,18 +212,20 @@ void Viewport::follow_mouse(Area picture) {
   const ImVec2 offset = io.MouseClickedPos[ImGuiMouseButton_Left] - picture.corner;
   const Vec2 point{(offset.x + 0.5f) / picture.size.x, (offset.y + 0.5f) / picture.size.y};
   if (min(point.x, point.y) < 0 || max(point.x, point.y) > 1) return session_.select(std::nullopt);
-  ask(std::exchange(awaits_focus_, false) || io.KeyCtrl ? Purpose::focus : Purpose::select, point);
+  if (std::exchange(awaits_focus_, false) || io.KeyCtrl) return ask(Purpose::focus, point);
+  if (const std::optional<Part> light = handles_.hovered_light(overlay))
+    return io.KeyShift ? session_.toggle({&*light, 1}) : session_.select(light);
+  ask(io.KeyShift ? Purpose::select_too : Purpose::select, point);
 }
 
 void Viewport::fly() {
   const ImGuiIO& io = ImGui::GetIO();
   const auto axis = [&](int positive, int negative) {
-    return (window_.is_held(positive) ? 1.0 : 0.0) - (window_.is_held(negative) ? 1.0 : 0.0);
+    return (screen_.is_held(positive) ? 1.0 : 0.0) - (screen_.is_held(negative) ? 1.0 : 0.0);
   };
-  const Vec3d heading{axis(GLFW_KEY_D, GLFW_KEY_A), axis(GLFW_KEY_E, GLFW_KEY_Q),
-                      axis(GLFW_KEY_S, GLFW_KEY_W)};
-  const bool keys_are_taken = io.WantTextInput || window_.is_held(GLFW_KEY_LEFT_CONTROL) ||
-                              window_.is_held(GLFW_KEY_RIGHT_CONTROL) ||
+  const Vec3d heading{axis('D', 'A'), axis('E', 'Q'), axis('S', 'W')};
+  const bool keys_are_taken = io.WantTextInput || screen_.is_held(key::left_control) ||
+                              screen_.is_held(key::right_control) ||
                               ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   // The first frame may follow a long sleep.
   const double seconds = std::exchange(is_flying_, heading != Vec3d{} && !keys_are_taken)
@@ -235,11 +253,16 @@ void Viewport::draw(Area area) {
   ImGui::InvisibleButton("picture", area.size,
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                              ImGuiButtonFlags_MouseButtonMiddle);
-  follow_mouse(picture);
+  follow_mouse(picture, Overlay(camera(), picture));
   fly();
   session_.notices().attempt([&] { show_picture(picture); });
-  outline_selection(picture);
+  {
+    const Overlay overlay(camera(), picture);
+    draw_cameras(overlay);
+    handles_.draw(overlay);
+  }
   ImGui::End();
+  draw_tools(area);
 }
 
 }  // namespace lambent::viewer

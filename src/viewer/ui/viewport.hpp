@@ -1,11 +1,9 @@
 // The picture, and what the mouse and keys do in it.
 #pragma once
 
-#include "viewer/gl/picture_texture.hpp"
-#include "viewer/gl/window.hpp"
 #include "viewer/model/aov_view.hpp"
-#include "viewer/model/session.hpp"
-#include "viewer/ui/widgets.hpp"
+#include "viewer/ui/handles.hpp"
+#include "viewer/ui/screen.hpp"
 
 namespace lambent::viewer {
 
@@ -18,8 +16,11 @@ class Viewport {
     std::array<float, 3> values{};
   };
 
-  Viewport(Window& window, Session& session, bool may_use_interop)
-      : window_(window), session_(session), texture_(may_use_interop) {}
+  Viewport(Screen& screen, Session& session)
+      : screen_(screen), session_(session), surface_(screen.make_surface()) {}
+
+  std::vector<Camera> cameras_to_draw;
+  Tool& tool() { return handles_.tool; }
 
   void draw(Area area);
   /// In pixels, as it was last drawn.
@@ -28,12 +29,13 @@ class Viewport {
   bool is_flying() const { return is_flying_; }
   /// Whether the renderer has said what was clicked on.
   bool has_answer() const { return has_arrived(answer_); }
-  bool uses_interop() const { return texture_.uses_interop(); }
+  std::string_view route() const { return surface_->route(); }
   /// Under the cursor.
   std::optional<Probe> probe() const { return probe_; }
 
+  void frame(const WorldBounds& bounds);
   void frame_all();
-  /// Or all, if no object is selected.
+  /// Or all, if that has no extent.
   void frame_selection();
   void look_through(const Camera& camera);
   /// If so, the next click sets the focus.
@@ -41,22 +43,23 @@ class Viewport {
   void await_focus(bool awaits) { awaits_focus_ = awaits; }
 
  private:
-  enum class Purpose : uint8_t { select, focus, pivot };
+  enum class Purpose : uint8_t { select, select_too, focus, pivot };
 
   Camera camera() const { return session_.overrides().camera; }
   void move_camera(const std::function<Camera(const Camera&)>& move);
-  void frame(const WorldBounds& bounds);
   Area place_picture(Area area) const;
   void show_picture(Area picture);
-  void outline_selection(Area picture) const;
-  void follow_mouse(Area picture);
+  void draw_cameras(const Overlay& overlay) const;
+  void draw_tools(Area area);
+  void follow_mouse(Area picture, const Overlay& overlay);
   void fly();
   void ask(Purpose purpose, Vec2 point);
   void take_answer();
 
-  Window& window_;
+  Screen& screen_;
   Session& session_;
-  PictureTexture texture_;
+  std::unique_ptr<PictureSurface> surface_;
+  Handles handles_{session_};
   AovView aov_view_;
   Size room_;
   std::optional<Probe> probe_;

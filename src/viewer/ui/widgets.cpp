@@ -4,10 +4,13 @@
 
 #include <algorithm>
 
+#include "lambent/io/limits.hpp"
+
 namespace lambent::viewer {
 namespace {
 
 constexpr float label_width = 8.25f;
+constexpr float mark_width = 1.25f;
 constexpr double largest_typed = 1e12;
 
 bool edit_color(const char* id, Rgb& color, ImGuiColorEditFlags flags) {
@@ -97,6 +100,13 @@ std::optional<size_t> button_row(const std::vector<const char*>& labels) {
   return pressed;
 }
 
+std::string fitted(std::string_view words, float width) {
+  std::string shown = shortened(words, 256);
+  for (size_t length = shown.size(); length > 0 && ImGui::CalcTextSize(shown.c_str()).x > width;)
+    shown = shortened(words, --length) + "…";
+  return shown;
+}
+
 std::string caption(std::string_view name) {
   for (const std::string_view spelt : {"IOR", "PBR", "AgX", "sRGB"}) {
     if (std::ranges::equal(name, spelt, [](char a, char b) { return a == std::tolower(b); }))
@@ -109,19 +119,22 @@ std::string caption(std::string_view name) {
 }
 
 std::string row(std::string_view label, std::string_view help) {
-  const ImVec2 start = ImGui::GetCursorScreenPos();
-  const float column =
-      ImGui::GetWindowPos().x + ImGui::GetWindowContentRegionMin().x + em(label_width);
-  ImGui::PushClipRect(start, {column - em(0.25f), start.y + ImGui::GetFrameHeight()}, true);
+  const float column = ImGui::GetWindowContentRegionMin().x + em(label_width);
+  const bool is_long =
+      ImGui::GetCursorPosX() + ImGui::CalcTextSize(label.data(), label.data() + label.size()).x >
+      column - em(mark_width);
   ImGui::AlignTextToFramePadding();
-  dim_text(label);
-  const bool is_cut = ImGui::GetItemRectMax().x > column;
-  hint(help.empty() && is_cut ? label : help);
-  ImGui::PopClipRect();
-  ImGui::SameLine();
-  ImGui::SetCursorScreenPos({column, start.y});
+  dim_text(fitted(label, ImGui::GetContentRegionAvail().x));
+  hint(help);
+  if (!is_long) ImGui::SameLine();
+  ImGui::SetCursorPosX(column);
   ImGui::SetNextItemWidth(-FLT_MIN);
   return fmt::format("##{}", label);
+}
+
+void go_before_control() {
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(ImGui::GetWindowContentRegionMin().x + em(label_width - mark_width + 0.1f));
 }
 
 void text_row(std::string_view label, std::string_view value) {

@@ -37,11 +37,16 @@ void heading(std::string_view words);
 void hint(std::string_view words);
 /// Buttons at the right. Returns which was pressed.
 std::optional<size_t> button_row(const std::vector<const char*>& labels);
+/// Cut short with an ellipsis if it is wider.
+std::string fitted(std::string_view words, float width);
 /// "max_depth" becomes "Max depth".
 std::string caption(std::string_view name);
 
-/// Draws the label, and makes the next item fill the row. Returns an ID for that.
+/// Draws the label, and makes the next item fill the row. Returns an ID for that. A label that is
+/// too long gets a line of its own.
 std::string row(std::string_view label, std::string_view help = {});
+/// Moves the cursor to the small square before the last row's control. Labels leave it free.
+void go_before_control();
 void text_row(std::string_view label, std::string_view value);
 
 bool flag_row(std::string_view label, bool& value, std::string_view help = {});

@@ -12,8 +12,10 @@ class EditingTest(WindowCase):
     def test_a_click_selects_what_is_under_it(self) -> None:
         viewer = self.view_balls()
         plain = self.picture()
+        blue = self.ball(BLUE)  # Before there is a handle of that hue.
         self.select_ball(RED)
-        self.select_ball(BLUE)
+        viewer.click(blue.middle)
+        viewer.wait_for("its colour in the panel", lambda: self.swatch_hue() == BLUE)
         self.assertNotEqual(self.finished_picture(), plain, "the selection is not marked")
         viewer.click(PICTURE.at(10, 10))
         viewer.wait_for("the mark to go", lambda: self.picture() == plain)
