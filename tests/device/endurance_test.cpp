@@ -15,7 +15,8 @@ namespace {
 using Endurance = OnDevice;
 LAMBENT_TEST_ON_EVERY_DEVICE(Endurance);
 
-/// They differ in size, in the kernel that they need, and in the length of every array.
+/// They differ in size, in the kernel that they need, and in the length of every array. The last is
+/// guided, and the smallest, since training takes far longer than the picture.
 std::string assorted_scene(uint32_t number) {
   constexpr std::array materials{
       R"({"type": "diffuse"})", R"({"type": "dielectric"})",
@@ -30,8 +31,9 @@ std::string assorted_scene(uint32_t number) {
   }
   return fmt::format(R"({{"version": 1, "camera": {{"look_from": [0, 2, 5], "look_at": [0, 0, 0]}},
       "environment": {{"type": "gradient", "bottom": 0.1, "top": 1}}, "shapes": [{}],
-      "render": {{"size": [{}, {}], "spp": {}, "seed": {}}}}})",
-                     shapes, 5 + number * 7 % 31, 3 + number * 5 % 23, 1 + number % 3, number);
+      "render": {{"size": [{}, {}], "spp": {}, "seed": {}, "guiding": "{}"}}}})",
+                     shapes, 5 + (9 - number) * 7 % 31, 3 + (9 - number) * 5 % 23, 1 + number % 3,
+                     number, number == 9 ? "on" : "off");
 }
 
 TEST_P(Endurance, AThousandRendersGiveTheBitsOfFreshProcessesInTheSameMemory) {

@@ -26,7 +26,7 @@ class VolumeBaker {
       const double cell_size =
           std::cbrt(std::abs((volume.transform * glow.to_volume).determinant()));
       // A grid may be smaller than one cell.
-      const double share = min<double>(max_component(glow.domain.size()), 1);
+      const auto share = min<double>(max_component(glow.domain.size()), 1);
       add({.density = place(glow, volume),
            .emission = volume.emission,
            .glow_rate = static_cast<float>(samples_per_cell / (share * cell_size))});

@@ -117,8 +117,7 @@ void BakedScene::set_views(std::span<const View> views) {
                                   (cutaway ? kernel::feature::cutaway : 0) |
                                   (has_lighting ? kernel::feature::view_lighting : 0);
   const auto area = static_cast<uint32_t>(size_.area());
-  const std::optional<Rgb> background =
-      source_.environment ? source_.environment->background : std::nullopt;
+  const bool has_background = source_.environment && source_.environment->background;
   frame_ = {{
       .setup = {.width = size_.width,
                 .pixels_per_view = area,
@@ -129,8 +128,8 @@ void BakedScene::set_views(std::span<const View> views) {
                 .beams_suffice = !camera_moves && materials_.grids.media.empty(),
                 .world_up = settings.world_up,
                 .origin = geometry_->origin.position,
-                .has_background = background.has_value(),
-                .background = background.value_or(Rgb{})},
+                .has_background = has_background,
+                .background = has_background ? *source_.environment->background : Rgb{}},
       .pixel_count = area * static_cast<uint32_t>(views.size()),
       .sampler = settings.sampler,
       .variant = kernel::choose_variant(needed),

@@ -57,7 +57,7 @@ class Painter {
   Textured<float> number(const Paint& paint);
 
   /// The mean over its picture.
-  Rgb mean(const Paint& paint);
+  static Rgb mean(const Paint& paint);
 
  private:
   /// The same paint, from a picture that has `change(value)` in that encoding.

@@ -61,7 +61,7 @@ std::string Source::expand(std::string_view bytes, Compression compression) {
   const Limit limit = limits::expanded_bytes.for_bytes(compressed_bytes_ + bytes.size());
   const uint64_t room = limit.most - min(limit.most, expanded_bytes_);
   // Neither stream states a size that can be trusted.
-  for (uint64_t size = min<uint64_t>(4 * bytes.size() + 4096, room);; size = min(4 * size, room)) {
+  for (auto size = min<uint64_t>(4 * bytes.size() + 4096, room);; size = min(4 * size, room)) {
     const auto buffer = std::make_unique_for_overwrite<char[]>(size);
     size_t taken = 0;
     size_t given = 0;

@@ -95,7 +95,7 @@ std::optional<Shape> Converter::shape(const Plugin& plugin) {
   if (!made) return std::nullopt;
   made->name = plugin.id;
   made->transform = plugin.transform() * made->transform;
-  made->is_reversed ^= plugin.flag("flip_normals");
+  made->is_reversed = made->is_reversed != plugin.flag("flip_normals");
   Appearance& appearance = made->appearance;
   appearance.emitter = area_emitter(plugin.child_of_kind("emitter"));
   appearance.inside = medium(plugin.child_named("interior"));

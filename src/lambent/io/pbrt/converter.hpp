@@ -51,6 +51,7 @@ class Converter {
   // shapes.cpp
   /// Nothing if it is of a type that is not drawn.
   std::optional<Shape> shape(const ShapeStatement& statement);
+  std::optional<Shape> quadric(const ShapeStatement& statement);
   std::optional<Shape> bare_shape(const ShapeStatement& statement);
   std::shared_ptr<const Textured<float>> opacity(const Entity& shape);
 

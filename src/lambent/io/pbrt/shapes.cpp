@@ -74,6 +74,40 @@ std::shared_ptr<const Geometry> shared(Mesh mesh) {
 
 }  // namespace
 
+std::optional<Shape> Converter::quadric(const ShapeStatement& statement) {
+  const std::string& type = statement.type;
+  Shape made{.name = type, .transform = statement.to_world};
+  const double radius = statement.number("radius", 1);
+  if (radius <= 0) return std::nullopt;
+  const double sweep = min(statement.number("phimax", 360), 360.0);
+  const double reach = type == "sphere" ? radius : 1;
+  const double bottom =
+      type == "disk" ? statement.number("height", 0) : statement.number("zmin", -reach);
+  const double top = type == "disk" ? bottom + radius : statement.number("zmax", reach);
+  const auto turned = [&](double from, double to, const auto& make) {
+    source_.warn(statement.describe() + " is drawn as triangles");
+    made.geometry = remembered(geometries_, fmt::format("{} {} {} {}", type, from, to, sweep), [&] {
+      Mesh mesh = make(from, to);
+      source_.count_generated(mesh.triangles.size());
+      return shared(std::move(mesh));
+    });
+  };
+  if (type == "sphere") {
+    made.transform = made.transform * Transform::scaling(Vec3d::all(radius));
+    if (sweep < 360 || bottom > -radius || top < radius)
+      turned(bottom / radius, top / radius,
+             [&](double from, double to) { return make_sphere(from, to, sweep); });
+  } else {
+    made.transform = made.transform * Transform::translation({0, 0, min(bottom, top)}) *
+                     Transform::scaling({radius, radius, std::abs(top - bottom)});
+    const double hole = type == "disk" ? statement.number("innerradius", 0) / radius : 0;
+    turned(hole, 1, [&](double from, double /*to*/) {
+      return type == "disk" ? make_disk(from, sweep) : make_cylinder(sweep);
+    });
+  }
+  return made;
+}
+
 std::optional<Shape> Converter::bare_shape(const ShapeStatement& statement) {
   const std::string& type = statement.type;
   Shape made{.name = type, .transform = statement.to_world};
@@ -87,35 +121,7 @@ std::optional<Shape> Converter::bare_shape(const ShapeStatement& statement) {
       return std::make_shared<const Geometry>(read_ply(file, source_));
     });
   } else if (type == "sphere" || type == "disk" || type == "cylinder") {
-    const double radius = statement.number("radius", 1);
-    if (radius <= 0) return std::nullopt;
-    const double sweep = min(statement.number("phimax", 360), 360.0);
-    const double reach = type == "sphere" ? radius : 1;
-    const double bottom =
-        type == "disk" ? statement.number("height", 0) : statement.number("zmin", -reach);
-    const double top = type == "disk" ? bottom + radius : statement.number("zmax", reach);
-    const auto turned = [&](double from, double to, const auto& make) {
-      source_.warn(statement.describe() + " is drawn as triangles");
-      made.geometry =
-          remembered(geometries_, fmt::format("{} {} {} {}", type, from, to, sweep), [&] {
-            Mesh mesh = make(from, to);
-            source_.count_generated(mesh.triangles.size());
-            return shared(std::move(mesh));
-          });
-    };
-    if (type == "sphere") {
-      made.transform = made.transform * Transform::scaling(Vec3d::all(radius));
-      if (sweep < 360 || bottom > -radius || top < radius)
-        turned(bottom / radius, top / radius,
-               [&](double from, double to) { return make_sphere(from, to, sweep); });
-    } else {
-      made.transform = made.transform * Transform::translation({0, 0, min(bottom, top)}) *
-                       Transform::scaling({radius, radius, std::abs(top - bottom)});
-      const double hole = type == "disk" ? statement.number("innerradius", 0) / radius : 0;
-      turned(hole, 1, [&](double from, double /*to*/) {
-        return type == "disk" ? make_disk(from, sweep) : make_cylinder(sweep);
-      });
-    }
+    return quadric(statement);
   } else {
     source_.drop(statement);
     return std::nullopt;

@@ -40,7 +40,7 @@ std::shared_ptr<const Grid> read(const StoredGrid& stored, const WarningSink& wa
   if (stored.channels == 0)
     throw InputError("the grid " + in_quotes(stored.name) +
                      " holds neither floats nor vectors of them");
-  const auto grid = std::make_shared<const Grid>(stored.read(warn));
+  auto grid = std::make_shared<const Grid>(stored.read(warn));
   validate_lights({.volumes = {{.name = stored.name, .density = grid}}});
   return grid;
 }

@@ -107,10 +107,7 @@ class ChainTracer {
       const bool has_hit = integrator_.trace(path) && path.arrival.hit.found();
       const float distance = has_hit ? path.arrival.hit.distance : infinity;
       const Aim aim = aim_of(path.ray, travelled);
-      // The light may sit on a surface.
-      const bool passes_light = chain.is_bent() && aim.distance > 0 &&
-                                distance >= aim.distance * (1 - 1e-4f) &&
-                                length(aim.miss) < Chain::widest_miss;
+      const bool passes_light = chain.is_bent() && aim.is_met_within(distance);
       SurfacePoint point{};
       if (has_hit)
         point = surface_point_at<unlit_paths>(job_.geometry, path.ray, path.arrival.hit, path.time);
@@ -141,6 +138,11 @@ class ChainTracer {
   struct Aim {
     Vec3 miss;
     float distance;  ///< Along the ray, to where it is nearest to the light.
+
+    /// The light may sit on a surface.
+    LAMBENT_PORTABLE bool is_met_within(float reach) const {
+      return distance > 0 && reach >= distance * (1 - 1e-4f) && length(miss) < Chain::widest_miss;
+    }
   };
 
   LAMBENT_PORTABLE Aim aim_of(const Ray& ray, float travelled) const {

@@ -152,18 +152,8 @@ class GridWalk {
         optical_depth -= depth_here;
       }
       distance_ = max(distance_, nearest);
-      // No index ever goes back, and one goes on, so the walk ends whatever the rounding.
       const auto next = [&](int axis) {
-        const float reached = std::floor(origin_[axis] + direction_[axis] * distance_);
-        const float high = low(axis) + size;
-        const bool stays = exits[axis] > nearest;
-        const float index =
-            per_direction_[axis] > 0
-                ? (stays ? max(min(reached, high - 1), corner_[axis]) : high)
-                : (stays ? min(max(reached, low(axis)), corner_[axis]) : low(axis) - 1);
-        if (!(index >= 0 && index < static_cast<float>(medium_.density.cell_counts[axis])))
-          end_ = 0;
-        return index;
+        return next_index(axis, low(axis), size, exits[axis] > nearest);
       };
       corner_ = {next(0), next(1), next(2)};
     }
@@ -178,6 +168,18 @@ class GridWalk {
   }
 
  private:
+  /// After a cube of cells, which the ray leaves along another axis if it `stays`. No index ever
+  /// goes back, and one goes on, so the walk ends whatever the rounding.
+  LAMBENT_PORTABLE float next_index(int axis, float low, float size, bool stays) {
+    const float reached = std::floor(origin_[axis] + direction_[axis] * distance_);
+    const float high = low + size;
+    const float index = per_direction_[axis] > 0
+                            ? (stays ? max(min(reached, high - 1), corner_[axis]) : high)
+                            : (stays ? min(max(reached, low), corner_[axis]) : low - 1);
+    if (!(index >= 0 && index < static_cast<float>(medium_.density.cell_counts[axis]))) end_ = 0;
+    return index;
+  }
+
   const Grids& grids_;
   const GridMedium& medium_;
   Vec3 direction_, per_direction_, origin_;

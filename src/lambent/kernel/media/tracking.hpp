@@ -34,6 +34,10 @@ struct Collision {
   Rgb density_over_rate{};
 };
 
+LAMBENT_PORTABLE uint32_t wrapped_once(uint32_t index, uint32_t count) {
+  return index - (index < count ? 0 : count);
+}
+
 /// Calls `collide` with the tentative collisions of all media, nearest first, until it returns
 /// false. Those of several media are independent, so media may overlap. Returns false if there were
 /// so many that the medium must be taken as opaque.
@@ -51,8 +55,7 @@ LAMBENT_PORTABLE bool for_each_collision(const Grids& grids, const Ray& ray, flo
     Collision rival{.distance = limit};
     LAMBENT_KEEP_LOOP
     for (uint32_t i = 1; i <= grids.media.size; ++i) {
-      const uint32_t index =
-          followed + i - (followed + i < grids.media.size ? 0 : grids.media.size);
+      const uint32_t index = wrapped_once(followed + i, grids.media.size);
       const GridMedium& medium = grids.media[index];
       if (medium.glows() && !with_glow) continue;
       GridWalk walk(grids, medium, ray, from, rival.distance);
