@@ -56,6 +56,11 @@ void catch_stop_signals() {
 
 bool is_stopping() { return first_signal != 0; }
 
+void forget_stop_signal() {
+  first_signal = 0;
+  first_signal_milliseconds = 0;
+}
+
 int stop_status_or(int otherwise) {
   return is_stopping() ? options::exit_status::after_signal(first_signal) : otherwise;
 }

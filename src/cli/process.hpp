@@ -13,6 +13,8 @@ void start_process(int argc, char** argv);
 void catch_stop_signals();
 /// Whether one has been caught.
 bool is_stopping();
+/// The next is then the first again.
+void forget_stop_signal();
 /// The exit status for the first that was caught, or `otherwise`.
 int stop_status_or(int otherwise);
 

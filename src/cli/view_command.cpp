@@ -31,13 +31,12 @@ int serve_viewer(const ViewOptions& options) {
   print(fmt::format("Open {}\n", served.url()));
   if (const std::string tunnel = served.tunnel_command(); !tunnel.empty())
     print(fmt::format("From another machine, first run there: {}\n", tunnel));
-  while (!is_stopping()) {
-    if (served.wait(0.1)) return exit_status::done;
-  }
-  served.ask_to_close();
-  if (!served.wait(1))
-    tell("note", "the page asks about unsaved edits; Ctrl+C again discards them");
-  while (!served.wait(60)) {
+  while (!served.wait(0.1)) {
+    if (!is_stopping()) continue;
+    served.ask_to_close();
+    if (served.wait(1)) break;
+    tell("note", "the page asks about unsaved edits; Ctrl+C again within 5 seconds discards them");
+    if (!served.wait(5)) forget_stop_signal();
   }
   return stop_status_or(exit_status::done);
 }

@@ -1,8 +1,8 @@
 # What the viewer does, with no screen.
 lambent_layer(viewer_model
-  SOURCES model/builder.cpp model/command_text.cpp model/document.cpp model/loader.cpp
-          model/navigation.cpp model/recipe_preview.cpp model/selection.cpp model/session.cpp
-          model/session_output.cpp
+  SOURCES model/builder.cpp model/chosen_images.cpp model/command_text.cpp model/document.cpp
+          model/file_watch.cpp model/loader.cpp model/merge.cpp model/navigation.cpp
+          model/recipe_preview.cpp model/selection.cpp model/session.cpp model/session_output.cpp
   PUBLIC lambent_command_line lambent_render_live nlohmann_json::nlohmann_json)
 target_compile_options(lambent_viewer_model PRIVATE -O1)
 

@@ -4,6 +4,7 @@ import http.client
 import json
 import signal
 import socket
+import subprocess
 import sys
 from urllib.parse import urlsplit
 
@@ -55,6 +56,22 @@ class ServedTest(SocketCase):
         self.assertIn(
             "port 0", self.run_lambent("view", "a.json", "--serve", port, status=3).stderr
         )
+        self.server.send_signal(signal.SIGINT)
+        self.assertEqual(self.server.wait(60), 130)
+
+    def test_a_signal_that_is_not_followed_up_costs_no_edit_later(self):
+        page = self.connect()
+        page.send("hello")
+        self.wait_for_title(page, "done")
+        page.send("size", width=1280, height=800, density=1)
+        for x, y in (104, 10), (114, 38):
+            for down in True, False:
+                page.send("button", button=0, down=down, x=x, y=y)
+        self.wait_for_title(page, "a.json*")
+        for wait in 7, 2:
+            self.server.send_signal(signal.SIGINT)
+            with self.assertRaises(subprocess.TimeoutExpired):
+                self.server.wait(wait)
         self.server.send_signal(signal.SIGINT)
         self.assertEqual(self.server.wait(60), 130)
 

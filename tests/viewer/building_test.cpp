@@ -1,6 +1,8 @@
 // Building a scene in the viewer: it shows, is undone, and is saved to the same pixels.
 #include "lambent/image/compare.hpp"
+#include "lambent/io/environment_map.hpp"
 #include "lambent/io/load_scene.hpp"
+#include "lambent/io/picture_file.hpp"
 #include "viewer/model/recipe_preview.hpp"
 #include "viewer/model/selection.hpp"
 #include "viewer/session_case.hpp"
@@ -122,6 +124,90 @@ TEST_F(Building, AModelThatDoesNotLoadIsTakenBack) {
   EXPECT_TRUE(shows_error());
   EXPECT_TRUE(overrides().additions.empty());
   EXPECT_FALSE(overrides().settings.clay);
+}
+
+TEST_F(Building, AnAddedModelThatBreaksCostsNoWork) {
+  const std::string triangle = "v -2 0 1\nv 0 0 1\nv 0 1 1\nf 1 2 3\n";
+  add(NewPart::floor);
+  build([&](Builder& builder) { builder.add_model(folder.write("a.obj", triangle)); });
+  const Additions made = overrides().additions;
+  const Image before = picture();
+  folder.write("a.obj", "f 7 8 9\n");
+  run_until([&] { return shows_error(); });
+  EXPECT_EQ(overrides().additions, made);
+  EXPECT_TRUE(test::same_bits(picture(), before));
+  folder.write("a.obj", triangle + "v 0 -1 1\nf 1 4 2\n");
+  run_until([&] { return !shows_error(); });
+  EXPECT_EQ(overrides().additions, made);
+  EXPECT_EQ(scene().meshes.back().face_count(), 2);
+}
+
+TEST_F(Building, ChosenImagesFollowTheirFilesAndAreNotOverwritten) {
+  const auto paint = [&](const char* name, Rgb color, uint32_t width) {
+    write_picture(folder / name, {.color = Image({width, 2}, color)});
+    return folder / name;
+  };
+  session.set_texture({PartKind::material, 0}, "color",
+                      load_texture_choice(paint("t.exr", {0, 0, 1}, 2)));
+  overrides().environment.source = load_environment_map(paint("sky.exr", {0, 0, 1}, 4));
+  for (const char* name : {"t.exr", "sky.exr"}) {
+    const Image before = picture();
+    const auto loaded = session.file()->scene;
+    paint(name, {1, 1, 0}, 8);
+    run_until([&] { return session.file()->scene != loaded; });
+    EXPECT_FALSE(test::same_bits(picture(), before)) << name;
+    EXPECT_THROW(session.order_picture({{folder / name}}), InputError);
+  }
+  session.save_scene(saved);
+  EXPECT_TRUE(has_picture_of({"render", saved}));
+}
+
+TEST_F(Building, WhatIsAddedByHandMeanwhileStaysThroughUndo) {
+  session.save_scene(saved);
+  add(NewPart::box);
+  nlohmann::json file = nlohmann::json::parse(read_file(saved));
+  file["shapes"] = {{{"type", "sphere"}, {"center", {0, 1, 0}}, {"radius", 0.25}}};
+  folder.write("saved.json", file.dump());
+  run_until([&] { return session.file()->scene->scene().spheres.size() == 2; });
+  EXPECT_EQ(scene().instances.size(), 2);
+  session.document().undo();
+  settle();
+  session.save_scene(saved);
+  EXPECT_EQ(load_scene(saved).spheres.size(), 2);
+  EXPECT_EQ(load_scene(saved).instances.size(), 1);
+}
+
+TEST_F(Building, PartsThatWereAddedByHandKeepTheirEditsAndTheirNamesakes) {
+  nlohmann::json file = nlohmann::json::parse(R"({"version": 1,
+      "shapes": [{"type": "sphere", "center": [0, 1, 0], "radius": 0.125},
+                 {"type": "sphere", "center": [0, 2, 0], "radius": 0.125},
+                 {"type": "box", "size": 0.5, "name": "lamp"}],
+      "lights": [{"type": "point", "position": [0, 4, 0], "name": "lamp"}],
+      "copies": [{"object": 4, "name": "twin"}],
+      "edits": {"objects": [{"index": 4, "radius": 0.25}]}})");
+  file["base"]["file"] = original.filename();
+  open(folder.write("by-hand.json", file.dump()));
+  const auto expect_spheres = [&] {
+    const std::vector<Sphere> spheres = scene().spheres;
+    EXPECT_EQ(spheres.at(1).radius, 0.125);
+    EXPECT_EQ(spheres.at(2).radius, 0.25);
+    EXPECT_EQ(spheres.at(3).centre.y, 2);
+  };
+  expect_spheres();
+  build([](Builder& builder) { builder.remove(std::array{Part{PartKind::object, 2}}); });
+  expect_spheres();
+  EXPECT_EQ(scene().point_lights.size(), 1);
+  add(NewPart::floor);
+  add(NewPart::box);
+  expect_spheres();
+}
+
+TEST_F(Building, NoFileIsChosenOutsideTheAssetRoot) {
+  session.require_within_asset_root(test::source_dir() / "assets/planks.png");
+  session.open({{original, {.asset_root = folder.path()}}});
+  session.require_within_asset_root(folder / "a.png");
+  EXPECT_THROW(session.require_within_asset_root(test::source_dir() / "assets/planks.png"),
+               InputError);
 }
 
 TEST_F(Building, MaterialsTexturesAndTheBackgroundAreKept) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <filesystem>
 #include <numeric>
 #include <utility>
 
@@ -38,6 +39,15 @@ std::string_view nearest_name(std::string_view name, std::span<const std::string
     return edit_distance(name.substr(0, longest_name_shown),
                          candidate.substr(0, longest_name_shown));
   });
+}
+
+bool is_utf8(std::string_view text) {
+  const auto is_surrogate = [](char32_t code) { return code >= 0xd800 && code <= 0xdfff; };
+  try {
+    return std::ranges::none_of(std::filesystem::path(text).u32string(), is_surrogate);
+  } catch (const std::filesystem::filesystem_error&) {
+    return false;
+  }
 }
 
 std::string in_quotes(std::string_view text) {

@@ -13,6 +13,9 @@ namespace lambent {
 /// The candidate that is the fewest edits away from `name`. There must be at least one.
 std::string_view nearest_name(std::string_view name, std::span<const std::string_view> candidates);
 
+/// Whether a JSON file could hold it.
+bool is_utf8(std::string_view text);
+
 /// `text` in double quotes, shortened and escaped so that a message stays one readable line.
 std::string in_quotes(std::string_view text);
 

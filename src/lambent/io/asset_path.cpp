@@ -194,15 +194,6 @@ Resolution search(const Folder& of_referrer, const fs::path& name, const AssetSc
   return resolution;
 }
 
-bool is_utf8(const fs::path& name) {
-  try {
-    name.u32string();
-    return true;
-  } catch (const fs::filesystem_error&) {
-    return false;
-  }
-}
-
 fs::path report_lookup(const AssetReference& reference, const LoadOptions& options) {
   FoundAsset found;
   // The archive is the only file that this reads, so there is nothing to tell of.
@@ -275,7 +266,7 @@ FoundAsset find_asset(const AssetReference& reference, const AssetScope& scope) 
   if (is_out_of_scope) throw scope.refusal_of(reference.name);
   if (resolution.kind == ambiguous) {
     problem += ": " + resolution.alternatives;
-  } else if (!is_utf8(name)) {
+  } else if (!is_utf8(name.native())) {
     problem += ": the name is not UTF-8; save the file that gives it as UTF-8";
   }
   throw InputError(problem);

@@ -62,10 +62,12 @@ std::string describe(PartKind kind, const PartEdit& edit) {
 
 }  // namespace
 
-void Parts::Index::add(const std::string& name) {
+void Parts::Index::add(std::string name) {
+  if (name.empty() && names.size() >= own_count)
+    name = fmt::format("added {}", ++unnamed_additions);
   const auto [entry, is_new] = by_name.try_emplace(name, static_cast<uint32_t>(names.size()));
   if (!is_new) entry->second.reset();
-  names.push_back(name);
+  names.push_back(std::move(name));
 }
 
 std::optional<uint32_t> Parts::Index::locate(const PartEdit& edit) const {
@@ -78,12 +80,14 @@ std::optional<uint32_t> Parts::Index::locate(const PartEdit& edit) const {
 }
 
 Parts::Parts(const Scene& scene, const OwnParts& own) : scene_(&scene) {
+  of(PartKind::material).own_count = own.materials;
   for (const Material& material : scene.materials) of(PartKind::material).add(material.name);
   const std::vector<WorldBounds> mesh_bounds = scene.mesh_bounds();
   const OwnParts none{0, 0, 0, 0};
   add_objects(none, own, mesh_bounds);
   add_lights(none, own);
-  for (Index& index : indices_) index.own_count = index.names.size();
+  for (const PartKind kind : {PartKind::object, PartKind::light})
+    of(kind).own_count = names(kind).size();
   add_objects(own, {}, mesh_bounds);
   add_lights(own, {});
 }
@@ -129,11 +133,7 @@ std::optional<Part> Parts::find(PartKind kind, const PartName& name) const {
 
 PartName Parts::name_of(Part part) const {
   const std::string& name = names(part.kind)[part.index];
-  // A scene file can hold only UTF-8, and ASCII is sure to be that.
-  const bool is_ascii =
-      std::ranges::all_of(name, [](unsigned char letter) { return letter < 128; });
-  const bool can_be_used =
-      !name.empty() && (is_ascii || is_added(part)) && find(part.kind, name) == part;
+  const bool can_be_used = !name.empty() && is_utf8(name) && find(part.kind, name) == part;
   return can_be_used ? PartName(name) : part.index;
 }
 

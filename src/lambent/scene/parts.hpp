@@ -27,11 +27,11 @@ struct Object {
 /// How many of a scene's parts are its base's own. The rest were added after them.
 struct OwnParts {
   size_t instances = SIZE_MAX, spheres = SIZE_MAX, point_lights = SIZE_MAX,
-         distant_lights = SIZE_MAX;
+         distant_lights = SIZE_MAX, materials = SIZE_MAX;
 
   static OwnParts all_of(const Scene& scene) {
     return {scene.instances.size(), scene.spheres.size(), scene.point_lights.size(),
-            scene.distant_lights.size()};
+            scene.distant_lights.size(), scene.materials.size()};
   }
 };
 
@@ -43,7 +43,8 @@ class Parts {
   explicit Parts(const Scene& scene, const OwnParts& own = {});
 
   /// Instances are numbered before spheres, and point lights before distant lights. Added parts
-  /// come after all of the base's own, so adding renumbers none of those.
+  /// come after all of the base's own, so adding renumbers none of those. One with no name is
+  /// called "added 1" and so on, which tells it from others when its number changes.
   std::span<const std::string> names(PartKind kind) const { return of(kind).names; }
   std::span<const Object> objects() const { return objects_; }
   bool is_added(Part part) const { return part.index >= of(part.kind).own_count; }
@@ -90,9 +91,10 @@ class Parts {
   struct Index {
     std::vector<std::string> names;
     std::map<std::string, std::optional<uint32_t>> by_name;  ///< Empty if the name is shared.
-    size_t own_count = 0;
+    size_t own_count = SIZE_MAX;
+    size_t unnamed_additions = 0;
 
-    void add(const std::string& name);
+    void add(std::string name);
     std::optional<uint32_t> locate(const PartEdit& edit) const;
   };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "lambent/base/names.hpp"
 #include "lambent/io/limits.hpp"
 #include "lambent/scene/extent.hpp"
 
@@ -54,14 +55,6 @@ struct Station {
 };
 constexpr std::array<Station, 3> stations{{{-45, 40, 2.5}, {60, 15, 1}, {140, 55, 2}}};
 
-bool is_utf8(const std::string& text) {
-  try {
-    return !Json(text).dump().empty();
-  } catch (const Json::type_error&) {
-    return false;
-  }
-}
-
 }  // namespace
 
 bool goes_by(std::string_view part_name, std::string_view added_name) {
@@ -78,6 +71,27 @@ Builder::Builder(const BaseScene& scene, SceneOverrides& overrides)
   for (const PartKind kind : part_kinds) {
     for (const std::string& name : parts_.names(kind))
       taken_names_.insert(name.substr(0, name.find('/')));
+  }
+  refer_by_names();
+}
+
+void Builder::refer_by_names() {
+  const auto named = [&](PartKind kind, const PartName& reference) {
+    const std::optional<Part> part = parts_.find(kind, reference);
+    return part && parts_.is_added(*part) ? parts_.name_of(*part) : reference;
+  };
+  for (const PartKind kind : part_kinds) {
+    for (PartEdit& edit : overrides_.edits[kind]) {
+      if (edit.material) edit.material = named(PartKind::material, *edit.material);
+      const std::optional<Part> part =
+          edit.index && !edit.name ? parts_.find(kind, *edit.index) : std::nullopt;
+      if (part && parts_.is_added(*part)) edit.name = parts_.names(kind)[part->index];
+    }
+  }
+  if (!additions_.contains("copies")) return;
+  for (Json& copy : additions_["copies"]) {
+    if (copy["object"].is_number())
+      copy["object"] = json_of(named(PartKind::object, copy["object"].get<uint32_t>()));
   }
 }
 
@@ -253,66 +267,82 @@ std::vector<std::string> Builder::duplicate(std::span<const Part> selection) {
   return names;
 }
 
+bool Builder::is_needed(const std::string& owner, std::span<const Part> selection) const {
+  for (uint32_t i = 0; i < parts_.objects().size(); ++i) {
+    const Part part{PartKind::object, i};
+    if (goes_by(parts_.names(part.kind)[i], owner) && std::ranges::count(selection, part) == 0 &&
+        parts_.edit_of(part, overrides_.edits).presence != Presence::removed)
+      return true;
+  }
+  const auto refers_to_it = [&](const Json& reference) {
+    return reference.is_string() && goes_by(reference.get<std::string>(), owner);
+  };
+  const auto copies_it = [&](const Json& copy) { return refers_to_it(copy["object"]); };
+  const auto borrows_material = [&](const PartEdit& edit) {
+    return edit.material && !goes_by(edit.name.value_or(""), owner) &&
+           refers_to_it(json_of(*edit.material));
+  };
+  return std::ranges::any_of(additions_.value("copies", Json::array_t{}), copies_it) ||
+         std::ranges::any_of(overrides_.edits[PartKind::object], borrows_material);
+}
+
+bool Builder::erase_entries(const char* list, const std::string& name) {
+  if (!additions_.contains(list)) return false;
+  const size_t count =
+      std::erase_if(additions_[list].get_ref<Json::array_t&>(),
+                    [&](const Json& entry) { return entry.value("name", "") == name; });
+  if (additions_[list].empty()) additions_.erase(list);
+  return count > 0;
+}
+
+void Builder::erase_edits(PartKind kind, const std::string& owner) {
+  std::erase_if(overrides_.edits[kind],
+                [&](const PartEdit& edit) { return goes_by(edit.name.value_or(""), owner); });
+}
+
 bool Builder::take_out(Part part, std::span<const Part> selection) {
   const std::string& name = parts_.names(part.kind)[part.index];
   const std::string owner = name.substr(0, name.find('/'));
-  const auto is_owned = [&](const std::string& other) { return goes_by(other, owner); };
-  if (!parts_.is_added(part) || owner.empty()) return false;
-  for (uint32_t i = 0; i < parts_.objects().size(); ++i) {
-    const Part other{PartKind::object, i};
-    const bool stays =
-        is_owned(parts_.names(other.kind)[i]) && std::ranges::count(selection, other) == 0;
-    if (stays && parts_.edit_of(other, overrides_.edits).presence != Presence::removed)
-      return false;
+  if (!parts_.is_added(part) || parts_.find(part.kind, name) != part) return false;
+  if (part.kind == PartKind::light && erase_entries("lights", name)) {
+    erase_edits(PartKind::light, name);
+    return true;
   }
-  // Copies and assigned materials may refer to it, by a name or by a number that would change.
-  const auto refers_to_it = [&](const Json& reference, PartKind kind) {
-    if (reference.is_string()) return is_owned(reference.get<std::string>());
-    return kind == PartKind::material || parts_.is_added({kind, reference.get<uint32_t>()});
-  };
-  for (const Json& copy : additions_.value("copies", Json::array())) {
-    if (refers_to_it(copy["object"], PartKind::object)) return false;
+  // A model's objects take its lights with them, but no light takes the model.
+  if (part.kind == PartKind::light || is_needed(owner, selection)) return false;
+  if (erase_entries("models", owner)) {
+    erase_edits(PartKind::light, owner);
+  } else if (!erase_entries("shapes", owner) && !erase_entries("copies", owner)) {
+    return false;
   }
-  for (const PartEdit& edit : overrides_.edits[PartKind::object]) {
-    if (edit.material && !is_owned(edit.name.value_or("")) &&
-        refers_to_it(json_of(*edit.material), PartKind::material))
-      return false;
-  }
+  erase_edits(PartKind::object, owner);
 
-  size_t erased = 0;
-  for (const char* list : {"shapes", "lights", "models", "copies"}) {
-    if (!additions_.contains(list)) continue;
-    erased += std::erase_if(additions_[list].get_ref<Json::array_t&>(),
-                            [&](const Json& entry) { return entry.value("name", "") == owner; });
-  }
-  if (erased == 0) return false;
   const auto uses_material = [&](const char* list) {
     return std::ranges::any_of(additions_.value(list, Json::array_t{}), [&](const Json& entry) {
       return entry.contains("material") && entry["material"] == owner;
     });
   };
-  const bool keeps_material = uses_material("shapes") || uses_material("models");
-  if (additions_.contains("materials") && !keeps_material) additions_["materials"].erase(owner);
-  std::erase_if(additions_.get_ref<Json::object_t&>(),
-                [](const auto& member) { return member.second.empty(); });
-  for (const PartKind kind : part_kinds) {
-    if (kind == PartKind::material && keeps_material) continue;
-    std::erase_if(overrides_.edits[kind],
-                  [&](const PartEdit& edit) { return is_owned(edit.name.value_or("")); });
+  if (!uses_material("shapes") && !uses_material("models")) {
+    erase_edits(PartKind::material, owner);
+    if (additions_.contains("materials")) additions_["materials"].erase(owner);
+    if (additions_.value("materials", Json{}).empty()) additions_.erase("materials");
   }
   return true;
 }
 
 void Builder::remove(std::span<const Part> selection) {
+  // Lights go first, since a model that is taken out must leave no edits behind.
   std::set<std::string> gone;
-  for (const Part& part : selection) {
-    const std::string& name = parts_.names(part.kind)[part.index];
-    const std::string owner = name.substr(0, name.find('/'));
-    if (part.kind == PartKind::material || gone.contains(owner)) continue;
-    if (take_out(part, selection)) {
-      gone.insert(owner);
-    } else {
-      set_presence({&part, 1}, Presence::removed);
+  for (const PartKind kind : {PartKind::light, PartKind::object}) {
+    for (const Part& part : selection) {
+      const std::string& name = parts_.names(part.kind)[part.index];
+      const std::string owner = name.substr(0, name.find('/'));
+      if (part.kind != kind || gone.contains(owner)) continue;
+      if (!take_out(part, selection)) {
+        set_presence({&part, 1}, Presence::removed);
+      } else if (kind == PartKind::object) {
+        gone.insert(owner);
+      }
     }
   }
   store();

@@ -44,6 +44,8 @@ class Builder {
  private:
   using Json = nlohmann::json;
 
+  /// Adding and taking out renumber the added parts.
+  void refer_by_names();
   std::string new_name(std::string stem);
   /// The entry of an added shape, light or copy. Null for any other part.
   const Json* entry_of(Part part, const char* list) const;
@@ -52,6 +54,11 @@ class Builder {
   void copy_object(Part part, const std::string& name);
   /// Gives the part of that name the edits of `source`.
   void copy_edits(Part source, const std::string& name);
+  /// Whether an object that goes by that name stays, is copied, or lends its material.
+  bool is_needed(const std::string& owner, std::span<const Part> selection) const;
+  /// Returns whether there were any.
+  bool erase_entries(const char* list, const std::string& name);
+  void erase_edits(PartKind kind, const std::string& owner);
   /// Returns whether it could be taken out of the additions.
   bool take_out(Part part, std::span<const Part> selection);
   void store() { overrides_.additions.json = additions_.dump(); }

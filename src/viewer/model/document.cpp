@@ -2,47 +2,9 @@
 
 #include <algorithm>
 
-#include "options/values.hpp"
+#include "viewer/model/merge.hpp"
 
 namespace lambent::viewer {
-namespace {
-
-enum class Clash : uint8_t { overwrite, keep };
-
-/// A three-way merge: applies to `target` each change from `from` to `to`. `clash` says what
-/// happens to a value that `target` has changed too.
-void carry_over(const SceneOverrides& from, const SceneOverrides& to, SceneOverrides& target,
-                Clash clash) {
-  const auto carry = [&](const auto& old, const auto& changed, auto& value) {
-    if (old != changed && (clash == Clash::overwrite || value == old)) value = changed;
-  };
-  const auto carry_members = [&](auto part, auto... members) {
-    (carry(from.*part.*members, to.*part.*members, target.*part.*members), ...);
-  };
-  carry_members(&SceneOverrides::camera, &Camera::look_from, &Camera::look_at, &Camera::up,
-                &Camera::fov, &Camera::aperture, &Camera::focus_distance,
-                &Camera::orthographic_height, &Camera::clip_near, &Camera::clip_far,
-                &Camera::shift_x, &Camera::shift_y);
-  carry_members(&SceneOverrides::environment, &Environment::source, &Environment::rotation,
-                &Environment::strength, &Environment::shadow_rays, &Environment::background);
-  carry(from.additions, to.additions, target.additions);
-  carry(from.variant, to.variant, target.variant);
-  carry(from.named_cameras, to.named_cameras, target.named_cameras);
-  for (const PartKind kind : part_kinds)
-    carry(from.edits[kind], to.edits[kind], target.edits[kind]);
-
-  // A setting with no value is an empty text.
-  dataset::SettingTexts old = dataset::texts_of(from.settings);
-  dataset::SettingTexts changed = dataset::texts_of(to.settings);
-  dataset::SettingTexts texts = dataset::texts_of(target.settings);
-  for_each_setting(from.settings, [&](std::string_view name, const auto&... /*rest*/) {
-    carry(old[name], changed[name], texts[name]);
-    if (texts[name].empty()) texts.erase(name);
-  });
-  target.settings = options::settings_from(texts);
-}
-
-}  // namespace
 
 void Document::commit() {
   if (overrides_ == committed_) return;
@@ -54,17 +16,24 @@ void Document::commit() {
 void Document::navigate(const Camera& camera) { overrides_.camera = committed_.camera = camera; }
 
 void Document::follow_file(const SceneOverrides& before, const SceneOverrides& after) {
-  SceneOverrides with_same_camera = after;
-  with_same_camera.camera = before.camera;
-  for (SceneOverrides* target : {&overrides_, &committed_}) {
-    carry_over(before, with_same_camera, *target, Clash::keep);
+  for_each_state([&](SceneOverrides& state) { merge_reloaded(before, after, state); });
+}
+
+void Document::for_each_state(const std::function<void(SceneOverrides&)>& change) {
+  change(overrides_);
+  change(committed_);
+  for (std::vector<Step>* steps : {&done_, &undone_}) {
+    for (Step& step : *steps) {
+      change(step.before);
+      change(step.after);
+    }
   }
 }
 
 void Document::undo() {
   commit();
   if (!can_undo()) return;
-  carry_over(done_.back().after, done_.back().before, overrides_, Clash::overwrite);
+  replay(done_.back().after, done_.back().before, overrides_);
   committed_ = overrides_;
   undone_.push_back(std::move(done_.back()));
   done_.pop_back();
@@ -73,7 +42,7 @@ void Document::undo() {
 void Document::redo() {
   commit();
   if (!can_redo()) return;
-  carry_over(undone_.back().before, undone_.back().after, overrides_, Clash::overwrite);
+  replay(undone_.back().before, undone_.back().after, overrides_);
   committed_ = overrides_;
   done_.push_back(std::move(undone_.back()));
   undone_.pop_back();

@@ -21,6 +21,8 @@ class Document {
   /// Merges the changes of a reloaded file, except to the camera and to values that the user
   /// edited.
   void follow_file(const SceneOverrides& before, const SceneOverrides& after);
+  /// Changes the present state and all that undo and redo lead to, without making a step.
+  void for_each_state(const std::function<void(SceneOverrides&)>& change);
 
   bool can_undo() const { return !done_.empty(); }
   bool can_redo() const { return !undone_.empty(); }

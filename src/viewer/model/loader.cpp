@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lambent/render/denoise/oidn.hpp"
+#include "viewer/model/merge.hpp"
 #include "viewer/model/navigation.hpp"
 
 namespace lambent::viewer {
@@ -37,14 +38,15 @@ Resolved resolve_options(Scene& scene, const EditedScene& edited,
   return resolved;
 }
 
-void rebuild(LoadResult& result, const LoadOptions& options) {
-  const LoadRequest& request = result.request;
-  const SceneOverrides& overrides = request.overrides.value();
-  EditedScene edited = load_construction({request.source.file, options}, overrides.additions,
-                                         overrides.edits, request.given.get());
+void rebuild(LoadResult& result, SceneSource base, const SceneOverrides& overrides) {
+  base.options.variant = overrides.variant;
+  base.options.tracks_flow = overrides.settings.aov.has_flow();
+  EditedScene edited =
+      load_construction(base, overrides.additions, overrides.edits, result.request.given.get());
   result.prepared.emplace(
       std::make_shared<const BaseScene>(std::move(edited.scene), edited.own_parts), overrides,
-      options.warn);
+      base.options.warn);
+  result.prepared_with = overrides;
 }
 
 }  // namespace
@@ -67,35 +69,6 @@ Structure::Structure(const SceneOverrides& overrides)
 }
 
 void require_denoiser() { oidn::functions(); }
-
-bool FileWatch::is_changing() const {
-  return has_changed_ || std::ranges::any_of(stamps_, [](const auto& entry) {
-           return stamp_of(entry.first) != entry.second;
-         });
-}
-
-FileWatch::Stamp FileWatch::stamp_of(const fs::path& file) {
-  std::error_code is_missing;
-  return {fs::last_write_time(file, is_missing), fs::file_size(file, is_missing)};
-}
-
-void FileWatch::add(const fs::path& file) { stamps_[file] = stamp_of(file); }
-
-bool FileWatch::contains(const fs::path& file) const {
-  return std::ranges::any_of(stamps_, [&](const auto& entry) {
-    std::error_code is_missing;
-    return fs::equivalent(entry.first, file, is_missing);
-  });
-}
-
-bool FileWatch::has_settled_change() {
-  bool is_changing = false;
-  for (auto& [file, stamp] : stamps_) {
-    const Stamp now = stamp_of(file);
-    is_changing |= std::exchange(stamp, now) != now;
-  }
-  return std::exchange(has_changed_, is_changing) && !is_changing;
-}
 
 void Loader::set_progress(std::string doing, float share) {
   {
@@ -123,7 +96,8 @@ void Loader::load(LoadResult& result) {
   options.warn = [&](const std::string& warning) { result.warnings.push_back(warning); };
   options.on_asset = begin_file;
   begin_file(request.source.file);
-  request.overrides ? rebuild(result, options) : open(result, options);
+  request.overrides ? rebuild(result, {request.source.file, options}, *request.overrides)
+                    : open(result, options);
 }
 
 void Loader::open(LoadResult& result, const LoadOptions& options) {
@@ -169,10 +143,23 @@ void Loader::open(LoadResult& result, const LoadOptions& options) {
     options.warn(fmt::format("denoising is turned off: {}", error.what()));
   }
 
+  SceneOverrides wanted = overrides;
+  if (request.unsaved) {
+    wanted = request.unsaved->edited;
+    merge_reloaded(request.unsaved->opened, overrides, wanted);
+    result.images = ChosenImages(wanted, overrides, options);
+    result.images.renew(wanted);
+  }
   set_progress("Building the BVH", 0.6f);
-  file.scene = std::make_shared<const BaseScene>(std::move(edited.scene), edited.own_parts);
-  result.prepared.emplace(file.scene, overrides, options.warn,
-                          overrides.edits == Edits{} ? shapes : nullptr);
+  if (Structure(wanted) == Structure(overrides)) {
+    result.prepared.emplace(
+        std::make_shared<const BaseScene>(std::move(edited.scene), edited.own_parts), overrides,
+        options.warn, overrides.edits == Edits{} ? shapes : nullptr);
+    result.prepared_with = overrides;
+  } else {
+    rebuild(result, edited.base, wanted);
+  }
+  file.scene = result.prepared->base;
   result.file = std::move(file);
 }
 

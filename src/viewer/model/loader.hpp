@@ -1,4 +1,4 @@
-// Reading and baking files in the background, and noticing when they change.
+// Reading and baking files in the background.
 #pragma once
 
 #include <mutex>
@@ -8,29 +8,10 @@
 #include "lambent/io/edited_scene.hpp"
 #include "lambent/render/live/prepared_scene.hpp"
 #include "options/render_options.hpp"
+#include "viewer/model/chosen_images.hpp"
+#include "viewer/model/file_watch.hpp"
 
 namespace lambent::viewer {
-
-/// Polls files for changes since they were added.
-class FileWatch {
- public:
-  void add(const std::filesystem::path& file);
-  void merge(const FileWatch& other) { stamps_.insert(other.stamps_.begin(), other.stamps_.end()); }
-  void forget(const std::filesystem::path& file) { stamps_.erase(file); }
-  bool contains(const std::filesystem::path& file) const;
-  /// True once a file has changed and then stayed the same for one call, so that its writer has
-  /// probably finished. Each change is reported once.
-  bool has_settled_change();
-  /// Whether any differs from when it was last looked at, or has just done so.
-  bool is_changing() const;
-
- private:
-  using Stamp = std::pair<std::filesystem::file_time_type, uintmax_t>;
-  static Stamp stamp_of(const std::filesystem::path& file);
-
-  std::map<std::filesystem::path, Stamp> stamps_;
-  bool has_changed_ = false;
-};
 
 /// What of the overrides decides which shapes there are. The renderer can follow any other change,
 /// but for these the scene is built again.
@@ -60,6 +41,12 @@ struct LoadRequest {
   /// If there are any, the source is a base, which is built on as these say. The result then has
   /// only a prepared scene.
   std::optional<SceneOverrides> overrides;
+
+  struct Unsaved {
+    SceneOverrides opened, edited;
+  };
+  /// What a reload must keep. It fails as a whole if any of that cannot be read.
+  std::optional<Unsaved> unsaved;
 };
 
 struct OpenFile {
@@ -82,6 +69,8 @@ struct LoadResult {
   LoadRequest request;
   std::optional<OpenFile> file;
   std::optional<PreparedScene> prepared;
+  SceneOverrides prepared_with;
+  ChosenImages images;  ///< Of the unsaved overrides.
   std::optional<std::string> error;
   std::vector<std::string> warnings;
   std::vector<std::string> notes;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "lambent/io/asset_scope.hpp"
 #include "lambent/io/load_cache.hpp"
 #include "viewer/model/navigation.hpp"
 
@@ -42,6 +43,7 @@ void Session::reload() {
   if (!file_ || loader_.is_opening()) return;
   LoadRequest request = file_->request;
   request.is_reload = true;
+  request.unsaved = {file_->overrides, document_.overrides()};
   if (is_time_chosen_) request.source.options.time = time_;
   request.own_lights_suffice = is_time_chosen_ ? file_->own_lights_suffice : std::nullopt;
   request.source.options.cache = std::make_shared<LoadCache>();
@@ -63,8 +65,6 @@ void Session::rebuild() {
   LoadOptions& options = request.source.options;
   options.cache = cache_;
   options.time = time_;
-  options.variant = request.overrides->variant;
-  options.tracks_flow = request.overrides->settings.aov.has_flow();
   loader_.request(std::move(request));
 }
 
@@ -99,6 +99,7 @@ void Session::select_again(const Parts& before) {
 void Session::take_file(LoadResult& result) {
   if (result.request.is_reload) {
     document_.follow_file(file_->overrides, result.file->overrides);
+    document_.for_each_state([&](SceneOverrides& state) { result.images.renew(state); });
   } else {
     document_ = Document(result.file->overrides);
     is_time_chosen_ = false;
@@ -114,7 +115,6 @@ void Session::take_file(LoadResult& result) {
   file_ = std::move(result.file);
   cache_ = std::exchange(file_->request.source.options.cache, nullptr);
   file_->base.options.cache = nullptr;
-  built_ = Structure(file_->overrides);
   built_time_ = file_->base.options.time;
   if (!is_time_chosen_) time_ = built_time_;
   inputs_ = std::move(result.inputs);
@@ -129,10 +129,14 @@ void Session::take(LoadResult result) {
   }
   for (const std::string& note : result.notes) notices_.add(Notice::Kind::note, note);
   if (result.error) {
-    // The mended file may be one that the scene did not use before.
-    if (request.is_reload && !request.overrides) inputs_.merge(result.inputs);
-    is_file_broken_ |= request.is_reload && !request.overrides;
-    if (request.overrides) take_back_structure();
+    if (request.overrides) {
+      take_back_structure();
+    } else if (request.is_reload) {
+      // The mended file may be one that the scene did not use before.
+      inputs_.merge(result.inputs);
+      is_file_broken_ = true;
+      cache_ = std::make_shared<LoadCache>();
+    }
     notices_.add(Notice::Kind::error, *result.error);
     return;
   }
@@ -145,12 +149,12 @@ void Session::take(LoadResult result) {
   if (request.overrides) {
     file_->scene = result.prepared->base;
     inputs_.merge(result.inputs);
-    built_ = Structure(*request.overrides);
     built_time_ = request.source.options.time;
   } else {
     take_file(result);
   }
-  shown_ = request.overrides.value_or(file_->overrides);
+  shown_ = std::move(result.prepared_with);
+  built_ = Structure(shown_);
   shown_ = overrides_to_show();
   revision_ = renderer_.open(std::move(*result.prepared), shown_);
   select_again(before->parts());
@@ -173,6 +177,7 @@ void Session::show_changes() {
   if ((!is_built() || time_ != built_time_) && !loader_.is_busy()) rebuild();
 
   const SceneOverrides wanted = overrides_to_show();
+  for (const std::filesystem::path& file : image_files_of(wanted)) inputs_.include(file);
   // The window does these by itself.
   shown_.settings.display = wanted.settings.display;
   if (wanted == shown_) return;
@@ -244,13 +249,17 @@ void Session::build(std::function<void(Builder&)> change) {
   });
 }
 
+void Session::require_within_asset_root(const std::filesystem::path& file) const {
+  const AssetScope scope({.asset_root = asset_root_});
+  if (!scope.contains(weakly_canonical(absolute(file)))) throw scope.refusal_of(file.native());
+}
+
 void Session::set_texture(Part material, const std::string& slot, const TextureChoice& choice) {
   Edits& edits = document_.overrides().edits;
   PartEdit edit = parts().edit_of(material, edits);
   edit.textures[slot] = choice;
   parts().replace_edit(material, std::move(edit), edits);
   if (choice.file.empty()) return;
-  inputs_.add(choice.file);
   // The value multiplies the texture, which should first be seen as it is.
   const std::optional<PropertyValue> value = parts().value_of(material, slot, edits);
   const auto* color = value ? std::get_if<Vec3d>(&*value) : nullptr;

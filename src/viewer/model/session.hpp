@@ -71,6 +71,8 @@ class Session {
   void build(std::function<void(Builder&)> change);
   /// A choice without a file clears it.
   void set_texture(Part material, const std::string& slot, const TextureChoice& choice);
+  /// Throws InputError for a file that a saved scene could not refer to.
+  void require_within_asset_root(const std::filesystem::path& file) const;
 
   /// In place of the colour. Showing an AOV adds it to those of the settings.
   std::optional<Aov> shown_aov() const;
@@ -113,7 +115,6 @@ class Session {
   void show_changes();
   bool take_status();
   void fill_order();
-  void refuse_overwriting(const std::filesystem::path& path, FileWatch inputs) const;
 
   Notices notices_;
   std::optional<OpenFile> file_;

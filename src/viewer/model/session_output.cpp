@@ -50,17 +50,14 @@ void validate_overrides(const SceneOverrides& overrides, const Parts& parts) {
   validate_lights(scene);
 }
 
-}  // namespace
-
-void Session::refuse_overwriting(const std::filesystem::path& path, FileWatch inputs) const {
-  if (const auto* map = std::get_if<EnvironmentMap>(&document_.overrides().environment.source)) {
-    inputs.add(map->file);
-  }
+void refuse_overwriting(const std::filesystem::path& path, const FileWatch& inputs) {
   if (inputs.contains(path)) {
     throw InputError(path.string() +
                      " is part of the scene, so it is not overwritten; choose another name");
   }
 }
+
+}  // namespace
 
 void Session::save_scene(const std::filesystem::path& path) {
   if (extension_of(path) != ".json")
@@ -93,11 +90,10 @@ void Session::save_scene(const std::filesystem::path& path) {
   document_.follow_file(before, after);
   if (file_->is_model) document_.navigate(saved.camera);
   // A reload will find the names of the added files as they now stand in this one.
-  const Additions written = saved_additions(path, saved.additions);
-  SceneOverrides renamed = document_.overrides();
-  renamed.additions = saved.additions = written;
-  document_.follow_file(SceneOverrides(document_.overrides()), renamed);
-  built_.additions = written.json;
+  document_.for_each_state(
+      [&](SceneOverrides& state) { state.additions = saved_additions(path, state.additions); });
+  saved.additions = document_.overrides().additions;
+  built_.additions = saved.additions.json;
   file_->plain = file_->overrides = saved;
   file_->is_model = false;
   file_->own_lights_suffice.reset();

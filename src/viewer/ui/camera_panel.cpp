@@ -32,7 +32,9 @@ void edit_named_cameras(Session& session, Viewport& viewport) {
     std::array<char, 257> name{};
     shortened_name(cameras[i].name).copy(name.data(), name.size() - 1);
     ImGui::SetNextItemWidth(-em(10));
-    if (ImGui::InputText("##name", name.data(), name.size())) cameras[i].name = name.data();
+    const bool is_typed = ImGui::InputText("##name", name.data(), name.size());
+    if (is_typed && name[0] != 0 && std::ranges::count(cameras, name.data(), &Camera::name) == 0)
+      cameras[i].name = name.data();
     if (ImGui::SameLine(); ImGui::Button("Look")) viewport.look_through(cameras[i]);
     if (ImGui::SameLine(); ImGui::Button("Update"))
       cameras[i] = present_view(session, cameras[i].name);

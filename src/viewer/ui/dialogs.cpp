@@ -38,6 +38,9 @@ std::vector<std::string> with_model_extensions(std::vector<std::string> extensio
 
 namespace fs = std::filesystem;
 
+constexpr std::array texture_extensions{".bmp", ".exr", ".hdr", ".jpeg", ".jpg", ".ktx2",
+                                        ".png", ".tga", ".tif", ".tiff", ".webp"};
+
 FileDialog::FileDialog(Request request) : request_(std::move(request)) {
   enter(fs::absolute(request_.start.empty() ? "./" : request_.start).parent_path());
   set_name(request_.start.filename());
@@ -206,7 +209,11 @@ void Dialogs::take_drop(const fs::path& file) {
     return;
   }
   const bool is_sky = extension_of(file) == ".hdr" || extension_of(file) == ".exr";
-  is_sky&& session_.file() != nullptr ? open_environment(file) : open_scene(file);
+  if (is_sky && session_.file() != nullptr) return open_environment(file);
+  if (std::ranges::count(texture_extensions, extension_of(file)) == 0) return open_scene(file);
+  session_.notices().add(Notice::Kind::error,
+                         "to use " + file.filename().string() +
+                             ", drop it on the dialog that chooses a texture or an environment");
 }
 
 void Dialogs::open_scene() {
@@ -224,19 +231,21 @@ void Dialogs::add_model() {
 }
 
 void Dialogs::choose_texture(Part material, const std::string& slot) {
-  choose_file(
-      "Choose a texture for " + slot,
-      {".bmp", ".exr", ".hdr", ".jpeg", ".jpg", ".ktx2", ".png", ".tga", ".tif", ".tiff", ".webp"},
-      [this, slot, name = session_.parts().name_of(material)](const fs::path& file) {
-        // The file may have been reloaded meanwhile.
-        if (const auto part = session_.parts().find(PartKind::material, name))
-          session_.set_texture(*part, slot, load_texture_choice(file));
-      });
+  choose_file("Choose a texture for " + slot,
+              {texture_extensions.begin(), texture_extensions.end()},
+              [this, slot, name = session_.parts().name_of(material)](const fs::path& file) {
+                session_.require_within_asset_root(file);
+                // The file may have been reloaded meanwhile.
+                if (const auto part = session_.parts().find(PartKind::material, name))
+                  session_.set_texture(*part, slot, load_texture_choice(file));
+              });
 }
 
 void Dialogs::open_environment(const std::filesystem::path& file) {
-  if (!environment_.valid())
-    environment_ = std::async(std::launch::async, [file] { return load_environment_map(file); });
+  if (environment_.valid() ||
+      !session_.notices().attempt([&] { session_.require_within_asset_root(file); }))
+    return;
+  environment_ = std::async(std::launch::async, [file] { return load_environment_map(file); });
 }
 
 void Dialogs::open_environment() {

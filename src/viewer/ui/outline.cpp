@@ -99,18 +99,23 @@ Presence Outline::presence_of(Part part) const {
   return edit == edits.end() ? Presence::shown : edit->second.presence.value_or(Presence::shown);
 }
 
-std::vector<size_t> Outline::visible_rows() const {
-  // A group is listed if anything within it is. All within a group that the search finds count.
-  std::vector<size_t> listed_before(nodes_.size() + 1);
+std::vector<bool> Outline::listed_parts() const {
+  std::vector<bool> is_listed(nodes_.size());
   size_t found_until = 0;
   for (size_t i = 0; i < nodes_.size(); ++i) {
     const Node& node = nodes_[i];
     if (node.level > 0 && filter_.PassFilter(node.label.c_str()))
       found_until = max(found_until, node.end);
-    const bool is_listed =
-        node.part && i < found_until && presence_of(*node.part) != Presence::removed;
-    listed_before[i + 1] = listed_before[i] + (is_listed ? 1 : 0);
+    is_listed[i] = node.part && i < found_until && presence_of(*node.part) != Presence::removed;
   }
+  return is_listed;
+}
+
+std::vector<size_t> Outline::visible_rows() const {
+  // A group is listed if anything within it is.
+  std::vector<size_t> listed_before{0};
+  for (const bool is_listed : listed_parts())
+    listed_before.push_back(listed_before.back() + (is_listed ? 1 : 0));
   std::vector<size_t> rows;
   for (size_t i = 0; i < nodes_.size(); i = is_open(nodes_[i]) ? i + 1 : nodes_[i].end) {
     if (listed_before[nodes_[i].end] > listed_before[i]) rows.push_back(i);
@@ -118,23 +123,18 @@ std::vector<size_t> Outline::visible_rows() const {
   return rows;
 }
 
-std::vector<Part> Outline::parts_in(size_t first, size_t end) const {
-  std::vector<Part> parts;
-  for (const Node& node : std::span(nodes_).subspan(first, end - first)) {
-    if (node.part && presence_of(*node.part) != Presence::removed) parts.push_back(*node.part);
-  }
-  return parts;
-}
-
 void Outline::click(std::span<const size_t> rows, size_t row) {
   const ImGuiIO& io = ImGui::GetIO();
   const size_t clicked = rows[row];
   if (!io.KeyShift) anchor_ = clicked;
+  const std::vector<bool> is_listed = listed_parts();
   std::vector<Part> parts;
   for (const size_t each : rows) {
     const bool is_chosen = each >= min(anchor_, clicked) && each <= max(anchor_, clicked);
-    if (is_chosen && (each == clicked || nodes_[each].part))
-      std::ranges::copy(parts_in(each, nodes_[each].end), std::back_inserter(parts));
+    if (!is_chosen || (each != clicked && !nodes_[each].part)) continue;
+    for (size_t i = each; i < nodes_[each].end; ++i) {
+      if (is_listed[i]) parts.push_back(*nodes_[i].part);
+    }
   }
   io.KeyCtrl ? session_.toggle(parts) : session_.select_all(parts);
   revealed_ = session_.selection();
@@ -155,7 +155,9 @@ void Outline::draw_row(std::span<const size_t> rows, size_t row) {
                across > ImGui::GetWindowContentRegionMax().x - em(3)) {
       const Presence other =
           presence_of(*node.part) == Presence::shown ? Presence::hidden : Presence::shown;
-      session_.build([&](Builder& builder) { builder.set_presence({&*node.part, 1}, other); });
+      session_.build([part = *node.part, other](Builder& builder) {
+        builder.set_presence({&part, 1}, other);
+      });
     } else {
       click(rows, row);
     }

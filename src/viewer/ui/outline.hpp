@@ -23,11 +23,12 @@ class Outline {
 
   void rebuild();
   void add_objects();
+  /// For each node, whether it is a part that is not removed, and that the search finds by its own
+  /// name or by a group's.
+  std::vector<bool> listed_parts() const;
   std::vector<size_t> visible_rows() const;
   bool is_open(const Node& node) const;
   Presence presence_of(Part part) const;
-  /// Those that are not removed.
-  std::vector<Part> parts_in(size_t first, size_t end) const;
   void click(std::span<const size_t> rows, size_t row);
   void draw_row(std::span<const size_t> rows, size_t row);
   void open_groups_around(Part part);

@@ -57,7 +57,8 @@ void choose_material(Session& session, Part present, float width) {
                          ImGuiComboFlags_HeightLarge))
     return;
   const auto assign = [&](std::optional<uint32_t> material) {
-    session.build([&](Builder& builder) { builder.assign(session.selected(), material); });
+    session.build(
+        [&session, material](Builder& builder) { builder.assign(session.selected(), material); });
   };
   if (ImGui::Selectable("New material")) assign(std::nullopt);
   ImGui::Separator();

@@ -45,7 +45,7 @@ class Screen {
   /// Whether the user may be at another machine than the files.
   virtual bool is_remote() const { return false; }
   /// Hands a file to such a user.
-  virtual void download(const std::string& /*name*/, std::string /*bytes*/) {}
+  virtual void download(const std::string& /*name*/, std::string&& /*bytes*/) {}
 };
 
 }  // namespace lambent::viewer

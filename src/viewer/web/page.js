@@ -185,6 +185,7 @@ function sendText(text) {
 }
 
 function onKey(event) {
+  if (socket?.readyState !== WebSocket.OPEN) return;
   const isDown = event.type === "keydown";
   const hasControl = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
   const place = keyCodes[event.code] ?? /^(?:Key|Digit)(.)$/.exec(event.code)?.[1].charCodeAt(0);

@@ -43,7 +43,7 @@ RemoteScreen::RemoteScreen(const std::string& address, uint16_t port)
               {std::bind_front(&RemoteScreen::receive, this),
                std::bind_front(&RemoteScreen::forget, this)}) {}
 
-RemoteScreen::~RemoteScreen() {
+void RemoteScreen::say_farewell() {
   std::unique_lock lock(mutex_);
   const std::shared_ptr<Page> page = page_;
   lock.unlock();

@@ -14,7 +14,8 @@ class RemoteScreen final : public Screen {
  public:
   /// Throws as Server does.
   RemoteScreen(const std::string& address, uint16_t port);
-  ~RemoteScreen() override;
+  /// Tells the page that the viewer has ended.
+  void say_farewell();
   RemoteScreen(const RemoteScreen&) = delete;
   RemoteScreen& operator=(const RemoteScreen&) = delete;
 
@@ -35,7 +36,7 @@ class RemoteScreen final : public Screen {
   void set_title(const std::string& title) override { state_["title"] = title; }
   void set_clipboard(const std::string& text) override { once_["clipboard"] = text; }
   bool is_remote() const override { return true; }
-  void download(const std::string& name, std::string bytes) override {
+  void download(const std::string& name, std::string&& bytes) override {
     downloads_.emplace_back(name, std::move(bytes));
   }
 

@@ -22,6 +22,7 @@ ServedViewer::ServedViewer(std::shared_ptr<const options::ViewOptions> options,
         const std::unique_ptr<Session> session = start_session(*options, *screen, given);
         own.set_value();
         screen->take_turns([&] { App(*screen, *session, *options).run(); });
+        screen->say_farewell();
       });
   try {
     has_started.get();

@@ -91,8 +91,8 @@ Server::Server(const std::string& address, uint16_t port, Handlers handlers)
   static_cast<void>(features);
   const std::string place = fmt::format(
       fmt::runtime(address.find(':') == std::string::npos ? "{}:{}" : "[{}]:{}"), address, port);
-  auto options = std::to_array<const char*>({"listening_ports", place.c_str(), "num_threads", "16",
-                                             "tcp_nodelay", "1", "request_timeout_ms", "30000",
+  auto options = std::to_array<const char*>({"listening_ports", place.c_str(), "num_threads", "64",
+                                             "tcp_nodelay", "1", "request_timeout_ms", "10000",
                                              "websocket_timeout_ms", "10000",
                                              "enable_websocket_ping_pong", "yes", nullptr});
   mg_callbacks callbacks{};

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "lambent/base/names.hpp"
 #include "lambent/io/edited_scene.hpp"
 #include "lambent/io/file.hpp"
 #include "lambent/io/output_file.hpp"
@@ -15,14 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using OrderedJson = nlohmann::ordered_json;
-
-bool is_utf8(const std::string& text) {
-  try {
-    return !OrderedJson(text).dump().empty();
-  } catch (const OrderedJson::type_error&) {
-    return false;
-  }
-}
 
 // The path of `file` relative to the scene file. If `file` is a symbolic link it is not resolved,
 // because a model looks for its textures beside the path that it was opened by.
