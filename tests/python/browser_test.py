@@ -13,6 +13,7 @@ SCENE |= {"shapes": [sphere((1, 0, 0), 0.5, name="ball", material=matte([0.8, 0.
 PICTURE = np.s_[275:515, 230:710]
 BALL = (555, 375)
 COLOR_TEXT = (1160, 352)
+SEARCH, FIRST_OBJECT, MATERIAL_LIST = (1100, 41), (1050, 86), (1100, 300)
 FILE_MENU, ADD_MENU, RECIPE_MENU = (24, 10), (104, 10), (202, 10)
 
 
@@ -74,6 +75,26 @@ class BrowserTest(ServerCase):
         self.assertLess(saved["camera"]["look_from"][0], -0.5)
         self.assertEqual([shape["name"] for shape in saved["shapes"]], ["floor"])
         self.wait_for_picture_of("b.json")
+
+    def test_an_object_is_found_given_another_material_and_hidden(self):
+        shapes = [*SCENE["shapes"], sphere((-1, 0, 0), 0.5, name="egg", material=matte([0, 0, 1]))]
+        (self.folder / "a.json").write_text(json.dumps(SCENE | {"shapes": shapes}))
+        page = self.page
+        page.open(self.url)
+        self.wait_for_picture_of("a.json", "--size", "480x240", "--spp", 2, "--max-depth", 2)
+        page.click(SEARCH)
+        page.type("egg")
+        page.click(FIRST_OBJECT)
+        wait_for("its colour", lambda: page.screen()[352, 1258, 2] > 200)
+        page.click(MATERIAL_LIST, (MATERIAL_LIST[0], 350))
+        wait_for("the other colour", lambda: page.screen()[352, 1258, 0] > 200)
+        page.click((1250, FIRST_OBJECT[1]))
+        wait_for("it to go", lambda: page.screen()[395, 388].min() > 150)
+        (edit,) = self.save("b.json")["edits"]["objects"]
+        self.assertEqual(
+            edit,
+            {"index": 1, "name": "egg", "presence": "hidden", "material": "shapes[0].material"},
+        )
 
     def test_a_dropped_model_opens_and_its_picture_is_downloaded(self):
         page = self.page
