@@ -9,18 +9,20 @@ struct Outcome {
   double share_of_link_used, longest_queueing;
 };
 
-/// Sends messages of 80 kB as soon as it may. The first ten seconds do not count.
+/// Makes messages of 80 kB, in 15 ms each, as soon as it may. The first ten seconds do not count.
 Outcome simulate(double bytes_per_second, double delay) {
   Pacer pacer;
   std::deque<double> acknowledgements;
   double link_is_free = 0;
+  int ready_at = 0;
   Outcome outcome{};
   for (int step = 0; step < 60'000; ++step) {
     const double now = step / 1000.0;
     for (; !acknowledgements.empty() && acknowledgements.front() <= now;
          acknowledgements.pop_front())
       pacer.acknowledged(now);
-    if (pacer.seconds_to_wait(now) > 0) continue;
+    if (step > ready_at && pacer.seconds_to_wait(now) == 0) ready_at = step + 15;
+    if (step != ready_at) continue;
     const size_t bytes = step == 0 ? 10 : 80'000;
     const double seconds = static_cast<double>(bytes) / bytes_per_second;
     if (now > 10)
@@ -28,7 +30,7 @@ Outcome simulate(double bytes_per_second, double delay) {
                  max(outcome.longest_queueing, link_is_free - now)};
     link_is_free = max(link_is_free, now) + seconds;
     acknowledgements.push_back(link_is_free + 2 * delay);
-    pacer.sent(bytes, now);
+    pacer.sent(bytes, now, 0.015);
   }
   return outcome;
 }

@@ -12,20 +12,23 @@ namespace lambent::viewer {
 /// behind another. Times are in seconds, from any start.
 class Pacer {
  public:
-  /// Infinite if that depends on an acknowledgement.
+  /// Before making the next message, which then is ready as the link is. Infinite if that depends
+  /// on an acknowledgement.
   double seconds_to_wait(double now) const {
     if (unacknowledged_.empty()) return 0;
     const bool is_overdue = now > unacknowledged_.front().through + round_trip_ + 0.1;
     if (round_trip_ == infinity || is_overdue || unacknowledged_.size() >= 16) return infinity;
-    return max(unacknowledged_.back().through - now, 0.0);
+    return max(unacknowledged_.back().through - seconds_to_make_ - now, 0.0);
   }
 
   double bytes_per_second() const { return bytes_ / seconds_; }
   bool awaits_acknowledgement() const { return !unacknowledged_.empty(); }
 
-  void sent(size_t bytes, double now) {
+  void sent(size_t bytes, double now, double seconds_to_make = 0) {
     const auto size = static_cast<double>(bytes);
-    unacknowledged_.push_back({size, now, now + size / (0.9 * bytes_per_second())});
+    const double start = unacknowledged_.empty() ? now : max(now, unacknowledged_.back().through);
+    unacknowledged_.push_back({size, now, start + size / (0.9 * bytes_per_second())});
+    seconds_to_make_ = seconds_to_make;
   }
 
   /// Of the oldest message that has had none.
@@ -52,6 +55,7 @@ class Pacer {
   std::deque<Message> unacknowledged_;
   double round_trip_ = infinity;  ///< The shortest so far. The first message should be small.
   double last_acknowledged_ = 0;
+  double seconds_to_make_ = 0;           ///< Of the last message.
   double bytes_ = 1e4, seconds_ = 0.01;  ///< Sums over recent messages.
 };
 

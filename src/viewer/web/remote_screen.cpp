@@ -130,6 +130,7 @@ void RemoteScreen::send_message(std::unique_lock<std::mutex>& lock) {
       page->pacer.bytes_per_second() /
       (since_input_.seconds() < 0.5 ? quick_messages_a_second : calm_messages_a_second);
   lock.unlock();
+  const Stopwatch making;
   Message message;
   if (!std::exchange(page->is_greeted, true)) {
     // This one is empty, and so measures the round trip.
@@ -150,7 +151,7 @@ void RemoteScreen::send_message(std::unique_lock<std::mutex>& lock) {
   }
   std::string bytes = message.bytes();
   lock.lock();
-  page->pacer.sent(bytes.size(), clock_.seconds());
+  page->pacer.sent(bytes.size(), clock_.seconds(), making.seconds());
   page->connection->send(std::move(bytes));
 }
 
