@@ -14,6 +14,8 @@ import lambent
 
 FORMATS = DATA / "formats"
 needs_formats = unittest.skipUnless(FORMATS.exists(), f"no test models in {FORMATS}")
+SQUARE = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]])
+TEXELS = [[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [50, 100, 200]]]
 
 
 def linear(codes, full=255):

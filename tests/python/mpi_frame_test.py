@@ -106,6 +106,7 @@ class Frames(JobCase):
         scene = {"version": 1, "camera": camera, "environment": sky}
         (self.folder / "sky.json").write_text(json.dumps(scene))
         command = ("render", "sky.json", "--device", DEVICE, "--size", "8200x8200", "--spp", 1)
+        command += ("--filter", "box", "--max-depth", 0)
         self.run_job(ranks(2, *command, "--threads", 1, "-o", "a.pfm"), timeout=600)
         self.run_lambent(*command, "-o", "alone.pfm")
         self.assert_same("a.pfm", "alone.pfm")

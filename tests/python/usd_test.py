@@ -10,6 +10,8 @@ import numpy as np
 from data_sets import TINY
 from format_support import (
     FORMATS,
+    SQUARE,
+    TEXELS,
     FormatCase,
     front_view,
     linear,
@@ -26,9 +28,7 @@ import lambent
 PYTHON = (
     Path(os.environ.get("LAMBENT_USD", Path(PROGRAM).parent / "share/lambent/usd")) / "bin/python"
 )
-SQUARE = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]])
 TRANSLATES = 'uniform token[] xformOpOrder = ["xformOp:translate"]'
-TEXELS = [[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [50, 100, 200]]]
 LARGE_TEXTURE = picture(np.kron(TEXELS, np.ones((64, 64, 1))))
 
 

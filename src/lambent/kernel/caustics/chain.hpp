@@ -112,7 +112,7 @@ class ChainTracer {
       if (has_hit)
         point = surface_point_at<unlit_paths>(job_.geometry, path.ray, path.arrival.hit, path.time);
       const Material& material = job_.appearance.materials[point.material];
-      const bool is_absent = has_hit && (path.arrival.passes_by() || material.bounds_volume);
+      const bool is_absent = has_hit && has_no_surface(path, material);
       const bool may_bend = has_hit && !is_absent && material.casts_caustics;
       const bool is_stopped = !has_hit || !(is_absent || may_bend || material.is_pane);
 
@@ -144,6 +144,10 @@ class ChainTracer {
       return distance > 0 && reach >= distance * (1 - 1e-4f) && length(miss) < Chain::widest_miss;
     }
   };
+
+  LAMBENT_PORTABLE static bool has_no_surface(const Path& path, const Material& material) {
+    return path.arrival.passes_by() || material.bounds_volume;
+  }
 
   LAMBENT_PORTABLE Aim aim_of(const Ray& ray, float travelled) const {
     if (light_.kind != ViewLight::Kind::point)
