@@ -90,7 +90,9 @@ TEST_P(GpuTrouble, AnIllegalAddressLeavesTheLastCheckpointToResumeFrom) {
   const TemporaryDirectory folder;
   setenv("LAMBENT_TEST_CHECKPOINT", (folder / "checkpoint").c_str(), 0);
   const std::filesystem::path file = std::getenv("LAMBENT_TEST_CHECKPOINT");
-  const Scene scene = example_scene("cornell", {512, 512}, 256);
+  Scene scene = example_scene("cornell", {512, 512}, 256);
+  // Otherwise the host would probe the damaged BVH first.
+  scene.settings.guiding = Guiding::off;
 
   const auto crash = [&] {
     Checkpoint checkpoint(file, scene);
