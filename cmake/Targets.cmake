@@ -22,6 +22,8 @@ endif()
 target_compile_options(lambent_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-semantic-interposition>"
+  # GCC is a seventh faster if it collects no garbage below 600 MB.
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=600000>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${LAMBENT_WERROR}>>:-Werror>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=cross-execution-space-call;--expt-relaxed-constexpr>")
 

@@ -1,11 +1,12 @@
-# The layers, lowest first. A folder includes only folders listed above it.
+# The layers. Ninja starts in this order, so the megakernel, which takes longest, comes first with
+# the tables that it waits for. The others are lowest first.
+add_subdirectory(bake)
+add_subdirectory(device)
 add_subdirectory(base)
 add_subdirectory(image)
 add_subdirectory(scene)
 add_subdirectory(geometry)
 add_subdirectory(io)
-add_subdirectory(bake)
-add_subdirectory(device)
 add_subdirectory(render)
 add_subdirectory(dataset)
 
