@@ -202,6 +202,24 @@ TEST_F(Building, PartsThatWereAddedByHandKeepTheirEditsAndTheirNamesakes) {
   expect_spheres();
 }
 
+TEST_F(Building, InlineMaterialsKeepTheirEdits) {
+  const std::string shapes = R"("shapes": [
+      {"type": "box", "size": 1, "name": "first", "material": {"type": "diffuse"}},
+      {"type": "sphere", "radius": 1, "material": {"type": "diffuse"}},
+      {"type": "sphere", "radius": 2, "material": {"type": "diffuse"}}]})";
+  folder.write("base.json", R"({"version": 1, )" + shapes);
+  open(folder.write("more.json", R"({"version": 1, "base": {"file": "base.json"}, )" + shapes));
+  const auto material_of = [&](size_t sphere) {
+    return Part{PartKind::material, scene().spheres.at(sphere).material};
+  };
+  const PropertyValue red = Vec3d{1, 0, 0};
+  edit(material_of(2), "color", red);
+  add(NewPart::floor);
+  build([](Builder& builder) { builder.remove(std::array{Part{PartKind::object, 3}}); });
+  for (size_t sphere = 0; sphere < 4; ++sphere)
+    EXPECT_EQ(session.parts().value_of(material_of(sphere), "color", edits()) == red, sphere == 2);
+}
+
 TEST_F(Building, NoFileIsChosenOutsideTheAssetRoot) {
   session.require_within_asset_root(test::source_dir() / "assets/planks.png");
   session.open({{original, {.asset_root = folder.path()}}});

@@ -80,8 +80,13 @@ std::optional<uint32_t> Parts::Index::locate(const PartEdit& edit) const {
 }
 
 Parts::Parts(const Scene& scene, const OwnParts& own) : scene_(&scene) {
-  of(PartKind::material).own_count = own.materials;
-  for (const Material& material : scene.materials) of(PartKind::material).add(material.name);
+  Index& materials = of(PartKind::material);
+  materials.own_count = own.materials;
+  for (const Material& material : scene.materials) {
+    const bool is_namesake =
+        materials.names.size() >= own.materials && materials.by_name.contains(material.name);
+    materials.add(is_namesake && !material.name.empty() ? "added " + material.name : material.name);
+  }
   const std::vector<WorldBounds> mesh_bounds = scene.mesh_bounds();
   const OwnParts none{0, 0, 0, 0};
   add_objects(none, own, mesh_bounds);

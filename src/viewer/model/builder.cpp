@@ -73,6 +73,18 @@ Builder::Builder(const BaseScene& scene, SceneOverrides& overrides)
       taken_names_.insert(name.substr(0, name.find('/')));
   }
   refer_by_names();
+  name_inline_materials();
+}
+
+void Builder::name_inline_materials() {
+  for (const char* list : {"shapes", "models"}) {
+    for (size_t i = 0; additions_.contains(list) && i < additions_[list].size(); ++i) {
+      Json& entry = additions_[list][i];
+      if (!entry.contains("material") || !entry["material"].is_object()) continue;
+      const std::string name = fmt::format("{}[{}].material", list, i);
+      additions_["materials"][name] = std::exchange(entry["material"], name);
+    }
+  }
 }
 
 void Builder::refer_by_names() {
@@ -296,8 +308,10 @@ bool Builder::erase_entries(const char* list, const std::string& name) {
 }
 
 void Builder::erase_edits(PartKind kind, const std::string& owner) {
-  std::erase_if(overrides_.edits[kind],
-                [&](const PartEdit& edit) { return goes_by(edit.name.value_or(""), owner); });
+  std::erase_if(overrides_.edits[kind], [&](const PartEdit& edit) {
+    const bool is_of_base = edit.index && !parts_.is_added({kind, *edit.index});
+    return !is_of_base && goes_by(edit.name.value_or(""), owner);
+  });
 }
 
 bool Builder::take_out(Part part, std::span<const Part> selection) {

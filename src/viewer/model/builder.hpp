@@ -46,6 +46,8 @@ class Builder {
 
   /// Adding and taking out renumber the added parts.
   void refer_by_names();
+  /// The reader calls them after their places in the lists, which may change.
+  void name_inline_materials();
   std::string new_name(std::string stem);
   /// The entry of an added shape, light or copy. Null for any other part.
   const Json* entry_of(Part part, const char* list) const;
