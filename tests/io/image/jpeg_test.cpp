@@ -170,5 +170,15 @@ TEST(ReadJpeg, Release02GetsTheTexelsOfStbButOnlyFromSoundFiles) {
   EXPECT_THAT([&] { decode_texture(cut, old); }, throws_input_error("premature end"));
 }
 
+// Motion JPEG relies on the standard tables. libjpeg knows those, but to stb they are empty.
+TEST(ReadJpeg, HuffmanTablesMayBeLeftOut) {
+  std::string file = rgb_jpeg();
+  const size_t tables = file.find("\xff\xc4");
+  file.erase(tables, file.find(start_of_scan) - tables);
+  EXPECT_EQ(decode_bitmap(file), decode_bitmap(rgb_jpeg()));
+  EXPECT_THAT([&] { decode_texture(file, ReaderRevision::release_0_2); },
+              throws_input_error("damaged"));
+}
+
 }  // namespace
 }  // namespace lambent::test
